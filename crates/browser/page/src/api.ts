@@ -1,0 +1,222 @@
+/**
+ * What the Rust driver can ask of one frame. Every frame runs its own copy in an isolated world,
+ * and the driver joins their answers. `src/frame_api.rs` mirrors these types.
+ *
+ * Points and rectangles are CSS pixels of this frame's viewport.
+ */
+
+/** Names one binding of node, role, name and row in this frame. Never reused. */
+export type Id = number;
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Rect extends Point {
+  width: number;
+  height: number;
+}
+
+export interface ElementLine {
+  kind: "element";
+  id: Id;
+  role: string;
+  name: string;
+  /** The row or group, present only where the name alone is ambiguous. */
+  row?: string;
+  /** The rest of the line, ready to print: `value="ada@example.test" required`. */
+  state?: string;
+}
+
+export type Line =
+  | { kind: "text"; text: string }
+  | ElementLine
+  /** A visible child frame. The driver puts that frame's lines here. */
+  | { kind: "frame"; id: Id; name: string };
+
+export interface Budget {
+  /** Characters of text lines. */
+  maxChars: number;
+  /** Element lines. */
+  maxElements: number;
+}
+
+export interface ReadRequest extends Budget {
+  /** Reads only this element's part of the page. */
+  within?: Id;
+  /** Reads only what matches, from anywhere in the frame, with its row or block. */
+  query?: string;
+  /** Goes on with the read that returned this cursor, with its `within` and `query`. */
+  cursor?: number;
+}
+
+export interface Outline {
+  lines: Line[];
+  /** Present when something was left out. */
+  cursor?: number;
+}
+
+export interface Changes {
+  added: Line[];
+  removed: Line[];
+  /** More changed than the budget holds. */
+  truncated: boolean;
+}
+
+/** Why nothing was done. `message` says what happened and what to try, and holds no ids. */
+export interface Refusal {
+  refused: "stale" | "covered" | "disabled" | "hidden" | "moving" | "password" | "unsuitable";
+  message: string;
+  /** What is there now (stale), or the cover and its controls (covered). */
+  lines?: Line[];
+}
+
+/** What policy, the approval card and the journal need to know of a target. */
+export interface Facts {
+  id: Id;
+  role: string;
+  name: string;
+  /** The bound row or group, ambiguous or not; empty where there is none. */
+  row: string;
+  password: boolean;
+  /** Where a link leads, as an absolute URL. */
+  href?: string;
+  /** Present for a control inside a form. */
+  form?: {
+    /** Activating this control submits the form. */
+    submits: boolean;
+    /** The name of the button that Enter would press. */
+    submitName: string;
+    /** It has fields for a payment card or a bank account. */
+    payment: boolean;
+  };
+}
+
+export interface AimRequest {
+  id: Id;
+  /** Use exactly this point, which must hit the element, and do not scroll. */
+  point?: Point;
+  /** A hover or a drag's end does not need the element to be enabled, and arms no guard. */
+  press: boolean;
+  timeoutMs: number;
+}
+
+export interface EditRequest {
+  id: Id;
+  text: string;
+  append: boolean;
+  timeoutMs: number;
+}
+
+/** How the text gets in. For `insert` and `keys` the field has focus and the guard is armed. */
+export type EditPlan =
+  /** Insert the text at once, the last character as a key. Empty text means press Delete. */
+  | { method: "insert" }
+  /** The field reacts to single keys (a mask, one box per digit): press each one. */
+  | { method: "keys" }
+  /** Already set here, with input and change events: select, date, time, range, colour. */
+  | { method: "set" }
+  /** A checkbox, radio or switch that is not in the wanted state: click it. */
+  | { method: "toggle" }
+  /** Not a field itself: click it, then edit whatever takes the focus. */
+  | { method: "click" };
+
+/** What the guard saw between arming and `disarm`. */
+export interface Delivery {
+  /** At least one event reached the target. */
+  delivered: boolean;
+  /** Why the guard stopped an event, if it did. */
+  blocked?: Refusal;
+}
+
+export interface Settled {
+  /** The document or a field changed since `begin`. */
+  changed: boolean;
+  /** The action started a timer or an animation that may still change the page. */
+  pending: boolean;
+}
+
+export type ElementState = "visible" | "hidden" | "enabled" | "disabled" | "checked" | "unchecked";
+
+/** Every part that is given must hold. `state` defaults to `visible`. */
+export interface Condition {
+  id?: Id;
+  selector?: string;
+  text?: string;
+  state?: ElementState;
+  value?: string;
+}
+
+export interface Viewport {
+  scrollX: number;
+  scrollY: number;
+  width: number;
+  height: number;
+  pageWidth: number;
+  pageHeight: number;
+  /** Device pixels per CSS pixel. */
+  scale: number;
+  /** Rises whenever anything in the frame scrolls or the frame is resized. */
+  moves: number;
+}
+
+export interface FrameApi {
+  /**
+   * An isolated world sees neither closed shadow roots nor the page's listeners. Before a read
+   * (or, given null, before `changes`) this counts what the driver should look at for it.
+   */
+  survey(request: ReadRequest | null): { hosts: number; scopes: number };
+  /** The elements that the last survey thinks may hold a closed shadow root. */
+  hosts(): Element[];
+  /** One of the last survey's subtrees, whose listeners the driver should list. */
+  scope(index: number): Node;
+  adoptRoots(...roots: ShadowRoot[]): void;
+  adoptListeners(kind: "pointer" | "hover" | "drop" | "key", ...nodes: Node[]): void;
+
+  read(request: ReadRequest): Outline | Refusal;
+  /** What differs from the last `read` or `changes`. */
+  changes(budget: Budget): Changes;
+  /** The fields of the form at or round `id`, or of the frame, with every option and limit. */
+  fields(request: { id?: Id }): Outline | Refusal;
+  holds(condition: Condition): boolean | Refusal;
+  viewport(): Viewport;
+  about(): { url: string; title: string; ready: DocumentReadyState };
+
+  /** Refuses unless the binding still holds. */
+  facts(request: { id: Id }): Facts | Refusal;
+  /** Matches of a CSS selector, shadow roots included; `lines` holds the first ten. */
+  select(request: { selector: string }): { count: number; lines: ElementLine[] } | Refusal;
+  /** What a click at the point would hit: an element, or a point inside a child frame. */
+  at(point: Point): { id: Id } | { frame: Id; point: Point } | Refusal;
+  /** What has the focus; the body if nothing does. */
+  focused(): { id: Id } | { frame: Id };
+  node(request: { id: Id }): Element | null;
+  /** The file input that the element is, labels or wraps. */
+  fileInput(request: { id: Id }): HTMLInputElement | null;
+  /** The element's rectangle, after scrolling it into view if it was not. */
+  reveal(request: { id: Id }): Rect | Refusal;
+  /** Maps a point of a child frame into this one; with `hitTest`, refuses if it is covered. */
+  throughFrame(frame: Element, point: Point, hitTest: boolean): Point | Refusal;
+
+  /** Marks the start of an action, so that `settle` can tell what it caused. */
+  begin(): void;
+  /** Waits until the element is visible, still, enabled and uncovered, and arms the guard. */
+  aim(request: AimRequest): Promise<Point | Refusal>;
+  edit(request: EditRequest): Promise<EditPlan | Refusal>;
+  /** Focuses the element, unless it has the focus, and arms the guard for keys. */
+  focus(request: { id: Id; timeoutMs: number }): Promise<null | Refusal>;
+  disarm(): Delivery;
+  /** What the field really holds, and whether that is what `edit` was asked for. */
+  readBack(request: { id: Id }): { value: string; asAsked: boolean } | Refusal;
+  /** Scrolls the element's scroller, or the frame's, and says where it now stands. */
+  scroll(request: { id?: Id; dx: number; dy: number }): Promise<Scrolled | Refusal>;
+  /** Waits, at most `timeoutMs`, for the work in this frame that began since `begin`. */
+  settle(request: { typed: boolean; timeoutMs: number }): Promise<Settled>;
+}
+
+export interface Scrolled extends Point {
+  moved: boolean;
+  maxX: number;
+  maxY: number;
+}

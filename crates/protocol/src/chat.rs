@@ -1,0 +1,169 @@
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mode {
+    PlanOnly,
+    Cautious,
+    Edits,
+    Auto,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum SessionStatus {
+    Idle,
+    Running,
+    /// An approval card is showing.
+    Waiting,
+    /// The last run ended with an error.
+    Failed,
+    /// The process died during the last run.
+    Orphaned,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct SessionSummary {
+    pub id: String,
+    pub parent_id: Option<String>,
+    pub title: String,
+    pub status: SessionStatus,
+    /// Milliseconds since 1970.
+    #[ts(type = "number")]
+    pub updated_at: i64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct SessionView {
+    pub id: String,
+    /// Empty until the first message, when the session also joins the list.
+    pub title: String,
+    pub status: SessionStatus,
+    pub mode: Mode,
+    pub session_auto: bool,
+    pub session_auto_confirmed: bool,
+    /// Whether this session has the browser tools.
+    pub browser: bool,
+    /// Whether the `continue` command has anything to go on with.
+    pub can_continue: bool,
+    /// Another process has the session open, so it can be read here but not driven.
+    pub read_only: bool,
+    #[ts(type = "number")]
+    pub input_tokens: u64,
+    #[ts(type = "number")]
+    pub output_tokens: u64,
+}
+
+/// One entry of the chat.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Item {
+    /// `queued` is true until the model has been given the text.
+    User { text: String, queued: bool },
+    /// Markdown written by the model.
+    Assistant { text: String, streaming: bool },
+    Action(Box<ActionView>),
+    Notice { level: NoticeLevel, text: String },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum NoticeLevel {
+    Info,
+    Warning,
+    Error,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ActionView {
+    /// The dotted name, such as `browser.click`.
+    pub tool: String,
+    /// One line in plain words, such as "Clicked “Save” on shop.example".
+    pub title: String,
+    pub status: ActionStatus,
+    /// Indented JSON.
+    pub arguments: String,
+    pub result: Option<String>,
+    pub tier: Option<String>,
+    /// Why it was allowed or denied.
+    pub rule: Option<String>,
+    /// The screenshot it returned, or else the picture from its card.
+    pub picture: Option<Picture>,
+    /// Present while `status` is `waiting`.
+    pub card: Option<Card>,
+    /// A private host that was refused, which the user may allow.
+    pub refused_host: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum ActionStatus {
+    Waiting,
+    Running,
+    Done,
+    /// It ran, and did not achieve all that it set out to.
+    Failed,
+    Denied,
+    /// It was refused or stopped before it had any effect.
+    NotStarted,
+    /// It began, and nobody knows whether it took effect.
+    Unknown,
+}
+
+/// A request for approval, built from the resolved target and never from the model's words.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Card {
+    pub id: String,
+    /// What will happen, such as "Click “Save”".
+    pub title: String,
+    /// The site or app that it happens on.
+    pub place: Option<String>,
+    /// The exact text or arguments.
+    pub details: Vec<Detail>,
+    pub tier: String,
+    /// Why this asks.
+    pub rule: String,
+    pub picture: Option<Picture>,
+    /// The answers that this card accepts.
+    pub answers: Vec<Answer>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Detail {
+    pub label: String,
+    pub value: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Answer {
+    Once,
+    /// On this site or app, for this session.
+    Session,
+    /// On this site or app, until revoked.
+    Always,
+    Deny,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Picture {
+    /// The name of an image in the journal.
+    pub image: String,
+    pub width: u32,
+    pub height: u32,
+    /// Where the target is, in the image's pixels.
+    pub mark: Option<Rect>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+pub struct Rect {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+}

@@ -1,0 +1,34 @@
+//! What a front end and the core say to each other.
+//!
+//! A front end sends a [`Command`] and draws [`Update`]s. The core folds the view, so an update
+//! only ever replaces a value or extends a text: no front end needs a reducer of its own.
+
+mod chat;
+mod command;
+mod settings;
+#[cfg(test)]
+mod typescript;
+
+pub use chat::*;
+pub use command::*;
+pub use settings::*;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+/// One change to the view. Updates arrive in order, and chat updates are for the open session.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Update {
+    /// The session list, newest first.
+    Sessions { sessions: Vec<SessionSummary> },
+    Settings { settings: Box<SettingsView> },
+    /// A session was opened: this is its whole view.
+    Opened { session: SessionView, items: Vec<Item> },
+    /// The open session's state changed.
+    Session { session: SessionView },
+    /// Sets the item at `index`, which is at most the number of items.
+    Item { index: usize, item: Box<Item> },
+    /// Extends the text of the assistant item at `index`.
+    Text { index: usize, text: String },
+}

@@ -1,0 +1,73 @@
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct SettingsView {
+    /// Absent until a model is set up.
+    pub model: Option<ModelView>,
+    /// Keys that the environment offers.
+    pub offered_keys: Vec<OfferedKey>,
+    pub browser: BrowserView,
+    pub grants: Vec<GrantView>,
+    pub blocked_sites: Vec<String>,
+    pub allowed_hosts: Vec<String>,
+    pub workspace: String,
+    pub config_path: String,
+    /// Why the config could not be read. Nothing runs, and nothing is saved, until it is fixed.
+    pub config_error: Option<String>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Provider {
+    Anthropic,
+    OpenaiCompatible,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ModelView {
+    pub provider: Provider,
+    pub model: String,
+    pub base_url: Option<String>,
+    /// `REINS_PROVIDER` chose it, so it cannot be changed in the app.
+    pub from_environment: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct OfferedKey {
+    pub provider: Provider,
+    /// The variable's name. Its value never reaches a front end.
+    pub variable: String,
+}
+
+/// Whether the isolated browser shows a window.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum BrowserMode {
+    Headed,
+    Headless,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct BrowserView {
+    pub enabled: bool,
+    pub mode: BrowserMode,
+    /// The browser that would be started.
+    pub program: Option<String>,
+    /// Why none was found, and what to do about it.
+    pub problem: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct GrantView {
+    pub id: String,
+    /// The site or app.
+    pub place: String,
+    /// What it allows there, in plain words.
+    pub allows: String,
+    /// False for a grant that ends with the open session.
+    pub always: bool,
+}

@@ -1,0 +1,26 @@
+//! Keeps `ui/src/protocol.ts` in step with these types. `REINS_REGENERATE=1` rewrites it.
+
+use ts_rs::{Config, TS};
+
+use crate::*;
+
+macro_rules! declarations {
+    ($($name:ty),* $(,)?) => {
+        [$(format!("{}export {}\n", <$name>::docs().unwrap_or_default(), <$name>::decl(&Config::default()))),*]
+    };
+}
+
+#[test]
+fn the_typescript_types_are_current() {
+    let declarations = declarations![
+        Command, ModelSetup, Reply, Update, Mode, SessionStatus, SessionSummary, SessionView, Item,
+        NoticeLevel, ActionView, ActionStatus, Card, Detail, Answer, Picture, Rect, SettingsView,
+        Provider, ModelView, OfferedKey, BrowserMode, BrowserView, GrantView,
+    ];
+    let expected = format!("// Generated from crates/protocol. Do not edit.\n\n{}", declarations.join("\n"));
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../ui/src/protocol.ts");
+    if std::env::var_os("REINS_REGENERATE").is_some() {
+        std::fs::write(path, &expected).unwrap();
+    }
+    assert_eq!(std::fs::read_to_string(path).unwrap(), expected, "run with REINS_REGENERATE=1");
+}
