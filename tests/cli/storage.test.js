@@ -1,0 +1,70 @@
+import assert from "node:assert/strict";
+import { readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { test } from "node:test";
+import { assertExit, assertIncludes, setUp } from "../support/cli.js";
+import { call, PROTOCOLS, rejected, say } from "../support/model/index.js";
+
+const USER_VERSION_OFFSET = 60;
+const HEADER_BYTES = 100;
+const DAMAGED = [/damaged|corrupt|not a database/i, /move|restore|backup/i];
+
+for (const [name, spoil, advice] of [
+  [
+    "from a newer Reins",
+    (bytes) => bytes.writeUInt32BE(9999, USER_VERSION_OFFSET),
+    [/newer/i, /update|upgrade/i],
+  ],
+  ["with a damaged header", (bytes) => bytes.fill("x", 0, HEADER_BYTES), DAMAGED],
+  ["with damaged pages", (bytes) => bytes.fill("x", HEADER_BYTES), DAMAGED],
+]) {
+  test(`a journal ${name} is reported and left byte for byte`, async (t) => {
+    const { model, run, reins, home } = await setUp(t);
+    model.add(say("Hello."));
+    assertExit(await run("Say hello"), 0);
+
+    const path = join(home, "journal.sqlite");
+    // A leftover log would hide the spoiled pages behind good copies.
+    for (const suffix of ["-wal", "-shm"]) await rm(path + suffix, { force: true });
+    const bytes = await readFile(path);
+    spoil(bytes);
+    await writeFile(path, bytes);
+
+    for (const result of [await run("Say it again"), await reins(["sessions", "list"])]) {
+      assertExit(result, 1);
+      assertIncludes(result.stderr, path);
+      for (const pattern of advice) assert.match(result.stderr, pattern);
+      assert.ok(bytes.equals(await readFile(path)), "the journal was changed");
+    }
+  });
+}
+
+async function filesHolding(folder, text) {
+  const found = [];
+  for (const name of await readdir(folder, { recursive: true })) {
+    const path = join(folder, name);
+    if ((await stat(path)).isFile() && (await readFile(path)).includes(text)) found.push(name);
+  }
+  return found;
+}
+
+for (const protocol of PROTOCOLS) {
+  test(`no API key is written or printed, even a refused one (${protocol})`, async (t) => {
+    const { model, run, home } = await setUp(t, { protocol });
+    const wrongKey = "sk-wrong-7d1e5a90c3b2f648";
+    const verbose = { RUST_LOG: "trace" };
+    model.add(call("tool_search", { query: "anything" }), say("Hello."), rejected("key"));
+    const accepted = await run("Say hello", [], verbose);
+    const refused = await run("Say it again", [], { ...verbose, REINS_API_KEY: wrongKey });
+    assertExit(accepted, 0);
+    assertExit(refused, 1);
+
+    assert.notDeepEqual(await filesHolding(home, "Say hello"), [], "the search is blind");
+    assert.notDeepEqual(await readdir(join(home, "logs")), []);
+    const printed = [accepted, refused].map(({ stdout, stderr }) => stdout + stderr).join("");
+    for (const key of [model.key, wrongKey]) {
+      assert.deepEqual(await filesHolding(home, key), []);
+      assert.ok(!printed.includes(key), printed);
+    }
+  });
+}

@@ -1,0 +1,125 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { startModel } from "./model/index.js";
+import { binary, sandbox } from "./sandbox.js";
+import { startSite } from "./site.js";
+
+// Only turns a hang into a failure.
+const DEADLINE_MS = 120_000;
+
+export const ON_LOOPBACK = ["--browser", "--allow-host", "127.0.0.1"];
+export const WITH_CONTROL = [...ON_LOOPBACK, "--allow", "control"];
+
+/**
+ * `reins` in a sandbox, with a scripted model and the fixture site, all ended with the test.
+ * In any `env` argument, `undefined` removes a variable.
+ */
+export async function setUp(t, { protocol, config } = {}) {
+  const program = binary("reins");
+  const box = await sandbox({ config });
+  const model = await startModel({ protocol });
+  const site = await startSite();
+  const processes = [];
+
+  t.after(async () => {
+    for (const started of processes) started.kill("SIGKILL");
+    await Promise.allSettled(processes.map((started) => started.finished));
+    await site.close();
+    await box.remove();
+    await model.close().catch((error) => {
+      // A test that has already failed would hide this, the likelier cause.
+      t.diagnostic(error.message);
+      throw error;
+    });
+  });
+
+  function launch(args, env) {
+    const options = { cwd: box.workspace, env: { ...box.env, ...model.env, ...env } };
+    const started = startProcess(program, args, options);
+    processes.push(started);
+    return started;
+  }
+
+  /** Starts `reins run --json` and leaves it running. */
+  function start(task, flags = [], env) {
+    const started = launch(["run", "--json", ...flags, task], env);
+    return { ...started, finish: async () => withEvents(await started.finished) };
+  }
+
+  const reins = (args, env) => launch(args, env).finished;
+
+  async function sessions(...args) {
+    const result = await reins(["sessions", ...args, "--json"]);
+    assertExit(result, 0);
+    return JSON.parse(result.stdout);
+  }
+
+  return {
+    home: box.home,
+    workspace: box.workspace,
+    model,
+    site,
+    reins,
+    start,
+    run: (task, flags, env) => start(task, flags, env).finish(),
+    sessions,
+  };
+}
+
+function startProcess(program, args, options) {
+  const child = spawn(program, args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
+  const output = { stdout: "", stderr: "" };
+  for (const name of Object.keys(output)) {
+    child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
+  }
+  const finished = new Promise((resolve, reject) => {
+    const deadline = setTimeout(() => {
+      child.kill("SIGKILL");
+      reject(new Error(`reins ${args.join(" ")} hung\n${transcript(output)}`));
+    }, DEADLINE_MS);
+    child.on("error", reject).on("close", (code, signal) => {
+      clearTimeout(deadline);
+      resolve({ code, signal, ...output });
+    });
+  });
+
+  return {
+    finished,
+    kill: (signal) => child.kill(signal),
+
+    /** Waits for `moment`, and fails at once if the process ends before it. */
+    async reach(moment) {
+      const early = await Promise.race([moment.then(() => undefined), finished]);
+      assert.ok(!early, `reins ended early\n${transcript(output)}`);
+    },
+  };
+}
+
+function withEvents(result) {
+  const lines = result.stdout.split("\n").filter(Boolean);
+  const events = lines.map((line) => JSON.parse(line));
+  return {
+    ...result,
+    events,
+    sessionId: events[0]?.sessionId,
+    end: events.findLast((event) => event.type === "end"),
+    actions: ofType(events, "action").filter((action) => action.status !== "running"),
+  };
+}
+
+const transcript = ({ stdout, stderr }) => `stdout:\n${stdout}\nstderr:\n${stderr}`;
+
+export const ofType = (events, type) => events.filter((event) => event.type === type);
+
+export const textsOf = (events, type) => ofType(events, type).map((event) => event.text);
+
+/** Actions as "tool status" lines, for comparing a whole run at once. */
+export const outcomes = (actions) => actions.map(({ tool, status }) => `${tool} ${status}`);
+
+export function assertExit(result, code) {
+  assert.equal(result.code, code, `exit ${result.code}, not ${code}\n${transcript(result)}`);
+}
+
+export function assertIncludes(text, part) {
+  assert.ok(text.includes(part), `${JSON.stringify(part)} is not in:\n${text}`);
+}
