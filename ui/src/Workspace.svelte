@@ -1,0 +1,96 @@
+<script lang="ts">
+  import { MediaQuery } from "svelte/reactivity";
+  import { dispatch } from "./backend";
+  import Chat from "./chat/Chat.svelte";
+  import { isShortcut } from "./common/keys";
+  import Composer from "./composer/Composer.svelte";
+  import Footer from "./composer/Footer.svelte";
+  import Reminders from "./composer/Reminders.svelte";
+  import ConfirmAuto from "./header/ConfirmAuto.svelte";
+  import Header from "./header/Header.svelte";
+  import HelpSheet from "./header/HelpSheet.svelte";
+  import type { Item, SessionSummary, SessionView, SettingsView } from "./protocol";
+  import Drawer from "./sessions/Drawer.svelte";
+  import SessionPicker from "./sessions/SessionPicker.svelte";
+  import Sidebar from "./sessions/Sidebar.svelte";
+  import ConfigBanners from "./settings/ConfigBanners.svelte";
+  import SettingsSheet from "./settings/SettingsSheet.svelte";
+  import { goToSession, shell } from "./state/shell.svelte";
+  import { isUnderWay } from "./state/view";
+
+  interface Props {
+    settings: SettingsView;
+    sessions: SessionSummary[];
+    session: SessionView;
+    items: Item[];
+  }
+
+  let { settings, sessions, session, items }: Props = $props();
+  const narrow = new MediaQuery("max-width: 820px");
+
+  function onkeydown(event: KeyboardEvent): void {
+    if (isShortcut(event, "newSession")) {
+      void shell.report(goToSession(null));
+    } else if (isShortcut(event, "settings")) {
+      shell.open("model");
+    } else if (isShortcut(event, "stop") && isUnderWay(session)) {
+      void shell.report(dispatch({ type: "stop", sessionId: session.id }));
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+</script>
+
+<svelte:window {onkeydown} />
+
+<div class="workspace">
+  {#if !narrow.current}
+    <Sidebar {sessions} openId={session.id} />
+  {/if}
+  <main>
+    <Header {session} browser={settings.browser} narrow={narrow.current} />
+    <ConfigBanners {settings} />
+    {#key session.id}
+      <Chat {session} {items} {settings} />
+    {/key}
+    <div class="column dock">
+      <Reminders {session} browser={settings.browser} />
+      <Composer {session} {sessions} browser={settings.browser} />
+      <Footer {session} model={settings.model} />
+    </div>
+  </main>
+</div>
+
+{#if shell.overlay === "model" || shell.overlay === "browser" || shell.overlay === "permissions"}
+  <SettingsSheet tab={shell.overlay} {settings} {session} />
+{:else if shell.overlay === "help"}
+  <HelpSheet />
+{:else if shell.overlay === "picker"}
+  <SessionPicker {sessions} openId={session.id} />
+{:else if shell.overlay === "drawer"}
+  <Drawer {sessions} openId={session.id} />
+{:else if shell.overlay === "confirmAuto"}
+  <ConfirmAuto {session} />
+{/if}
+
+<style>
+  .workspace {
+    display: flex;
+    height: 100%;
+  }
+
+  main {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-width: 0;
+  }
+
+  .dock {
+    display: flex;
+    flex-direction: column;
+    gap: 6px;
+    padding-bottom: 6px;
+  }
+</style>

@@ -1,0 +1,136 @@
+<script lang="ts">
+  import Ban from "@lucide/svelte/icons/ban";
+  import Check from "@lucide/svelte/icons/check";
+  import ChevronRight from "@lucide/svelte/icons/chevron-right";
+  import CircleDashed from "@lucide/svelte/icons/circle-dashed";
+  import Hand from "@lucide/svelte/icons/hand";
+  import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+  import X from "@lucide/svelte/icons/x";
+  import Spinner from "../common/Spinner.svelte";
+  import Verbatim from "../common/Verbatim.svelte";
+  import type { ActionView } from "../protocol";
+  import ActionDetails from "./ActionDetails.svelte";
+  import { STATUS_LABELS } from "./actionStatus";
+  import RefusedHost from "./RefusedHost.svelte";
+
+  const ICONS = {
+    waiting: Hand,
+    running: Spinner,
+    done: Check,
+    failed: X,
+    denied: Ban,
+    notStarted: CircleDashed,
+    unknown: TriangleAlert,
+  };
+
+  let { action, allowedHosts }: { action: ActionView; allowedHosts: string[] } = $props();
+  let open = $state(false);
+  const Icon = $derived(ICONS[action.status]);
+</script>
+
+<div class="action {action.status}">
+  <button class="inline" aria-expanded={open} onclick={() => (open = !open)}>
+    <span class="symbol"><Icon size={14} /></span>
+    <span class={["title", { truncate: !open }]}><Verbatim text={action.title} /></span>
+    <span class="status">{STATUS_LABELS[action.status]}</span>
+    <span class={["chevron", { open }]}><ChevronRight size={13} /></span>
+  </button>
+  {#if action.status === "unknown"}
+    <p class="under">
+      <strong>This may or may not have happened.</strong> It began, but its result was never seen. Reins
+      will not repeat it: check the site before you ask again.
+    </p>
+  {/if}
+  {#if action.refusedHost !== null}
+    <div class="under">
+      <RefusedHost host={action.refusedHost} allowed={allowedHosts.includes(action.refusedHost)} />
+    </div>
+  {/if}
+  {#if open}<div class="under"><ActionDetails {action} /></div>{/if}
+</div>
+
+<style>
+  .action {
+    --tone: var(--ink-muted);
+    --wash: var(--hover);
+    margin-inline: -6px;
+    overflow-wrap: anywhere;
+  }
+
+  .done,
+  .running {
+    --tone: var(--accent);
+    --wash: var(--accent-wash);
+  }
+
+  .failed {
+    --tone: var(--danger);
+    --wash: var(--danger-wash);
+  }
+
+  .waiting,
+  .unknown {
+    --tone: var(--tan-ink);
+    --wash: var(--tan-wash);
+  }
+
+  .unknown {
+    margin: 6px -7px;
+    padding-block: 3px;
+    border: 1px solid var(--tan);
+    border-radius: var(--radius);
+    background: var(--tan-wash);
+  }
+
+  button {
+    width: 100%;
+    padding: 4px 6px;
+    border-radius: var(--radius-small);
+    outline-offset: -1px;
+  }
+
+  button:hover {
+    background: var(--hover);
+  }
+
+  .symbol {
+    display: grid;
+    flex: none;
+    place-items: center;
+    width: 22px;
+    height: 22px;
+    border-radius: 50%;
+    background: var(--wash);
+    color: var(--tone);
+  }
+
+  .title {
+    flex: 1;
+  }
+
+  .status {
+    flex: none;
+    color: var(--tone);
+    font-size: var(--text-small);
+    font-weight: 550;
+  }
+
+  .done .status {
+    color: var(--ink-muted);
+    font-weight: 400;
+  }
+
+  .chevron {
+    display: flex;
+    color: var(--ink-muted);
+    transition: transform var(--quick);
+  }
+
+  .chevron.open {
+    transform: rotate(90deg);
+  }
+
+  .under {
+    padding: 2px 6px 8px 36px;
+  }
+</style>

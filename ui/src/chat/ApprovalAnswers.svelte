@@ -1,0 +1,93 @@
+<script lang="ts">
+  import { onMount } from "svelte";
+  import Failure from "../common/Failure.svelte";
+  import { isComposing } from "../common/keys";
+  import type { Answer, Card } from "../protocol";
+  import { shell } from "../state/shell.svelte";
+  import { Task } from "../state/task.svelte";
+
+  /** Long enough that a click aimed at the previous card cannot land on this one. */
+  const ARMING_MILLISECONDS = 400;
+  const ALLOWANCES: [answer: Answer, label: string][] = [
+    ["once", "Allow once"],
+    ["session", "Allow on this site for this session"],
+    ["always", "Always allow on this site"],
+  ];
+
+  let { card, sessionId }: { card: Card; sessionId: string } = $props();
+  const task = new Task();
+  let armed = $state(false);
+  let note = $state("");
+  const disabled = $derived(!armed || task.pending);
+
+  onMount(() => {
+    const timer = setTimeout(() => (armed = true), ARMING_MILLISECONDS);
+    return () => clearTimeout(timer);
+  });
+
+  async function give(answer: Answer): Promise<void> {
+    if (disabled) return;
+    // The focused button is about to go, and must not leave the focus near the next card's.
+    void shell.focusComposer();
+    const denialNote = answer === "deny" ? note.trim() || null : null;
+    await task.dispatch({ type: "answer", sessionId, cardId: card.id, answer, note: denialNote });
+  }
+
+  function onNoteKey(event: KeyboardEvent): void {
+    if (event.key !== "Enter" || isComposing(event)) return;
+    event.preventDefault();
+    void give("deny");
+  }
+</script>
+
+<div class="answers">
+  <div class="inline allow">
+    {#each ALLOWANCES.filter( ([answer]) => card.answers.includes(answer) ) as [answer, label] (answer)}
+      <button
+        class={["button", { primary: answer === "once" }]}
+        {disabled}
+        onclick={() => give(answer)}
+      >
+        {label}
+      </button>
+    {/each}
+  </div>
+  {#if card.answers.includes("deny")}
+    <div class="inline">
+      <button class="button deny" {disabled} onclick={() => give("deny")}>Deny</button>
+      <input
+        class="input"
+        aria-label="Note to the model"
+        placeholder="If you deny, say why (optional)"
+        bind:value={note}
+        onkeydown={onNoteKey}
+      />
+    </div>
+  {/if}
+  <Failure message={task.error} />
+</div>
+
+<style>
+  .answers {
+    display: grid;
+    gap: 8px;
+  }
+
+  .allow {
+    flex-wrap: wrap;
+  }
+
+  .button {
+    min-width: 104px;
+  }
+
+  .deny {
+    color: var(--danger);
+  }
+
+  @media (max-width: 620px) {
+    .allow .button {
+      flex-grow: 1;
+    }
+  }
+</style>

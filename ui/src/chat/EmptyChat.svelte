@@ -1,0 +1,138 @@
+<script lang="ts">
+  import ChevronRight from "@lucide/svelte/icons/chevron-right";
+  import Cpu from "@lucide/svelte/icons/cpu";
+  import Globe from "@lucide/svelte/icons/globe";
+  import Hand from "@lucide/svelte/icons/hand";
+  import Mark from "../common/Mark.svelte";
+  import { MODES } from "../common/modes";
+  import type { SessionView, SettingsView } from "../protocol";
+  import { shell, type Overlay } from "../state/shell.svelte";
+
+  interface Step {
+    icon: typeof Cpu;
+    title: string;
+    text: string;
+    ready: boolean;
+    overlay: Overlay;
+  }
+
+  let { session, settings }: { session: SessionView; settings: SettingsView } = $props();
+
+  const model: Step = $derived({
+    icon: Cpu,
+    overlay: "model",
+    ready: settings.model !== null,
+    title: settings.model?.model ?? "Set up a model",
+    text: settings.model
+      ? "The model that does the thinking."
+      : "Reins needs one before it can start.",
+  });
+
+  const browser: Step = $derived.by(() => {
+    const { enabled, problem, mode } = settings.browser;
+    const step = { icon: Globe, overlay: "browser", ready: false } as const;
+    if (!enabled)
+      return { ...step, title: "Turn on the browser", text: "Until then, Reins can only talk." };
+    if (problem !== null)
+      return { ...step, title: "No browser was found", text: "See how to get one." };
+    const title = mode === "headed" ? "A browser in its own window" : "A browser with no window";
+    return { ...step, ready: true, title, text: "Isolated from your tabs, cookies and passwords." };
+  });
+
+  const mode: Step = $derived({
+    icon: Hand,
+    overlay: "modes",
+    ready: true,
+    title: `${MODES[session.mode].label} mode`,
+    text:
+      session.sessionAuto && session.mode !== "plan-only"
+        ? "Session Auto is on, so Reins acts without asking."
+        : MODES[session.mode].summary,
+  });
+</script>
+
+<div class="empty">
+  <Mark size={60} />
+  <h2 class="display">What should Reins do?</h2>
+  <p class="lead muted">
+    Describe a task on the web. You see every step, and you can steer or stop at any time.
+  </p>
+  <ul class="plain-list">
+    {#each [model, browser, mode] as step (step.overlay)}
+      <li>
+        <button onclick={() => shell.open(step.overlay)}>
+          <span class={["symbol", { ready: step.ready }]}><step.icon size={16} /></span>
+          <span class="words">
+            <strong class="truncate">{step.title}</strong>
+            <span class="hint">{step.text}</span>
+          </span>
+          <ChevronRight size={14} />
+        </button>
+      </li>
+    {/each}
+  </ul>
+</div>
+
+<style>
+  .empty {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    justify-items: center;
+    gap: 10px;
+    max-width: 430px;
+    margin-inline: auto;
+    padding-top: 18px;
+    text-align: center;
+  }
+
+  .lead {
+    max-width: 350px;
+    font-size: var(--text-body);
+  }
+
+  ul {
+    width: 100%;
+    margin-top: 16px;
+    padding: 5px;
+    border: 1px solid var(--line);
+    border-radius: var(--radius-large);
+  }
+
+  button {
+    display: flex;
+    align-items: center;
+    gap: 11px;
+    width: 100%;
+    padding: 8px;
+    border-radius: var(--radius);
+    color: var(--ink-muted);
+    outline-offset: -2px;
+  }
+
+  button:hover {
+    background: var(--hover);
+  }
+
+  .symbol {
+    display: flex;
+    padding: 8px;
+    border-radius: 50%;
+    background: var(--tan-wash);
+    color: var(--tan-ink);
+  }
+
+  .ready {
+    background: var(--accent-wash);
+    color: var(--accent);
+  }
+
+  .words {
+    display: grid;
+    flex: 1;
+  }
+
+  strong {
+    color: var(--ink);
+    font-weight: 550;
+  }
+</style>

@@ -1,0 +1,59 @@
+import type { Attachment } from "svelte/attachments";
+
+/** Scroll positions are fractional, so the end is never reached exactly. */
+const ROUNDING = 2;
+/** Scrolling down to this near the end counts as reaching it, since the end keeps moving. */
+const NEAR = 48;
+
+/** Keeps a scrolling element at its end as the content grows, until the user scrolls up. */
+export class Follower {
+  following: boolean = $state(true);
+  #scroller: HTMLElement | null = null;
+  #lastTop = 0;
+
+  attach: Attachment<HTMLElement> = (scroller) => {
+    this.#scroller = scroller;
+    const observer = new ResizeObserver(() => {
+      // Growth can be reported before the scroll event of the user's own move.
+      this.#noticeScroll(scroller);
+      if (this.following) this.toEnd();
+    });
+    for (const element of [scroller, ...scroller.children]) observer.observe(element);
+    scroller.addEventListener("scroll", () => this.#noticeScroll(scroller));
+    scroller.addEventListener("click", ({ target }) => {
+      // A row that the user opens should stay where it is.
+      if (target instanceof Element && target.closest('[aria-expanded="false"]')) {
+        this.following = false;
+      }
+    });
+    return () => observer.disconnect();
+  };
+
+  toEnd(): void {
+    if (!this.#scroller) return;
+    this.#scroller.scrollTop = this.#scroller.scrollHeight;
+    this.#lastTop = this.#scroller.scrollTop;
+    this.following = true;
+  }
+
+  /** Scrolls as far down as keeps the top of `element` in view. */
+  reveal(element: HTMLElement): void {
+    const scroller = this.#scroller;
+    if (!scroller) return;
+    const offset = element.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
+    scroller.scrollTop += offset - 8;
+    this.#lastTop = scroller.scrollTop;
+    this.following = distanceToEnd(scroller) <= ROUNDING;
+  }
+
+  #noticeScroll(scroller: HTMLElement): void {
+    const moved = scroller.scrollTop - this.#lastTop;
+    if (distanceToEnd(scroller) <= (moved > 0 ? NEAR : ROUNDING)) this.following = true;
+    else if (moved < 0) this.following = false;
+    this.#lastTop = scroller.scrollTop;
+  }
+}
+
+function distanceToEnd(scroller: HTMLElement): number {
+  return scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight;
+}

@@ -1,0 +1,88 @@
+<script lang="ts" generics="Value extends string">
+  interface Props {
+    legend: string;
+    options: readonly { value: Value; label: string; description: string }[];
+    value: Value;
+    disabled?: boolean;
+  }
+
+  let { legend, options, value = $bindable(), disabled = false }: Props = $props();
+  const id = $props.id();
+</script>
+
+<fieldset {disabled}>
+  <legend>{legend}</legend>
+  <div class="options">
+    {#each options as option (option.value)}
+      {const optionId = $derived(`${id}-${option.value}`)}
+      <label class={{ chosen: option.value === value }}>
+        <input
+          type="radio"
+          name={id}
+          value={option.value}
+          aria-label={option.label}
+          aria-describedby={optionId}
+          bind:group={value}
+        />
+        <strong>{option.label}</strong>
+        <span class="hint" id={optionId}>{option.description}</span>
+      </label>
+    {/each}
+  </div>
+</fieldset>
+
+<style>
+  legend {
+    margin-bottom: 5px;
+    font-weight: 550;
+  }
+
+  .options {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(165px, 1fr));
+    gap: 8px;
+  }
+
+  label {
+    display: grid;
+    grid-template-columns: auto 1fr;
+    align-content: start;
+    align-items: center;
+    gap: 0 9px;
+    padding: 9px 12px;
+    border: 1px solid var(--line-strong);
+    border-radius: var(--radius);
+    background: var(--surface);
+  }
+
+  .chosen {
+    border-color: var(--accent);
+    background: var(--accent-wash);
+  }
+
+  fieldset:disabled label:not(.chosen) {
+    border-color: var(--line);
+    background: var(--sunken);
+    color: var(--ink-muted);
+  }
+
+  input {
+    width: 14px;
+    height: 14px;
+    border: 1px solid var(--line-control);
+    border-radius: 50%;
+    appearance: none;
+  }
+
+  input:checked {
+    border: 4px solid var(--accent);
+  }
+
+  strong {
+    font-weight: 550;
+  }
+
+  span {
+    grid-column: 2;
+  }
+</style>

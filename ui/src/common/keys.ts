@@ -1,0 +1,51 @@
+const IS_MAC = navigator.userAgent.includes("Mac");
+
+export const SHORTCUTS = { approval: "j", stop: ".", newSession: "n", settings: "," } as const;
+export type Shortcut = keyof typeof SHORTCUTS;
+
+export function shortcutLabel(shortcut: Shortcut): string {
+  return (IS_MAC ? "⌘" : "Ctrl+") + SHORTCUTS[shortcut].toUpperCase();
+}
+
+export function isShortcut(event: KeyboardEvent, shortcut: Shortcut): boolean {
+  const held = IS_MAC ? event.metaKey : event.ctrlKey;
+  return held && !event.altKey && event.key.toLowerCase() === SHORTCUTS[shortcut];
+}
+
+/** WebKit ends a composition before the keydown that commits it, which only the key code shows. */
+export function isComposing(event: KeyboardEvent): boolean {
+  return event.isComposing || event.keyCode === 229;
+}
+
+/** WebKitGTK reports the key of Shift+Tab as "Unidentified". */
+export function isTab(event: KeyboardEvent): boolean {
+  return event.key === "Tab" || event.code === "Tab";
+}
+
+/** Where a key moves to in a list that wraps around, or null if it is not a moving key. */
+export function stepIndex(key: string, index: number, length: number): number | null {
+  switch (key) {
+    case "ArrowDown":
+    case "ArrowRight":
+      return (index + 1) % length;
+    case "ArrowUp":
+    case "ArrowLeft":
+      return index <= 0 ? length - 1 : index - 1;
+    case "Home":
+      return 0;
+    case "End":
+      return length - 1;
+    default:
+      return null;
+  }
+}
+
+/** Moves the focus among the buttons inside the element that handles the event. */
+export function moveFocus(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
+  const buttons = [...event.currentTarget.querySelectorAll("button")];
+  const current = buttons.findIndex((button) => button === document.activeElement);
+  const next = stepIndex(event.key, current, buttons.length);
+  if (next === null) return;
+  event.preventDefault();
+  buttons[next]?.focus();
+}

@@ -1,0 +1,118 @@
+<script lang="ts">
+  import { shortcutLabel } from "../common/keys";
+  import { MODE_NAMES, MODES } from "../common/modes";
+  import Sheet from "../common/Sheet.svelte";
+  import { COMMANDS } from "../composer/commands";
+  import { shell } from "../state/shell.svelte";
+
+  const KEYS: [key: string, effect: string][] = [
+    ["Enter", "Send, or steer the run under way"],
+    ["Shift+Enter", "Start a new line"],
+    ["Shift+Tab", "Turn session Auto on or off"],
+    ["Esc", "Leave the message box, to tab backwards"],
+    [shortcutLabel("approval"), "Go to the approval that is waiting"],
+    [shortcutLabel("stop"), "Stop the run"],
+    [shortcutLabel("newSession"), "Start a new session"],
+    [shortcutLabel("settings"), "Open settings"],
+  ];
+</script>
+
+<Sheet title="Help" onclose={shell.close}>
+  <div class="stack" tabindex="-1" data-initial-focus>
+    <section>
+      <h3>Commands</h3>
+      <dl>
+        {#each COMMANDS as command (command.name)}
+          <dt><code>/{command.name} <span class="muted">{command.argument}</span></code></dt>
+          <dd>{command.summary}</dd>
+        {/each}
+      </dl>
+    </section>
+    <section>
+      <h3>Keys</h3>
+      <dl>
+        {#each KEYS as [key, effect] (key)}
+          <dt><kbd>{key}</kbd></dt>
+          <dd>{effect}</dd>
+        {/each}
+      </dl>
+    </section>
+    <section>
+      <h3>Modes</h3>
+      <table>
+        <thead>
+          <tr>
+            <th scope="col">Mode</th>
+            <th scope="col">Read a page</th>
+            <th scope="col">Open a page</th>
+            <th scope="col">Click or type</th>
+          </tr>
+        </thead>
+        <tbody>
+          {#each MODE_NAMES as name (name)}
+            {const { label, read, open, change } = $derived(MODES[name])}
+            <tr>
+              <th scope="row">{label}</th>
+              {#each [read, open, change] as verdict, column (column)}
+                <td class={verdict.toLowerCase()}>{verdict}</td>
+              {/each}
+            </tr>
+          {/each}
+        </tbody>
+      </table>
+      <p class="hint">
+        Session Auto turns “Asks” into “Allows” for one session; plan-only ignores it. A blocked
+        site is refused in every mode.
+      </p>
+    </section>
+  </div>
+</Sheet>
+
+<style>
+  .stack {
+    outline: 0;
+  }
+
+  h3 {
+    margin-bottom: 7px;
+    padding-bottom: 5px;
+    border-bottom: 1px solid var(--line);
+  }
+
+  dl {
+    display: grid;
+    grid-template-columns: 132px 1fr;
+    align-items: baseline;
+    gap: 4px 8px;
+  }
+
+  table {
+    width: 100%;
+    margin-bottom: 8px;
+    border-collapse: collapse;
+  }
+
+  th,
+  td {
+    padding: 2px 0;
+    font-weight: 500;
+    text-align: start;
+  }
+
+  thead th {
+    color: var(--ink-muted);
+    font-size: var(--text-small);
+  }
+
+  .allows {
+    color: var(--accent);
+  }
+
+  .asks {
+    color: var(--tan-ink);
+  }
+
+  .denies {
+    color: var(--danger);
+  }
+</style>

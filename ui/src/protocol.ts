@@ -1,0 +1,188 @@
+// Generated from crates/protocol. Do not edit.
+
+/**
+ * What the user can ask for. A command that fails changes nothing and returns a message to show.
+ */
+export type Command = { "type": "newSession" } | { "type": "openSession", sessionId: string, } | { "type": "send", sessionId: string, text: string, } | { "type": "stop", sessionId: string, } | { "type": "continue", sessionId: string, } | { "type": "answer", sessionId: string, cardId: string, answer: Answer, note: string | null, } | { "type": "setMode", sessionId: string, mode: Mode, } | { "type": "setSessionAuto", sessionId: string, on: boolean, confirmed: boolean, } | { "type": "setBrowser", enabled: boolean, mode: BrowserMode, } | { "type": "revokeGrant", grantId: string, } | { "type": "blockSite", site: string, } | { "type": "unblockSite", site: string, } | { "type": "allowHost", host: string, } | { "type": "disallowHost", host: string, } | { "type": "testModel", setup: ModelSetup, } | { "type": "listModels", setup: ModelSetup, } | { "type": "saveModel", setup: ModelSetup, } | { "type": "reloadConfig" };
+
+export type ModelSetup = { provider: Provider, model: string, 
+/**
+ * Absent means the provider's own address.
+ */
+baseUrl: string | null, 
+/**
+ * Absent means the key in the keychain or the environment.
+ */
+apiKey: string | null, };
+
+export type Reply = { "type": "done" } | { "type": "tested", milliseconds: number, } | { "type": "models", models: Array<string>, };
+
+/**
+ * One change to the view. Updates arrive in order, and chat updates are for the open session.
+ */
+export type Update = { "type": "sessions", sessions: Array<SessionSummary>, } | { "type": "settings", settings: SettingsView, } | { "type": "opened", session: SessionView, items: Array<Item>, } | { "type": "session", session: SessionView, } | { "type": "item", index: number, item: Item, } | { "type": "text", index: number, text: string, };
+
+export type Mode = "plan-only" | "cautious" | "edits" | "auto";
+
+export type SessionStatus = "idle" | "running" | "waiting" | "failed" | "orphaned";
+
+export type SessionSummary = { id: string, parentId: string | null, title: string, status: SessionStatus, 
+/**
+ * Milliseconds since 1970.
+ */
+updatedAt: number, };
+
+export type SessionView = { id: string, 
+/**
+ * Empty until the first message, when the session also joins the list.
+ */
+title: string, status: SessionStatus, mode: Mode, sessionAuto: boolean, sessionAutoConfirmed: boolean, 
+/**
+ * Whether this session has the browser tools.
+ */
+browser: boolean, 
+/**
+ * Whether the `continue` command has anything to go on with.
+ */
+canContinue: boolean, 
+/**
+ * Another process has the session open, so it can be read here but not driven.
+ */
+readOnly: boolean, inputTokens: number, outputTokens: number, };
+
+/**
+ * One entry of the chat.
+ */
+export type Item = { "type": "user", text: string, queued: boolean, } | { "type": "assistant", text: string, streaming: boolean, } | { "type": "action" } & ActionView | { "type": "notice", level: NoticeLevel, text: string, };
+
+export type NoticeLevel = "info" | "warning" | "error";
+
+export type ActionView = { 
+/**
+ * The dotted name, such as `browser.click`.
+ */
+tool: string, 
+/**
+ * One line in plain words, such as "Clicked “Save” on shop.example".
+ */
+title: string, status: ActionStatus, 
+/**
+ * Indented JSON.
+ */
+arguments: string, result: string | null, tier: string | null, 
+/**
+ * Why it was allowed or denied.
+ */
+rule: string | null, 
+/**
+ * The screenshot it returned, or else the picture from its card.
+ */
+picture: Picture | null, 
+/**
+ * Present while `status` is `waiting`.
+ */
+card: Card | null, 
+/**
+ * A private host that was refused, which the user may allow.
+ */
+refusedHost: string | null, };
+
+export type ActionStatus = "waiting" | "running" | "done" | "failed" | "denied" | "notStarted" | "unknown";
+
+/**
+ * A request for approval, built from the resolved target and never from the model's words.
+ */
+export type Card = { id: string, 
+/**
+ * What will happen, such as "Click “Save”".
+ */
+title: string, 
+/**
+ * The site or app that it happens on.
+ */
+place: string | null, 
+/**
+ * The exact text or arguments.
+ */
+details: Array<Detail>, tier: string, 
+/**
+ * Why this asks.
+ */
+rule: string, picture: Picture | null, 
+/**
+ * The answers that this card accepts.
+ */
+answers: Array<Answer>, };
+
+export type Detail = { label: string, value: string, };
+
+export type Answer = "once" | "session" | "always" | "deny";
+
+export type Picture = { 
+/**
+ * The name of an image in the journal.
+ */
+image: string, width: number, height: number, 
+/**
+ * Where the target is, in the image's pixels.
+ */
+mark: Rect | null, };
+
+export type Rect = { x: number, y: number, width: number, height: number, };
+
+export type SettingsView = { 
+/**
+ * Absent until a model is set up.
+ */
+model: ModelView | null, 
+/**
+ * Keys that the environment offers.
+ */
+offeredKeys: Array<OfferedKey>, browser: BrowserView, grants: Array<GrantView>, blockedSites: Array<string>, allowedHosts: Array<string>, workspace: string, configPath: string, 
+/**
+ * Why the config could not be read. Nothing runs, and nothing is saved, until it is fixed.
+ */
+configError: string | null, warnings: Array<string>, };
+
+export type Provider = "anthropic" | "openai-compatible";
+
+export type ModelView = { provider: Provider, model: string, baseUrl: string | null, 
+/**
+ * `REINS_PROVIDER` chose it, so it cannot be changed in the app.
+ */
+fromEnvironment: boolean, };
+
+export type OfferedKey = { provider: Provider, 
+/**
+ * The variable's name. Its value never reaches a front end.
+ */
+variable: string, };
+
+/**
+ * Whether the isolated browser shows a window.
+ */
+export type BrowserMode = "headed" | "headless";
+
+export type BrowserView = { enabled: boolean, mode: BrowserMode, 
+/**
+ * The browser that would be started.
+ */
+program: string | null, 
+/**
+ * Why none was found, and what to do about it.
+ */
+problem: string | null, };
+
+export type GrantView = { id: string, 
+/**
+ * The site or app.
+ */
+place: string, 
+/**
+ * What it allows there, in plain words.
+ */
+allows: string, 
+/**
+ * False for a grant that ends with the open session.
+ */
+always: boolean, };

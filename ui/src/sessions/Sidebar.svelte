@@ -1,0 +1,65 @@
+<script lang="ts">
+  import SquarePen from "@lucide/svelte/icons/square-pen";
+  import X from "@lucide/svelte/icons/x";
+  import { shortcutLabel } from "../common/keys";
+  import Mark from "../common/Mark.svelte";
+  import type { SessionSummary } from "../protocol";
+  import { goToSession, shell } from "../state/shell.svelte";
+  import SessionList from "./SessionList.svelte";
+
+  interface Props {
+    sessions: SessionSummary[];
+    openId: string;
+    onclose?: () => void;
+  }
+
+  let { sessions, openId, onclose }: Props = $props();
+</script>
+
+<nav aria-label="Sessions">
+  <div class="top">
+    <Mark size={26} />
+    <strong>Reins</strong>
+    <button
+      class="button quiet icon"
+      aria-label="New session"
+      title="New session ({shortcutLabel('newSession')})"
+      onclick={() => shell.report(goToSession(null))}
+    >
+      <SquarePen size={16} />
+    </button>
+    {#if onclose}
+      <button class="button quiet icon" aria-label="Close" onclick={onclose}>
+        <X size={16} />
+      </button>
+    {/if}
+  </div>
+  <SessionList {sessions} {openId} />
+</nav>
+
+<style>
+  nav {
+    display: flex;
+    flex: none;
+    flex-direction: column;
+    width: 264px;
+    height: 100%;
+    padding-inline: 10px;
+    border-right: 1px solid var(--line);
+    background: var(--sidebar);
+  }
+
+  .top {
+    display: flex;
+    flex: none;
+    align-items: center;
+    height: var(--bar-height);
+    padding-left: 6px;
+  }
+
+  strong {
+    flex: 1;
+    margin-left: 7px;
+    font-size: var(--text-body);
+  }
+</style>

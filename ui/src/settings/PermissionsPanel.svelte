@@ -1,0 +1,61 @@
+<script lang="ts">
+  import type { SettingsView } from "../protocol";
+  import EntryList from "./EntryList.svelte";
+
+  let { settings }: { settings: SettingsView } = $props();
+</script>
+
+<div class="stack">
+  <EntryList
+    title="Grants"
+    explanation="What Reins may do without asking again."
+    whenEmpty="No grants. Allowing a site on an approval card adds one."
+    removeLabel="Revoke"
+    entries={settings.grants.map((grant) => ({
+      key: grant.id,
+      name: grant.place,
+      description: `${grant.allows} · ${grant.always ? "Always" : "This session"}`,
+      remove: { type: "revokeGrant", grantId: grant.id },
+    }))}
+  />
+  <EntryList
+    title="Blocked sites"
+    explanation="Refused in every mode, subdomains included."
+    whenEmpty="No sites are blocked."
+    removeLabel="Remove"
+    entries={[...new Set(settings.blockedSites)].map((site) => ({
+      key: site,
+      name: site,
+      remove: { type: "unblockSite", site },
+    }))}
+    adding={{
+      label: "Site to block",
+      example: "bank.example",
+      button: "Block site",
+      command: (site) => ({ type: "blockSite", site }),
+    }}
+  />
+  <EntryList
+    title="Allowed private hosts"
+    explanation="Addresses on this machine or your own network are refused unless listed here."
+    whenEmpty="No private hosts are allowed."
+    removeLabel="Remove"
+    entries={[...new Set(settings.allowedHosts)].map((host) => ({
+      key: host,
+      name: host,
+      remove: { type: "disallowHost", host },
+    }))}
+    adding={{
+      label: "Host to allow",
+      example: "localhost",
+      button: "Allow host",
+      command: (host) => ({ type: "allowHost", host }),
+    }}
+  />
+</div>
+
+<style>
+  .stack {
+    gap: 22px;
+  }
+</style>

@@ -1,0 +1,57 @@
+import { expect, test } from "vitest";
+import type { Item, SessionView, Update } from "../protocol";
+import { applyUpdate, emptyView, type View } from "./view";
+
+const session: SessionView = {
+  id: "a",
+  title: "",
+  status: "idle",
+  mode: "edits",
+  sessionAuto: false,
+  sessionAutoConfirmed: false,
+  browser: false,
+  canContinue: false,
+  readOnly: false,
+  inputTokens: 0,
+  outputTokens: 0,
+};
+const user = (text: string, queued = false): Item => ({ type: "user", text, queued });
+
+function after(...updates: Update[]): View {
+  const view = emptyView();
+  for (const update of updates) applyUpdate(view, update);
+  return view;
+}
+
+test("an item is appended at the end and replaced in place", () => {
+  const view = after(
+    { type: "item", index: 0, item: user("one", true) },
+    { type: "item", index: 1, item: user("two") },
+    { type: "item", index: 0, item: user("one") },
+  );
+  expect(view.items).toEqual([user("one"), user("two")]);
+});
+
+test("text extends only an assistant item", () => {
+  const view = after(
+    {
+      type: "opened",
+      session,
+      items: [user("hi"), { type: "assistant", text: "He", streaming: true }],
+    },
+    { type: "text", index: 1, text: "llo" },
+    { type: "text", index: 0, text: "!" },
+    { type: "text", index: 9, text: "!" },
+  );
+  expect(view.items).toEqual([user("hi"), { type: "assistant", text: "Hello", streaming: true }]);
+});
+
+test("a session's change keeps the chat, and opening another replaces it", () => {
+  const view = after(
+    { type: "opened", session, items: [user("hi")] },
+    { type: "session", session: { ...session, status: "running" } },
+  );
+  expect(view).toMatchObject({ session: { status: "running" }, items: [user("hi")] });
+  applyUpdate(view, { type: "opened", session: { ...session, id: "b" }, items: [] });
+  expect(view).toMatchObject({ session: { id: "b" }, items: [] });
+});
