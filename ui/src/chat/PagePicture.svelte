@@ -22,7 +22,7 @@
     <PictureRegion
       {picture}
       region={cropToMark(picture)}
-      maxHeight="260px"
+      maxHeight="clamp(110px, 100vh - 560px, 260px)"
       onerror={() => (missingImage = picture.image)}
     />
     <span class="enlarge"><Maximize2 size={13} /></span>

@@ -10,18 +10,19 @@
   const id = $props.id();
 </script>
 
-<fieldset {disabled}>
-  <legend>{legend}</legend>
+<div class="field" role="radiogroup" aria-labelledby={id}>
+  <strong {id}>{legend}</strong>
   <div class="options">
     {#each options as option (option.value)}
       {const optionId = $derived(`${id}-${option.value}`)}
-      <label class={{ chosen: option.value === value }}>
+      <label class={{ chosen: option.value === value, disabled }}>
         <input
           type="radio"
           name={id}
           value={option.value}
           aria-label={option.label}
           aria-describedby={optionId}
+          {disabled}
           bind:group={value}
         />
         <strong>{option.label}</strong>
@@ -29,14 +30,9 @@
       </label>
     {/each}
   </div>
-</fieldset>
+</div>
 
 <style>
-  legend {
-    margin-bottom: 5px;
-    font-weight: 550;
-  }
-
   .options {
     display: grid;
     grid-template-columns: repeat(auto-fit, minmax(165px, 1fr));
@@ -60,7 +56,7 @@
     background: var(--accent-wash);
   }
 
-  fieldset:disabled label:not(.chosen) {
+  .disabled:not(.chosen) {
     border-color: var(--line);
     background: var(--sunken);
     color: var(--ink-muted);
