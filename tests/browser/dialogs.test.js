@@ -1,0 +1,126 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { ref } from "../support/mcp.js";
+import { assertHolds, promptly, sharedReins } from "./harness.js";
+
+const setUp = sharedReins();
+const QUESTION = "Discard the draft?";
+
+for (const [action, answer, outcome] of [
+  ["accept", true, "Draft discarded"],
+  ["dismiss", false, "Draft kept"],
+]) {
+  test(`a click returns with its confirm, which dialog can ${action}`, async (t) => {
+    const { reins, site, open } = await setUp(t);
+    const discard = ref(await open("/dialogs.html"), "button", "Discard");
+
+    const clicked = await promptly((timeoutMs) => reins.ok("click", { ref: discard, timeoutMs }));
+    assertHolds(clicked, "confirm", QUESTION);
+    assertHolds(await reins.ok("dialog", { action: "read" }), QUESTION);
+    assertHolds(await reins.ok("dialog", { action }), outcome);
+    assert.deepEqual(await site.seen("answer"), [answer]);
+  });
+}
+
+test("other tools name an open dialog, and do not run once it closes", async (t) => {
+  const { reins, site, open } = await setUp(t);
+  await open("/dialogs.html");
+  await reins.ok("click", { selector: "#discard" });
+
+  await reins.refused("get_content", {}, /Discard the draft/);
+  await promptly((timeoutMs) =>
+    reins.refused("click", { selector: "#rename", timeoutMs }, /Discard the draft/),
+  );
+  await reins.ok("dialog", { action: "dismiss" });
+  assert.deepEqual(await site.seen("click"), ["discard"]);
+});
+
+test("a confirm from a timer that the click started is in its result", async (t) => {
+  const { reins, site, open } = await setUp(t);
+  await open("/dialogs.html");
+
+  assertHolds(await reins.ok("click", { selector: "#later" }), QUESTION);
+  await reins.ok("dialog", { action: "accept" });
+  assert.deepEqual(await site.seen("answer"), [true]);
+});
+
+test("a confirm from the page's own timer ends a wait", async (t) => {
+  const { reins, site, open } = await setUp(t);
+  await open("/dialogs.html");
+  await site.tell("ask-soon");
+
+  assertHolds(
+    await promptly((timeoutMs) => reins.call("wait_for", { text: "Never", timeoutMs })),
+    QUESTION,
+  );
+  await reins.ok("dialog", { action: "dismiss" });
+  assert.deepEqual(await site.seen("answer"), [false]);
+});
+
+test("a script that opens a dialog does not hold up the dialog tool", async (t) => {
+  const { reins, site, open } = await setUp(t);
+  await open("/dialogs.html");
+
+  assertHolds(await reins.call("execute_js", { expression: "ask()" }), QUESTION);
+  await reins.ok("dialog", { action: "accept" });
+  assert.deepEqual(await site.seen("answer"), [true]);
+});
+
+test("an alert on load is in the result of navigating", async (t) => {
+  const { reins, site } = await setUp(t);
+  const url = site.url("/dialogs.html?alert");
+
+  assertHolds(
+    await promptly((timeoutMs) => reins.ok("navigate", { url, timeoutMs })),
+    "Welcome back",
+  );
+  await reins.ok("dialog", { action: "accept" });
+  assertHolds(await reins.ok("get_content"), 'button "Discard"');
+});
+
+test("a prompt takes text", async (t) => {
+  const { reins, site, open } = await setUp(t);
+  await open("/dialogs.html");
+
+  assertHolds(await reins.ok("click", { selector: "#rename" }), "New name?");
+  await reins.ok("dialog", { action: "accept", text: "Minutes" });
+  assert.deepEqual(await site.seen("answer"), ["Minutes"]);
+});
+
+test("accepting one dialog does not answer the next", async (t) => {
+  const { reins, site, open } = await setUp(t);
+  await open("/dialogs.html");
+
+  assertHolds(await reins.ok("click", { selector: "#twice" }), "First notice");
+  assertHolds(await reins.ok("dialog", { action: "accept" }), QUESTION);
+  await reins.ok("dialog", { action: "dismiss" });
+  assert.deepEqual(await site.seen("answer"), [false]);
+});
+
+test("accepting with no dialog open is an error", async (t) => {
+  const { reins, open } = await setUp(t);
+  await open("/dialogs.html");
+  await reins.refused("dialog", { action: "accept" }, /no dialog/i);
+});
+
+for (const [way, tool, input] of [
+  ["a navigation", "navigate", (site) => ({ url: site.url("/signup.html") })],
+  ["a reload", "navigate", () => ({ action: "reload" })],
+  ["a link", "click", () => ({ selector: "#leave" })],
+]) {
+  test(`${way} away from unsaved text is reported, not accepted`, async (t) => {
+    const { reins, site, open } = await setUp(t);
+    await reins.ok("type", {
+      ref: ref(await open("/unsaved.html"), "textbox", "Draft"),
+      text: "Dear Ada",
+    });
+
+    assertHolds(await reins.call(tool, input(site)), "beforeunload");
+    await reins.ok("dialog", { action: "dismiss" });
+    assert.equal(await site.tell("value", "draft"), "Dear Ada");
+
+    await reins.call("navigate", { url: site.url("/signup.html") });
+    await reins.ok("dialog", { action: "accept" });
+    assertHolds(await reins.ok("wait_for", { text: "bookbinding" }), "found: true");
+  });
+}
