@@ -1,0 +1,130 @@
+/** Things that can be acted on although the page gives them no role. */
+
+import * as dom from "./dom";
+import { attr, hasAtMost, matches, tagOf } from "./dom";
+import { boxOf, heightOf, isScrollable, styleOf, viewportBox, widthOf } from "./geometry";
+import { isDelegationRoot, listensTo } from "./listeners";
+import { memo } from "./memo";
+import { CONTROLS, declaredRole } from "./roles";
+import { parentOf } from "./tree";
+import { isVisible } from "./visibility";
+
+const MAX_CLICKABLE_SIZE = 60;
+const MAX_RULES = 4000;
+const panels = new WeakMap<Element, Element>();
+let hoverRules = { sheets: -1, selector: "" };
+
+/** The elements whose `:hover` shows a descendant or a sibling. */
+function hoverSelector(): string {
+  if (hoverRules.sheets === document.styleSheets.length) return hoverRules.selector;
+  const subjects = new Set<string>();
+  let left = MAX_RULES;
+  const scan = (rules: CSSRuleList): void => {
+    for (const rule of rules) {
+      if (left-- < 0) return;
+      if (!(rule instanceof CSSStyleRule)) {
+        if (rule instanceof CSSGroupingRule) scan(rule.cssRules);
+      } else if (rule.selectorText.includes(":hover")) {
+        if (!rule.style.display && !rule.style.visibility && rule.style.opacity !== "1") continue;
+        for (const [, subject] of rule.selectorText.matchAll(/([^,]+?):hover [^,]/g)) {
+          if (subject && CSS.supports(`selector(${subject})`)) subjects.add(subject);
+        }
+      }
+    }
+  };
+  for (const sheet of document.styleSheets) {
+    try {
+      scan(sheet.cssRules);
+    } catch {
+      // The rules of another origin's sheet cannot be read.
+    }
+  }
+  hoverRules = { sheets: document.styleSheets.length, selector: [...subjects].join() };
+  return hoverRules.selector;
+}
+
+function isConcealed(element: Element): boolean {
+  const { display, visibility, opacity } = styleOf(element);
+  return display === "none" || visibility === "hidden" || opacity === "0";
+}
+
+/** The submenu that hovering the element shows. It stays known while it is open. */
+export const hoverPanelOf = memo((element: Element): Element | null => {
+  const panel = dom.lastElement(element);
+  if (!panel || panels.get(element) === panel) return panel;
+  if (panel === dom.firstChild(element) || !isConcealed(panel)) return null;
+  if (matches(panel, "script,style,template,input") || !hasAtMost(element, 200)) return null;
+  const first = dom.firstElement(element);
+  if (first && first !== panel && declaredRole(first) && tagOf(element) !== "tr") return null;
+  const selector = hoverSelector();
+  const opensOnHover =
+    listensTo(element, "hover") ||
+    (selector !== "" && matches(element, selector)) ||
+    (matches(panel, "ul,[role=menu],[class*=menu]") && matches(element, "li,[class*=dropdown]"));
+  if (!opensOnHover) return null;
+  panels.set(element, panel);
+  return panel;
+});
+
+const hasPointerCursor = memo((element: Element) => styleOf(element).cursor === "pointer");
+
+function holdsControls(element: Element): boolean {
+  for (const inner of dom.queryAll(element, "*")) {
+    if ((matches(inner, CONTROLS) || listensTo(inner, "pointer")) && isVisible(inner)) return true;
+  }
+  return false;
+}
+
+/** A list that listens for its items, which are then the things to click. */
+const listensForItems = memo((list: Element): boolean => {
+  if (tagOf(list) === "tbody") {
+    const table = parentOf(list);
+    return listensTo(list, "pointer") || (table !== null && listensTo(table, "pointer"));
+  }
+  if (!listensTo(list, "pointer") || dom.isPageRoot(list) || isDelegationRoot(list)) return false;
+  if (matches(list, "ul,ol,table")) return true;
+  const items = [0, 1, 2].map((index) => dom.childElements(list).item(index));
+  const kinds = new Set(items.map((item) => item && `${tagOf(item)}.${attr(item, "class")}`));
+  return kinds.size === 1 && !kinds.has(null) && !hasPointerCursor(list) && tagOf(list) !== "tr";
+});
+
+function isClickable(element: Element, parent: Element): boolean {
+  if (element instanceof HTMLLabelElement && element.control) return false;
+  const invites =
+    (hasPointerCursor(element) && !hasPointerCursor(parent)) ||
+    attr(element, "draggable") === "true";
+  const responds =
+    listensTo(element, "pointer") ||
+    listensTo(element, "hover") ||
+    listensForItems(parent) ||
+    parseInt(attr(element, "tabindex") ?? "") >= 0;
+  if (!invites && !responds) return false;
+  if (!hasAtMost(element, MAX_CLICKABLE_SIZE) || listensForItems(element)) return false;
+  if (matches(element, "thead,tbody,[role=tabpanel],[role=dialog]")) return false;
+  if (!holdsControls(element)) {
+    const [box, view] = [boxOf(element), viewportBox()];
+    const fillsPage = heightOf(box) > view.bottom * 0.8 && widthOf(box) > view.right * 0.8;
+    return invites || !fillsPage || tagOf(element) === "canvas";
+  }
+  const only = dom.firstElement(element);
+  const merelyWraps = only !== null && dom.rawText(only).trim() === dom.rawText(element).trim();
+  const isRow = matches(element, "tr,li,[role=row]") && listensTo(element, "pointer");
+  return (invites || isRow) && !merelyWraps;
+}
+
+function isDropZone(element: Element): boolean {
+  if (attr(element, "draggable") === "true") return false;
+  if (listensTo(element, "drop")) return true;
+  return /(^|\s)drop[-_]?(zone|area|target)(\s|$)/i.test(dom.hintsOf(element));
+}
+
+/** The role of the element's line in an outline, or null if it gets none. */
+export const roleOf = memo((element: Element): string | null => {
+  const declared = declaredRole(element);
+  const parent = parentOf(element);
+  if (declared || !parent) return declared;
+  if (isScrollable(element)) return "scrollable";
+  if (dom.isPageRoot(element) || isDelegationRoot(element)) return null;
+  if (isDropZone(element)) return "dropzone";
+  return hoverPanelOf(element) || isClickable(element, parent) ? "clickable" : null;
+});

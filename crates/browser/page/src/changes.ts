@@ -1,0 +1,220 @@
+/** What differs from the last time that the model was shown the page. */
+
+import type { Budget, Changes, Line } from "./api";
+import { type Binding, bind, stillHolds } from "./bindings";
+import { Allowance } from "./budget";
+import { isLive, rawText } from "./dom";
+import type { Item } from "./lines";
+import { clearTouched, touchedNodes } from "./mutations";
+import { MAX_NAME, nameOf, surfaceOf } from "./names";
+import { ambiguityAmong, print, printItem, printedSize } from "./print";
+import { findRegions } from "./regions";
+import { scrollMoves } from "./scroll";
+import { itemsAround, takeSnapshot } from "./snapshot";
+import { stateOf } from "./states";
+import { shorten } from "./strings";
+import { climb, isWithin } from "./tree";
+import { isInView, isNodeVisible } from "./visibility";
+
+const MAX_ENTRIES = 2000;
+const REMOVED_LINES = 12;
+const REMOVED_AFTER_SCROLL = 3;
+
+interface Entry {
+  item: Item;
+  /** What the line says, apart from an id and a row. */
+  content: string;
+  /** The text in the line's nodes, to notice a rewrite without walking them. */
+  source: string;
+  isTold: boolean;
+  binding?: Binding;
+  row?: string;
+}
+
+/** A text node may hold many lines, so each node has a list. */
+let baseline = new Map<Node, Entry[]>();
+let wasWhole = true;
+let movesThen = 0;
+
+const nodesOf = (item: Item): Node[] => (item.kind === "text" ? item.nodes : [item.element]);
+const anchorOf = (item: Item): Node => nodesOf(item)[0] ?? item.at.node;
+
+function sourceOf(item: Item): string {
+  if (item.kind === "control") return "";
+  return item.nodes.map((node) => rawText(node).slice(0, 2000)).join("");
+}
+
+function entryOf(item: Item): Entry {
+  const content =
+    item.kind === "text"
+      ? item.text
+      : [item.role, nameOf(item.element, item.role), stateOf(item.element, item.role)].join("\n");
+  return { item, content, source: sourceOf(item), isTold: false };
+}
+
+/** One entry for each line, although the walks overlap. */
+function index(items: Item[]): Map<Node, Entry[]> {
+  const entries = new Map<Node, Entry[]>();
+  for (const item of items) {
+    const anchor = anchorOf(item);
+    if (!find(entries, item)) entries.set(anchor, [...(entries.get(anchor) ?? []), entryOf(item)]);
+  }
+  return entries;
+}
+
+function find(entries: Map<Node, Entry[]>, item: Item): Entry | undefined {
+  const isSameLine = (other: Item): boolean =>
+    other.kind === item.kind && (item.kind === "control" || other.at.offset === item.at.offset);
+  return entries.get(anchorOf(item))?.find((entry) => isSameLine(entry.item));
+}
+
+function markTold(entry: Entry | undefined, isAmbiguous: ReturnType<typeof ambiguityAmong>): void {
+  if (!entry) return;
+  entry.isTold = true;
+  if (entry.item.kind !== "control") return;
+  const line = printItem(entry.item, isAmbiguous);
+  entry.binding = bind(entry.item.element);
+  if (line.kind === "element") entry.row = line.row;
+}
+
+function isStillThere({ item, source }: Entry): boolean {
+  if (item.kind === "control") return surfaceOf(item.element) !== null;
+  return item.nodes.every(isLive) && sourceOf(item) === source && isNodeVisible(anchorOf(item));
+}
+
+function keep(entries: Map<Node, Entry[]>, entry: Entry): void {
+  const anchor = anchorOf(entry.item);
+  if (entries.size < MAX_ENTRIES) entries.set(anchor, [...(entries.get(anchor) ?? []), entry]);
+}
+
+/** Prints what a read selected, and makes the page as it is now the baseline. */
+export function printAndRemember(items: Item[]): Line[] {
+  const snapshot = takeSnapshot();
+  const known = [...snapshot.items, ...items];
+  const isAmbiguous = ambiguityAmong(known);
+  const entries = index(known);
+  for (const [anchor, list] of entries) {
+    for (const entry of list) {
+      const old = baseline.get(anchor)?.find((other) => isUnchanged(other, entry));
+      if (old) Object.assign(entry, { isTold: old.isTold, binding: old.binding, row: old.row });
+    }
+  }
+  for (const item of items) markTold(find(entries, item), isAmbiguous);
+  baseline = entries;
+  wasWhole = snapshot.isWhole;
+  movesThen = scrollMoves();
+  clearTouched();
+  return print(items, snapshot.items);
+}
+
+function isUnchanged(old: Entry, now: Entry): boolean {
+  if (old.content !== now.content) return false;
+  if (!old.binding || now.item.kind !== "control") return true;
+  return stillHolds({ binding: old.binding, element: now.item.element });
+}
+
+function removedLine({ item, binding, row }: Entry): Line | [] {
+  if (item.kind === "text") return { kind: "text", text: shorten(item.text, 120) };
+  if (!binding || binding.role === "frame") return [];
+  const { id, role, name } = binding;
+  return { kind: "element", id, role, name: shorten(name, MAX_NAME), ...(row && { row }) };
+}
+
+/** Pairs each line with the one it was, and returns those that have no partner on either side. */
+function compare(
+  now: Entry[],
+  isWhole: boolean,
+  into: Map<Node, Entry[]>,
+): { fresh: Entry[]; gone: Entry[] } {
+  const unmatched = new Set([...baseline.values()].flat());
+  const unpaired = now.filter((entry) => {
+    const old = baseline
+      .get(anchorOf(entry.item))
+      ?.find((at) => unmatched.has(at) && isUnchanged(at, entry));
+    if (!old) return true;
+    unmatched.delete(old);
+    Object.assign(entry, { isTold: old.isTold, binding: old.binding, row: old.row });
+    return false;
+  });
+  const walked = new Set(now.flatMap((entry) => nodesOf(entry.item)));
+  const byContent = new Map<string, Entry[]>();
+  const gone = new Set<Entry>();
+  for (const old of unmatched) {
+    if (!isWhole && !nodesOf(old.item).some((node) => walked.has(node)) && isStillThere(old)) {
+      keep(into, old);
+      continue;
+    }
+    gone.add(old);
+    // A control that the model holds an id for needs its new id told, however alike they look.
+    if (!old.binding) byContent.set(old.content, [...(byContent.get(old.content) ?? []), old]);
+  }
+  const fresh = unpaired.filter((entry) => {
+    const old = byContent.get(entry.content)?.shift();
+    if (old) gone.delete(old);
+    entry.isTold = old?.isTold ?? false;
+    return !old;
+  });
+  return { fresh, gone: [...gone] };
+}
+
+function isSuperseded({ item, binding }: Entry, added: Entry[]): boolean {
+  if (item.kind !== "control" || !binding) return false;
+  return added.some(({ binding: other }) => {
+    if (other === binding) return true;
+    return (
+      other?.role === binding.role &&
+      other.name === binding.name &&
+      other.shownRow === binding.shownRow
+    );
+  });
+}
+
+export function changes(budget: Budget): Changes {
+  const touched = touchedNodes();
+  const snapshot = takeSnapshot();
+  const { modal } = findRegions();
+  const around = (snapshot.isWhole ? [] : itemsAround(touched)).filter(
+    (item) => !modal || item.kind === "text" || isWithin(item.element, modal),
+  );
+  const known = [...snapshot.items, ...around];
+  const entries = index(known);
+  const now = [...entries.values()].flat();
+  const { fresh, gone } = compare(now, snapshot.isWhole, entries);
+
+  const inSnapshot = new Set(snapshot.items);
+  const isTouched = (node: Node): boolean =>
+    touched.has(node) || climb(node, (at) => touched.has(at)) !== null;
+  const hasChanged = ({ item }: Entry): boolean =>
+    wasWhole || baseline.has(anchorOf(item)) || nodesOf(item).some(isTouched);
+  const hasScrolled = scrollMoves() !== movesThen;
+  const changed = new Set(
+    fresh.filter(
+      (entry) =>
+        hasChanged(entry) ||
+        (!hasScrolled && inSnapshot.has(entry.item) && isInView(anchorOf(entry.item))),
+    ),
+  );
+  const cameIntoView = now.filter(
+    (entry) =>
+      hasScrolled && !entry.isTold && !changed.has(entry) && isInView(anchorOf(entry.item)),
+  );
+
+  const allowance = new Allowance(budget, printedSize);
+  const isAmbiguous = ambiguityAmong(known);
+  const wanted = [...changed, ...cameIntoView];
+  // Text is offered even after the elements have run out: it usually holds the outcome.
+  const told = wanted.filter((entry) => allowance.offer(entry.item) === null);
+  for (const entry of told) markTold(entry, isAmbiguous);
+  const removed = gone.filter((entry) => !isSuperseded(entry, told)).flatMap(removedLine);
+  const limit = hasScrolled && wanted.length > 3 ? REMOVED_AFTER_SCROLL : REMOVED_LINES;
+
+  baseline = entries;
+  wasWhole = snapshot.isWhole || (wasWhole && modal !== undefined);
+  movesThen = scrollMoves();
+  clearTouched();
+  return {
+    added: print(allowance.items, known),
+    removed: removed.slice(0, limit),
+    truncated: told.length < wanted.length || (removed.length > limit && !hasScrolled),
+  };
+}

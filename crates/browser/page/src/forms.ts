@@ -1,0 +1,115 @@
+/** Forms as a whole: their fields, and what policy needs to know about them. */
+
+import type { Facts, Id, Outline, Refusal } from "./api";
+import { isRefusal, lineOf, locate, resolve } from "./bindings";
+import * as dom from "./dom";
+import { attr, matches, queryAll } from "./dom";
+import type { ControlItem } from "./lines";
+import { MAX_NAME, nameOf } from "./names";
+import { isPassword } from "./passwords";
+import { ambiguityAmong } from "./print";
+import { findRegions } from "./regions";
+import { declaredRole, isFieldRole, isToggleRole } from "./roles";
+import { groupOf } from "./rows";
+import { clean, shorten } from "./strings";
+import { climb, shadowOf } from "./tree";
+import { walk } from "./walk";
+
+const MAX_FIELDS = 120;
+const PAYMENT =
+  /\bcc-|card.?(number|num|no\b|holder)|credit.?card|\b(cvv|cvc|csc|iban|bic)\d?\b|routing.?number|account.?number|sort.?code/i;
+
+function formOf(element: Element): Element | null {
+  const isOwned = matches(element, "input,button,select,textarea");
+  const owner = isOwned ? (element as HTMLInputElement).form : null;
+  return owner ?? climb(element, (at) => at instanceof HTMLFormElement);
+}
+
+function isSubmitter(element: Element): boolean {
+  const isButton = element instanceof HTMLButtonElement || element instanceof HTMLInputElement;
+  return isButton && (element.type === "submit" || element.type === "image");
+}
+
+function membersOf(form: Element): Element[] {
+  const owned = Reflect.get(HTMLFormElement.prototype, "elements", form) as Iterable<Element>;
+  return [...owned, ...queryAll(form, "input[type=image],iframe")].slice(0, 500);
+}
+
+function takesPayment(field: Element): boolean {
+  const role = declaredRole(field);
+  if (!role || role === "button") return false;
+  const words = ["autocomplete", "name", "id", "placeholder"].map((name) => attr(field, name));
+  return PAYMENT.test([...words, nameOf(field, role)].join(" ").replaceAll("_", " "));
+}
+
+export function facts({ id }: { id: Id }): Facts | Refusal {
+  const target = resolve(id);
+  if (isRefusal(target)) return target;
+  const { element, binding } = target;
+  // A selector may name the icon in a button, but the button is what acts.
+  const enclosing = climb(
+    element,
+    (at) => declaredRole(at) !== null || at instanceof HTMLLabelElement,
+  );
+  const actor = (enclosing instanceof HTMLLabelElement ? enclosing.control : enclosing) ?? element;
+  const result: Facts = {
+    id,
+    role: binding.role,
+    name: shorten(binding.name || (actor === element ? "" : nameOf(actor, "button")), MAX_NAME),
+    row: shorten(binding.shownRow || (binding.hasTwin ? groupOf(element) : ""), 200),
+    password: isPassword(actor),
+  };
+  const href = binding.href ?? (actor instanceof HTMLAnchorElement ? actor.href : "");
+  if (href) result.href = clean(href);
+  const form = formOf(actor);
+  if (!form) return result;
+  const members = membersOf(form);
+  const submitter = members.find(isSubmitter);
+  result.form = {
+    submits: isSubmitter(actor),
+    submitName: submitter ? shorten(nameOf(submitter, "button"), MAX_NAME) : "",
+    payment: members.some(takesPayment),
+  };
+  return result;
+}
+
+export function fields({ id }: { id?: Id }): Outline | Refusal {
+  const target = id == null ? null : resolve(id);
+  if (isRefusal(target)) return target;
+  const page = findRegions().modal ?? dom.pageRoot();
+  const container = target && !target.binding.declared ? target.element : null;
+  const root = (target && formOf(target.element)) ?? container ?? page;
+  if (!root) return { lines: [] };
+  const found: ControlItem[] = [];
+  walk(
+    { root },
+    {
+      take(item) {
+        if (item.kind !== "control") return true;
+        const { role, element } = item;
+        const isField = isFieldRole(role) || isToggleRole(role) || role === "file";
+        if (isField || (role === "button" && (root !== page || formOf(element)))) found.push(item);
+        return found.length <= MAX_FIELDS;
+      },
+    },
+  );
+  const isAmbiguous = ambiguityAmong(found);
+  const lines: Outline["lines"] = found
+    .slice(0, MAX_FIELDS)
+    .map(({ element, role }) => lineOf(element, isAmbiguous(element, role), true));
+  if (found.length > MAX_FIELDS)
+    lines.push({ kind: "text", text: "More fields follow; read the page to reach them." });
+  return { lines };
+}
+
+export function fileInput({ id }: { id: Id }): HTMLInputElement | null {
+  const target = locate(id);
+  if (isRefusal(target)) return null;
+  const { element } = target;
+  const label = climb(element, (at) => at instanceof HTMLLabelElement) as HTMLLabelElement | null;
+  const wrapped = [...queryAll(shadowOf(element) ?? element, "input[type=file]")];
+  const candidates = [element, label?.control, wrapped.length === 1 ? wrapped[0] : null];
+  const isFileInput = (at: unknown): at is HTMLInputElement =>
+    at instanceof HTMLInputElement && at.type === "file";
+  return candidates.find(isFileInput) ?? null;
+}

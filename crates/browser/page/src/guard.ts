@@ -1,0 +1,176 @@
+/** Checks each real event at the last moment, and stops those that would reach the wrong thing. */
+
+import type { Delivery, Point, Refusal } from "./api";
+import { type Target, staleRefusal, stillHolds } from "./bindings";
+import { attr, isElement, isLive, isPageRoot, tagOf } from "./dom";
+import { coveredRefusal, elementAt, reaches } from "./hit";
+import { forget } from "./memo";
+import { noteFieldChange } from "./mutations";
+import { PASSWORD_REFUSAL, isPassword } from "./passwords";
+import { declaredRole } from "./roles";
+import { endOwnEdit, startOwnEdit } from "./row-text";
+import { noteScroll } from "./scroll";
+import { activeElement, climb, isWithin, shadowOf } from "./tree";
+
+const LIFETIME_MS = 10_000;
+const DRAG_DISTANCE = 4;
+const POINTER_EVENTS =
+  "pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu";
+const KEY_EVENTS = "keydown keypress keyup beforeinput paste";
+
+interface Watch extends Delivery {
+  target: Target;
+  input: "pointer" | "keys";
+  expires: number;
+  pressedAt?: Point;
+  hasClicked: boolean;
+  typedIn: Set<Element>;
+}
+
+let armed: Watch | undefined;
+let deliveries = 0;
+
+/** How many gestures have reached their target so far. */
+export const deliveryCount = (): number => deliveries;
+
+function activeWatch(event: Event, input: Watch["input"]): Watch | undefined {
+  if (!armed || !event.isTrusted) return undefined;
+  if (performance.now() > armed.expires) disarm();
+  forget();
+  return armed?.input === input ? armed : undefined;
+}
+
+function stop(event: Event): void {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+function conclude(watch: Watch, event: Event, refusal: Refusal | undefined): void {
+  watch.blocked ??= refusal;
+  if (watch.blocked) stop(event);
+  else if (!watch.delivered) {
+    watch.delivered = true;
+    deliveries++;
+  }
+  forget();
+}
+
+/** From outside, an event in a closed shadow root seems to land on its host. */
+function landingOf(event: MouseEvent): Element | null {
+  const [first] = event.composedPath();
+  if (!isElement(first)) return null;
+  return shadowOf(first) ? elementAt({ x: event.clientX, y: event.clientY }) : first;
+}
+
+function isReplacement(hit: Element | null, element: Element): boolean {
+  const isAlike = (at: Element): boolean =>
+    tagOf(at) === tagOf(element) &&
+    declaredRole(at) === declaredRole(element) &&
+    attr(at, "class") === attr(element, "class");
+  const other = climb(hit, isAlike);
+  return other !== null && !isWithin(element, other) && !isWithin(other, element);
+}
+
+function judgePointer(watch: Watch, event: MouseEvent): Refusal | undefined {
+  const { target } = watch;
+  const hit = landingOf(event);
+  const isOnTarget = reaches(hit, target.element, !target.binding.declared && watch.delivered);
+  if (event.type === "pointerdown" || !watch.delivered) {
+    watch.pressedAt = { x: event.clientX, y: event.clientY };
+    watch.hasClicked = false;
+    if (!stillHolds(target, watch.delivered)) return staleRefusal(target.binding);
+    const isAimedAtArea = !target.binding.declared && target.binding.role !== "clickable";
+    const lands = isOnTarget || (isAimedAtArea && isWithin(hit, target.element));
+    return lands ? undefined : coveredRefusal(hit, target.element);
+  }
+  // What follows a click is its own doing, such as the click that a label forwards.
+  if (watch.hasClicked) return undefined;
+  const { x, y } = watch.pressedAt ?? event;
+  if (Math.hypot(event.clientX - x, event.clientY - y) > DRAG_DISTANCE) return undefined;
+  watch.hasClicked = event.type === "click";
+  if (isOnTarget) return stillHolds(target, true) ? undefined : staleRefusal(target.binding);
+  // The press may have opened a menu here or removed the target, but must not end on its twin.
+  return isReplacement(hit, target.element) ? staleRefusal(target.binding) : undefined;
+}
+
+function onPointer(event: Event): void {
+  const watch = activeWatch(event, "pointer");
+  if (!watch || !(event instanceof MouseEvent)) return;
+  conclude(watch, event, watch.blocked ?? judgePointer(watch, event));
+}
+
+function producesText(event: Event): boolean {
+  if (!(event instanceof KeyboardEvent)) return true;
+  const isShortcut = (event.ctrlKey || event.metaKey) && !event.altKey;
+  // Copying or cutting would carry the password elsewhere.
+  if (isShortcut) return /^[cvx]$/i.test(event.key);
+  return [...event.key].length === 1;
+}
+
+function judgeKey(watch: Watch, event: Event): Refusal | undefined {
+  const focused = activeElement();
+  const isSubmit = event instanceof InputEvent && event.inputType === "insertLineBreak";
+  if (
+    focused &&
+    isPassword(focused) &&
+    producesText(event) &&
+    !isSubmit &&
+    event.type !== "keyup"
+  ) {
+    return PASSWORD_REFUSAL;
+  }
+  const { element, binding } = watch.target;
+  if (!watch.delivered && !isPageRoot(element)) {
+    if (!isLive(element) || !stillHolds(watch.target, true)) return staleRefusal(binding);
+    if (!hasFocus(element)) {
+      const message = "The page moved the focus elsewhere before the keys arrived. Read it again.";
+      return { refused: "unsuitable", message };
+    }
+  }
+  if (focused && !watch.typedIn.has(focused)) {
+    watch.typedIn.add(focused);
+    startOwnEdit(focused);
+  }
+  return undefined;
+}
+
+export function hasFocus(element: Element): boolean {
+  const focused = activeElement();
+  if (!focused || isWithin(focused, element)) return focused !== null;
+  return focused instanceof HTMLElement && focused.isContentEditable && isWithin(element, focused);
+}
+
+function onKey(event: Event): void {
+  const watch = activeWatch(event, "keys");
+  if (!watch) return;
+  // Long typing must not outlast its guard.
+  watch.expires = performance.now() + LIFETIME_MS;
+  conclude(watch, event, watch.blocked ?? judgeKey(watch, event));
+}
+
+function onInput(event: Event): void {
+  noteFieldChange(event.composedPath()[0]);
+}
+
+/** Safe to repeat, which is needed because `document.open()` drops every listener. */
+export function listen(): void {
+  for (const type of POINTER_EVENTS.split(" ")) addEventListener(type, onPointer, true);
+  for (const type of KEY_EVENTS.split(" ")) addEventListener(type, onKey, true);
+  addEventListener("input", onInput, true);
+  addEventListener("scroll", noteScroll, true);
+}
+
+export function arm(target: Target, input: Watch["input"]): void {
+  disarm();
+  listen();
+  const expires = performance.now() + LIFETIME_MS;
+  armed = { target, input, expires, delivered: false, hasClicked: false, typedIn: new Set() };
+}
+
+export function disarm(): Delivery {
+  if (!armed) return { delivered: false };
+  const { delivered, blocked, typedIn } = armed;
+  armed = undefined;
+  typedIn.forEach(endOwnEdit);
+  return blocked ? { delivered, blocked } : { delivered };
+}

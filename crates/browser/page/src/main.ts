@@ -1,0 +1,73 @@
+import { aim } from "./aim";
+import type { FrameApi } from "./api";
+import { isRefusal, locate, resolve } from "./bindings";
+import { changes, printAndRemember } from "./changes";
+import { holds } from "./conditions";
+import { edit, focus, readBack } from "./edit";
+import { facts, fields, fileInput } from "./forms";
+import { disarm, listen } from "./guard";
+import { adoptListeners } from "./listeners";
+import { saveCursor, selectItems } from "./outline";
+import { findRegions } from "./regions";
+import { scroll, viewport } from "./scroll";
+import { begin, settle } from "./settle";
+import { clean, shorten } from "./strings";
+import { survey, surveyedHosts, surveyedScope } from "./survey";
+import { at, focused, reveal, select, throughFrame } from "./targets";
+import { noteRoot } from "./tree";
+
+const api: FrameApi = {
+  survey,
+  hosts: surveyedHosts,
+  scope: surveyedScope,
+  adoptRoots: (...roots) => roots.forEach(noteRoot),
+  adoptListeners,
+
+  read(request) {
+    const selection = selectItems(request);
+    if (isRefusal(selection)) return selection;
+    const lines = printAndRemember(selection.items);
+    return selection.rest ? { lines, cursor: saveCursor(selection.rest) } : { lines };
+  },
+  changes,
+  fields,
+  holds,
+  viewport,
+  about: () => ({
+    url: location.href,
+    title: shorten(clean(document.title), 200),
+    ready: document.readyState,
+  }),
+
+  facts,
+  select,
+  at,
+  focused,
+  node({ id }) {
+    const target = locate(id);
+    return isRefusal(target) ? null : target.element;
+  },
+  fileInput,
+  reveal,
+  throughFrame,
+
+  begin,
+  aim,
+  edit,
+  focus,
+  disarm,
+  readBack,
+  async scroll({ id, dx, dy }) {
+    const target = id == null ? null : resolve(id);
+    return isRefusal(target)
+      ? target
+      : scroll(target?.element ?? null, dx, dy, findRegions().modal);
+  },
+  settle,
+};
+
+// An element with the id "reins" is visible on the global object too, but not as its own property.
+if (!Object.hasOwn(globalThis, "reins")) {
+  Object.defineProperty(globalThis, "reins", { value: api });
+  listen();
+}

@@ -1,0 +1,128 @@
+/** Watches the document, from the first read on, so that start-up costs nothing. */
+
+import { attr, isElement, isLive, isText, parentNode } from "./dom";
+import { rememberPassword } from "./passwords";
+import { forEveryRoot } from "./tree";
+
+const MAX_TOUCHED = 200;
+const MAX_RECORDS = 1000;
+const SHOWN_CLASS = /hid|show|open|visible|collapse|d-none/i;
+const STATE_ATTRIBUTE = /^(disabled|aria-(checked|selected|expanded|pressed|disabled|label))$/;
+
+export const activity = {
+  /** Changes to the document or to a field, other than those of clocks and tickers. */
+  changes: 0,
+  /** The part of them that added, removed, showed or hid something. */
+  contentChanges: 0,
+  /** While this is false, whatever changes does so of its own accord. */
+  isActing: false,
+  watchingSince: Infinity,
+};
+
+let observer: MutationObserver | undefined;
+let touched = new Set<Node>();
+const idleChanges = new WeakMap<Node, number>();
+const restyledAt = new WeakMap<Node, number>();
+const waiters = new Set<() => void>();
+
+function touch(node: Node): void {
+  if (touched.size >= MAX_TOUCHED) {
+    touched = new Set([...touched].filter(isLive).slice(0, MAX_TOUCHED / 2));
+  }
+  touched.add(node);
+}
+
+function mayReveal(element: Element, name: string, old: string): boolean {
+  if (name === "hidden" || name === "open") return true;
+  const now = attr(element, name) ?? "";
+  if (name === "style") {
+    const display = (css: string): string => css.match(/(display|visibility): ?\w+/g)?.join() ?? "";
+    return display(old) !== display(now);
+  }
+  if (name !== "class") return false;
+  const hints = (classes: string): string =>
+    classes
+      .split(" ")
+      .filter((at) => SHOWN_CLASS.test(at))
+      .join();
+  return hints(old) !== hints(now);
+}
+
+/** Returns whether the record may have changed what can be read. */
+function noteRecord({
+  type,
+  target,
+  attributeName,
+  oldValue,
+  addedNodes,
+}: MutationRecord): boolean {
+  if (type === "attributes" && attributeName && isElement(target)) {
+    if (attributeName === "type" && oldValue?.toLowerCase() === "password")
+      rememberPassword(target);
+    if (attributeName === "style") restyledAt.set(target, performance.now());
+    const reveals = mayReveal(target, attributeName, oldValue ?? "");
+    if (reveals || STATE_ATTRIBUTE.test(attributeName)) touch(target);
+    return reveals;
+  }
+  if (isText(target)) touch(target);
+  for (let index = 0; index < Math.min(addedNodes.length, MAX_TOUCHED / 2); index++) {
+    touch(addedNodes[index] as Node);
+  }
+  return true;
+}
+
+function note(records: MutationRecord[]): void {
+  const idle = new Set<Node>();
+  for (const record of records.slice(0, MAX_RECORDS)) {
+    const isContent = noteRecord(record);
+    const subject = (isText(record.target) && parentNode(record.target)) || record.target;
+    if (!activity.isActing) idle.add(subject);
+    if ((idleChanges.get(subject) ?? 0) >= 3) continue;
+    activity.changes++;
+    if (isContent) activity.contentChanges++;
+  }
+  for (const subject of idle) idleChanges.set(subject, (idleChanges.get(subject) ?? 0) + 1);
+  for (const wake of waiters) wake();
+}
+
+export function noteFieldChange(field: EventTarget | undefined): void {
+  if (!observer || !isElement(field)) return;
+  activity.changes++;
+  touch(field);
+}
+
+/** Starts watching if need be, and takes in what has not been delivered yet. */
+export function watch(): void {
+  if (observer) {
+    const records = observer.takeRecords();
+    if (records.length > 0) note(records);
+    return;
+  }
+  const started = (observer = new MutationObserver(note));
+  const options = { subtree: true, childList: true, characterData: true, attributeOldValue: true };
+  started.observe(document, options);
+  forEveryRoot((root) => started.observe(root, options));
+  activity.watchingSince = performance.now();
+}
+
+/** The nodes that were added, rewritten or revealed since `clearTouched`. */
+export function touchedNodes(): Set<Node> {
+  watch();
+  return new Set([...touched].filter(isLive));
+}
+
+export function clearTouched(): void {
+  watch();
+  touched.clear();
+  activity.isActing = false;
+}
+
+export function lastRestyled(element: Element): number {
+  return restyledAt.get(element) ?? -Infinity;
+}
+
+/** Returns the function that stops listening. */
+export function onMutation(wake: () => void): () => void {
+  waiters.add(wake);
+  return () => waiters.delete(wake);
+}

@@ -1,0 +1,100 @@
+import type { Scrolled, Viewport } from "./api";
+import { isElement } from "./dom";
+import { isScrollable, pageScroller, scrollStateOf } from "./geometry";
+import { forget } from "./memo";
+import { nextFrame } from "./timing";
+import { activeElement, climb, parentOf } from "./tree";
+
+const positions = new WeakMap<object, string>();
+let moves = 0;
+let scrolledByPageAt = -Infinity;
+
+/** Scroll events come a frame late, so positions are compared and no move counts twice. */
+function hasMoved(scroller: Element | Document): boolean {
+  const { x, y } = isElement(scroller) ? scrollStateOf(scroller) : { x: scrollX, y: scrollY };
+  const position = isElement(scroller) ? `${x} ${y}` : `${x} ${y} ${innerWidth} ${innerHeight}`;
+  const before = positions.get(scroller) ?? (isElement(scroller) ? "0 0" : position);
+  positions.set(scroller, position);
+  if (before !== position) moves++;
+  return before !== position;
+}
+
+export function noteScroll({ target }: Event): void {
+  if (hasMoved(isElement(target) ? target : document)) scrolledByPageAt = performance.now();
+}
+
+export const lastScrolledByPage = (): number => scrolledByPageAt;
+
+export function scrollMoves(): number {
+  hasMoved(document);
+  return moves;
+}
+
+function noteOwnScroll(element: Element): void {
+  forget();
+  for (let at: Element | null = element; at; at = parentOf(at)) if (isScrollable(at)) hasMoved(at);
+  hasMoved(document);
+}
+
+export function bringIntoView(element: Element, block: ScrollLogicalPosition): void {
+  const inline = block === "center" ? "center" : "nearest";
+  Element.prototype.scrollIntoView.call(element, { block, inline, behavior: "instant" });
+  noteOwnScroll(element);
+}
+
+export function scrollBy(scroller: Element, left: number, top: number): void {
+  const by: (options: ScrollToOptions) => void = Element.prototype.scrollBy;
+  by.call(scroller, { left, top, behavior: "instant" });
+  noteOwnScroll(scroller);
+}
+
+export function scrollerOf(start: Element | null, sideways: boolean): Element | null {
+  const hasRoom = (at: Element): boolean => scrollStateOf(at)[sideways ? "maxX" : "maxY"] > 2;
+  return climb(start, (at) => isScrollable(at) && hasRoom(at));
+}
+
+/** An application's page often stands still while a pane in it scrolls. */
+function mainScroller(sideways: boolean, modal: Element | undefined): Element | null {
+  const page = pageScroller();
+  const pageMoves = page && !modal && scrollStateOf(page)[sideways ? "maxX" : "maxY"] > 2;
+  if (pageMoves) return page;
+  const starts = [0.5, 0.75, 0.25].map((share) =>
+    document.elementFromPoint(innerWidth * share, innerHeight / 2),
+  );
+  return (
+    [...starts, activeElement()].map((start) => scrollerOf(start, sideways)).find(Boolean) ?? page
+  );
+}
+
+export async function scroll(
+  element: Element | null,
+  dx: number,
+  dy: number,
+  modal?: Element,
+): Promise<Scrolled> {
+  const sideways = Math.abs(dx) > Math.abs(dy);
+  const scroller = scrollerOf(element, sideways) ?? mainScroller(sideways, modal);
+  if (!scroller) return { x: 0, y: 0, maxX: 0, maxY: 0, moved: false };
+  const before = scrollStateOf(scroller);
+  scrollBy(scroller, dx, dy);
+  const after = scrollStateOf(scroller);
+  const moved = after.x !== before.x || after.y !== before.y;
+  // The page hears of a scroll, and draws its new rows, only in the next frame.
+  if (moved) await nextFrame();
+  const { x, y, maxX, maxY } = scrollStateOf(scroller);
+  return { x: Math.round(x), y: Math.round(y), maxX, maxY, moved };
+}
+
+export function viewport(): Viewport {
+  const page = pageScroller();
+  return {
+    scrollX,
+    scrollY,
+    width: innerWidth,
+    height: innerHeight,
+    pageWidth: Math.max(innerWidth, page?.scrollWidth ?? 0),
+    pageHeight: Math.max(innerHeight, page?.scrollHeight ?? 0),
+    scale: devicePixelRatio,
+    moves: scrollMoves(),
+  };
+}

@@ -1,0 +1,154 @@
+/** Waits for the work that an action caused, and for nothing else. */
+
+import type { Settled } from "./api";
+import { isEditable, matches } from "./dom";
+import { deliveryCount, listen } from "./guard";
+import { affectsReading, remainingMs, runningAnimations, subjectOf } from "./motion";
+import { activity, watch } from "./mutations";
+import * as timing from "./timing";
+import { activeElement, findLandmarks, isWithin } from "./tree";
+
+const MAX_TURNS = 8;
+const MAX_FRAMES = 2;
+const TIMER_WAIT_MS = 400;
+const DEBOUNCE_WAIT_MS = 1000;
+const ANIMATION_WAIT_MS = 600;
+const BUSY_WAIT_MS = 600;
+
+interface Action {
+  changes: number;
+  deliveries: number;
+  /** How many of the page's timers and frames are accounted for. */
+  scheduled: timing.Scheduled;
+  knownAnimations: WeakSet<Animation>;
+  knownBusy: WeakSet<Element>;
+  pressed?: WeakRef<Element>;
+  hasWaitedForTimer: boolean;
+}
+
+let action: Action | undefined;
+
+const busyElements = (): Element[] => findLandmarks("[aria-busy=true]");
+
+export function begin(): void {
+  listen();
+  watch();
+  activity.isActing = true;
+  action = {
+    changes: activity.changes,
+    deliveries: deliveryCount(),
+    scheduled: timing.scheduledByPage(),
+    knownAnimations: new WeakSet(runningAnimations()),
+    knownBusy: new WeakSet(busyElements()),
+    hasWaitedForTimer: false,
+  };
+}
+
+/** What the page did while we waited for the target is not the action's doing. */
+export function noteReady(element: Element): void {
+  if (!action) return;
+  action.pressed = new WeakRef(element);
+  if (action.deliveries !== deliveryCount()) return;
+  watch();
+  action.scheduled = timing.scheduledByPage();
+  action.changes = activity.changes;
+}
+
+async function quiet(): Promise<void> {
+  for (let turn = 0, calm = 0; turn < MAX_TURNS && calm < 2; turn++) {
+    const before = activity.changes;
+    await timing.nextTurn();
+    calm = activity.changes === before ? calm + 1 : 0;
+  }
+}
+
+async function waitUntil(isDone: () => boolean, ms: number): Promise<boolean> {
+  const timeLeft = timing.deadlineIn(ms);
+  while (!isDone() && timeLeft() > 0) await timing.nextMutation(timeLeft());
+  const done = isDone();
+  if (done) await quiet();
+  return done;
+}
+
+async function awaitFrames(current: Action): Promise<void> {
+  for (let count = 0; count < MAX_FRAMES; count++) {
+    if (timing.scheduledByPage().frames === current.scheduled.frames) return;
+    current.scheduled.frames = timing.scheduledByPage().frames;
+    await timing.nextFrame();
+  }
+  current.scheduled.frames = timing.scheduledByPage().frames;
+}
+
+/** Editors set timers for their own housekeeping on every key. */
+function maySuggest(): boolean {
+  const field = activeElement();
+  return !field || !isEditable(field) || matches(field, "[role=combobox],[aria-autocomplete]");
+}
+
+/** Returns whether a timer of the action may still be waiting to fire. */
+async function awaitTimers(
+  current: Action,
+  typed: boolean,
+  timeLeft: () => number,
+): Promise<boolean> {
+  const { timers } = timing.scheduledByPage();
+  if (timers === current.scheduled.timers) return false;
+  current.scheduled.timers = timers;
+  const { contentChanges } = activity;
+  await timing.waitFor(0);
+  const hasAnswered = (): boolean => activity.contentChanges !== contentChanges;
+  const hasChanged = (): boolean => activity.changes !== current.changes;
+  if (typed && !maySuggest()) return false;
+  if (current.hasWaitedForTimer || (!typed && hasChanged())) return !hasAnswered();
+  current.hasWaitedForTimer = true;
+  const limit = Math.min(typed ? DEBOUNCE_WAIT_MS : TIMER_WAIT_MS, timeLeft());
+  return !(await waitUntil(typed ? hasAnswered : hasChanged, limit));
+}
+
+/** Returns whether an animation that the action started is still running. */
+async function awaitAnimations(current: Action, timeLeft: () => number): Promise<boolean> {
+  const pressed = current.pressed?.deref();
+  const started = runningAnimations().filter((animation) => {
+    const subject = subjectOf(animation);
+    if (current.knownAnimations.has(animation) || !subject) return false;
+    // A ripple or a hover effect on the control itself shows nothing new.
+    const isFeedback = pressed && matches(pressed, "a,button,input") && isWithin(subject, pressed);
+    return !isFeedback && affectsReading(animation) && remainingMs(animation) < Infinity;
+  });
+  for (const animation of started) current.knownAnimations.add(animation);
+  const short = started.filter((animation) => remainingMs(animation) <= ANIMATION_WAIT_MS);
+  if (short.length > 0) {
+    await timing.waitFor(Math.min(Math.max(...short.map(remainingMs)) + 50, timeLeft()), (wake) => {
+      void Promise.allSettled(short.map((animation) => animation.finished)).then(wake);
+      return () => undefined;
+    });
+    await quiet();
+  }
+  return short.length < started.length;
+}
+
+async function awaitBusy(current: Action, timeLeft: () => number): Promise<boolean> {
+  if (activity.changes === current.changes) return false;
+  const busy = busyElements().filter((element) => !current.knownBusy.has(element));
+  if (busy.length === 0) return false;
+  for (const element of busy) current.knownBusy.add(element);
+  const isDone = (): boolean =>
+    !busy.some((at) => at.isConnected && matches(at, "[aria-busy=true]"));
+  return !(await waitUntil(isDone, Math.min(BUSY_WAIT_MS, timeLeft())));
+}
+
+export async function settle(request: { typed: boolean; timeoutMs: number }): Promise<Settled> {
+  if (!action) begin();
+  const current = action as Action;
+  const timeLeft = timing.deadlineIn(request.timeoutMs);
+  await quiet();
+  await awaitFrames(current);
+  const hasTimer = await awaitTimers(current, request.typed, timeLeft);
+  const isAnimating = await awaitAnimations(current, timeLeft);
+  const isBusy = await awaitBusy(current, timeLeft);
+  watch();
+  return {
+    changed: activity.changes !== current.changes,
+    pending: hasTimer || isAnimating || isBusy,
+  };
+}

@@ -1,0 +1,111 @@
+/** The end of an element's line: its value and its flags. */
+
+import { hoverPanelOf } from "./affordances";
+import { attr, isEditable, matches, queryOne } from "./dom";
+import { scrollStateOf } from "./geometry";
+import { listensTo } from "./listeners";
+import { contentOf, nameOf } from "./names";
+import { isPassword } from "./passwords";
+import { isChecked, isDisabled, isFieldRole, isReadOnly, isToggleRole } from "./roles";
+import { hasWords, quote } from "./strings";
+
+const SHOWN_OPTIONS = 6;
+const INSPECTED_OPTIONS = 100;
+const LIMITS = ["name", "min", "max", "step", "minlength", "maxlength", "pattern", "accept"];
+
+/** What the field holds; never a password. */
+export function valueOf(element: Element): string {
+  if (isPassword(element)) return "";
+  if (element instanceof HTMLSelectElement) {
+    return [...element.selectedOptions].map((option) => option.label).join(", ");
+  }
+  if (element instanceof HTMLInputElement && element.type === "file") {
+    return [...(element.files ?? [])].map((file) => file.name).join(", ");
+  }
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+    return element.value;
+  }
+  if (element instanceof HTMLElement && isEditable(element)) return element.innerText.trim();
+  const declared = attr(element, "aria-valuetext") ?? attr(element, "aria-valuenow");
+  return declared ?? contentOf(element, "seen", queryOne(element, "[role=listbox]"));
+}
+
+export function listOptions(select: HTMLSelectElement, limit: number): string {
+  const labels: string[] = [];
+  for (const option of select.options) {
+    if (labels.length === limit) return `[${labels.join(",")}] +${select.length - limit} more`;
+    if (!option.hidden && !option.disabled) labels.push(quote(option.label, limit > 10 ? 80 : 30));
+  }
+  return `[${labels.join(",")}]`;
+}
+
+function scrollPosition(element: Element): string {
+  const { x, y, maxX, maxY } = scrollStateOf(element);
+  return maxY > 2 ? `y=${Math.round(y)}/${maxY}` : `x=${Math.round(x)}/${maxX}`;
+}
+
+/** Something to tell a nameless control by. */
+function clueOf(element: Element): string | false {
+  const name = ["href", "name", "id", "data-testid", "class"].find((key) => attr(element, key));
+  return name !== undefined && `${name}=${quote(attr(element, name) ?? "", 40)}`;
+}
+
+function fieldState(element: Element, name: string, inspect: boolean): (string | false)[] {
+  if (isPassword(element)) {
+    return ["password", element instanceof HTMLInputElement && element.value !== "" && "filled"];
+  }
+  const value = valueOf(element);
+  const placeholder = attr(element, "placeholder");
+  return [
+    value !== "" && `value=${quote(value)}`,
+    !value && !!placeholder && placeholder !== name && `placeholder=${quote(placeholder, 40)}`,
+    element instanceof HTMLSelectElement &&
+      `options=${listOptions(element, inspect ? INSPECTED_OPTIONS : SHOWN_OPTIONS)}`,
+    matches(element, "[multiple]") && "multiple",
+    isReadOnly(element) && "readonly",
+  ];
+}
+
+function limitsOf(element: Element, inspect: boolean): string[] {
+  const shown = matches(element, "[type=range]") ? ["min", "max"] : [];
+  return (inspect ? ["type", ...LIMITS] : shown).flatMap((name) => {
+    const value = attr(element, name);
+    return value === null ? [] : `${name}=${quote(value, 80)}`;
+  });
+}
+
+/** What is drawn on a control whose label says something else, such as a cart's count. */
+function captionOf(element: Element, name: string): string | false {
+  if (!matches(element, "[aria-label],[aria-labelledby]")) return false;
+  const seen = contentOf(element, "seen");
+  const isNews = hasWords(seen) && !name.toLowerCase().includes(seen.toLowerCase());
+  return isNews && `text=${quote(seen, 40)}`;
+}
+
+export function stateOf(element: Element, role: string, inspect = false): string {
+  if (role === "frame" || role === "document") return "";
+  const name = nameOf(element, role);
+  const parts = [name === "" && clueOf(element)];
+  if (role === "scrollable") return [...parts, scrollPosition(element)].filter(Boolean).join(" ");
+  if (isFieldRole(role) || role === "file") parts.push(...fieldState(element, name, inspect));
+  else if (role !== "dropzone" && role !== "group") parts.push(captionOf(element, name));
+  if (isToggleRole(role)) {
+    const isMixed = matches(element, "[type=checkbox]:indeterminate,[aria-checked=mixed]");
+    parts.push(isMixed ? "mixed" : isChecked(element) ? "checked" : "unchecked");
+  }
+  const details = matches(element, "summary") && (matches(element, "[open]>*") ? "true" : "false");
+  const expanded = attr(element, "aria-expanded") ?? details;
+  parts.push(
+    ...limitsOf(element, inspect),
+    expanded === "true" ? "expanded" : expanded === "false" && "collapsed",
+    attr(element, "aria-selected") === "true" && "selected",
+    attr(element, "aria-pressed") === "true" && "pressed",
+    (attr(element, "aria-current") ?? "false") !== "false" && "current",
+    matches(element, ":required,[aria-required=true]") && "required",
+    matches(element, ":user-invalid,[aria-invalid=true]") && "invalid",
+    attr(element, "draggable") === "true" && "draggable",
+    role === "clickable" && (!!hoverPanelOf(element) || listensTo(element, "hover")) && "hover",
+    isDisabled(element) && "disabled",
+  );
+  return parts.filter(Boolean).join(" ");
+}

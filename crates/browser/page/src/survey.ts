@@ -1,0 +1,115 @@
+/** Tells the driver where to look for what an isolated world cannot see. */
+
+import type { ReadRequest } from "./api";
+import * as dom from "./dom";
+import { hasAtMost, tagOf } from "./dom";
+import { boxOf, heightOf } from "./geometry";
+import { assumeLikePrevious } from "./listeners";
+import { touchedNodes, watch } from "./mutations";
+import { selectItems } from "./outline";
+import { MAX_DISCOVERY } from "./query";
+import { declaredRole } from "./roles";
+import { isSmallPage, itemsAround, takeSnapshot } from "./snapshot";
+import { climb, discoverRoots, parentOf, shadowOf } from "./tree";
+
+const MAX_SCOPES = 12;
+const SCOPE_SIZE = 250;
+const MAX_LIKELY_HOSTS = 150;
+const MAX_UNLIKELY_HOSTS = 30;
+const MAY_HOST =
+  /^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$|-/;
+
+const surveyed = new WeakSet<Element>();
+/** How each element looked when it was checked; gaining a root changes that. */
+const checked = new WeakMap<Element, string>();
+let hosts: Element[] = [];
+let scopes: Node[] = [];
+
+const isCustom = (element: Element): boolean => tagOf(element).includes("-");
+const isEmpty = (element: Element): boolean =>
+  !dom.firstElement(element) && dom.rawText(element).trim() === "";
+
+function appearanceOf(element: Element): string {
+  const isDefined = !isCustom(element) || dom.matches(element, ":defined");
+  return `${isDefined} ${isEmpty(element) && heightOf(boxOf(element)) > 0}`;
+}
+
+function pickHosts(met: Iterable<Element>): Element[] {
+  const likely: Element[] = [];
+  const unlikely: Element[] = [];
+  for (const element of met) {
+    if (!(element instanceof HTMLElement) || !MAY_HOST.test(tagOf(element)) || shadowOf(element))
+      continue;
+    const appearance = appearanceOf(element);
+    if (checked.get(element) === appearance) continue;
+    const isLikely = isCustom(element) || isEmpty(element);
+    if (isLikely && likely.length >= MAX_LIKELY_HOSTS) continue;
+    checked.set(element, appearance);
+    (isLikely ? likely : unlikely).push(element);
+  }
+  // Plain wrappers are hosts more often than paragraphs, headings and spans.
+  unlikely.sort((a, b) => Number(tagOf(b) === "div") - Number(tagOf(a) === "div"));
+  return [...likely, ...unlikely.slice(0, MAX_UNLIKELY_HOSTS)];
+}
+
+/** Listeners on links and buttons tell nothing new, and each costs the driver a call. */
+function mayGainFromListeners(element: Element): boolean {
+  if (dom.isPageRoot(element)) return false;
+  const control = climb(element, (at) => declaredRole(at) !== null);
+  if (control) return control === element && tagOf(element) === "input";
+  const only = dom.firstElement(element);
+  return !(
+    only &&
+    only === dom.firstChild(element) &&
+    only === dom.lastChild(element) &&
+    declaredRole(only)
+  );
+}
+
+function pickScopes(met: Set<Element>): Node[] {
+  const fresh = [...met].filter((element) => !surveyed.has(element));
+  // A page that is still loading has not attached its listeners yet.
+  const isLoading = document.readyState === "loading";
+  if (!isLoading) for (const element of fresh) surveyed.add(element);
+  const wanted = fresh.filter(mayGainFromListeners);
+  if (wanted.length === 0) return [];
+  if (isSmallPage()) return [document];
+  const roots = new Set<Element>();
+  for (const element of wanted) {
+    if (climb(element, (at) => roots.has(at)) || !hasAtMost(element, SCOPE_SIZE)) continue;
+    let root = element;
+    for (let up = parentOf(root); up && hasAtMost(up, SCOPE_SIZE); up = parentOf(up)) root = up;
+    roots.add(root);
+  }
+  const all = [...roots];
+  all.slice(MAX_SCOPES).forEach(assumeLikePrevious);
+  return all.slice(0, MAX_SCOPES);
+}
+
+export function survey(request: ReadRequest | null): { hosts: number; scopes: number } {
+  watch();
+  const met = new Set<Element>();
+  const meet = (element: Element): void => void met.add(element);
+  const distant: Element[] = [];
+  if (isSmallPage()) {
+    // Listing the elements is much cheaper than walking them with their styles.
+    discoverRoots(MAX_DISCOVERY, (element) => {
+      if (!dom.closest(element, "head,script,style")) meet(element);
+    });
+  } else if (request) {
+    selectItems(request, meet);
+    if (request.query) {
+      discoverRoots(MAX_DISCOVERY, (element) => isCustom(element) && distant.push(element));
+    }
+  } else {
+    itemsAround(touchedNodes(), meet);
+    takeSnapshot(meet);
+  }
+  hosts = pickHosts([...met, ...distant]);
+  scopes = pickScopes(met);
+  return { hosts: hosts.length, scopes: scopes.length };
+}
+
+export const surveyedHosts = (): Element[] => hosts;
+export const surveyedScope = (index: number): Node =>
+  scopes[index] ?? document.createDocumentFragment();
