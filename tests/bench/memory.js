@@ -1,0 +1,28 @@
+import { readdirSync, readFileSync } from "node:fs";
+
+/** The proportional set size of these processes and their descendants. Linux only. */
+export function pssMegabytes(pids) {
+  if (process.platform !== "linux" || pids.length === 0) return undefined;
+  const kilobytes = [...new Set(pids.flatMap(withDescendants))].map((pid) =>
+    Number(/^Pss:\s+(\d+)/m.exec(readProc(`${pid}/smaps_rollup`))?.[1] ?? 0),
+  );
+  return kilobytes.reduce((sum, size) => sum + size) / 1024;
+}
+
+function withDescendants(pid) {
+  const children = unlessGone(() => readdirSync(`/proc/${pid}/task`), [])
+    .flatMap((thread) => readProc(`${pid}/task/${thread}/children`).match(/\d+/g) ?? [])
+    .map(Number);
+  return [pid, ...children.flatMap(withDescendants)];
+}
+
+const readProc = (path) => unlessGone(() => readFileSync(`/proc/${path}`, "utf8"), "");
+
+function unlessGone(read, fallback) {
+  try {
+    return read();
+  } catch (error) {
+    if (["ENOENT", "ESRCH"].includes(error.code)) return fallback;
+    throw error;
+  }
+}

@@ -1,0 +1,51 @@
+import { cpus } from "node:os";
+import { targets } from "./targets.js";
+
+const number = (value) =>
+  value.toLocaleString("en-US", { maximumFractionDigits: value < 100 ? 1 : 0 });
+
+const withCalls = (metric) => [[metric, `${metric}.calls`], (ms, calls) => `${ms} (${calls})`];
+const withSize = (metric) => [[metric, `${metric}.kb`], (ms, size) => `${ms} / ${size}`];
+
+const ROWS = [
+  ["Start to first page, ms", ["start"], String],
+  ["Navigate and see, ms (calls)", ...withCalls("navigate")],
+  ["Click and see, ms (calls)", ...withCalls("click")],
+  ["Type and see, ms (calls)", ...withCalls("type")],
+  ["10-field form, ms (calls)", ...withCalls("form")],
+  ["Default read of `Vec`, ms / KB", ...withSize("vec")],
+  ["Default read of 5,000 rows, ms / KB", ...withSize("table5000")],
+  ["Default read of 50,000 rows, ms / KB", ...withSize("table50000")],
+  ["Tool definitions, KB", ["tools.kb"], String],
+  ["PSS, small pages → after `Vec`, MB", ["small.pss", "vec.pss"], (a, b) => `${a} → ${b}`],
+];
+
+function cell(contestant, metrics, format) {
+  const values = metrics.map((metric) => contestant.median(metric));
+  return values.includes(undefined) ? "" : format(...values.map(number));
+}
+
+function table(header, rows) {
+  const lines = [header, header.map(() => "---"), ...rows];
+  return lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}
+
+function targetRow({ name, value, limit, unit, strict }) {
+  const wanted = `${strict ? "<" : "≤"} ${limit} ${unit}`;
+  if (!Number.isFinite(value)) return [name, "", wanted, "not measured"];
+  const met = strict ? value < limit : value <= limit;
+  return [name, `${Number(value.toPrecision(3))} ${unit}`, wanted, met ? "met" : "**missed**"];
+}
+
+export function report(contestants) {
+  const measurements = ROWS.map(([name, metrics, format]) => [
+    name,
+    ...contestants.map((contestant) => cell(contestant, metrics, format)),
+  ]).filter(([, ...cells]) => cells.some(Boolean));
+
+  return [
+    `Medians after warm-up, on ${cpus().length} × ${cpus()[0].model}, Node ${process.version}.`,
+    table(["", ...contestants.map(({ driver }) => driver.title)], measurements),
+    table(["Target", "Reins", "Wanted", "Result"], targets(contestants).map(targetRow)),
+  ].join("\n\n");
+}
