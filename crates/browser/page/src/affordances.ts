@@ -6,7 +6,7 @@ import { boxOf, heightOf, isScrollable, styleOf, viewportBox, widthOf } from "./
 import { isDelegationRoot, listensTo } from "./listeners";
 import { memo } from "./memo";
 import { CONTROLS, declaredRole } from "./roles";
-import { parentOf } from "./tree";
+import { isWithin, parentOf } from "./tree";
 import { isVisible } from "./visibility";
 
 const MAX_CLICKABLE_SIZE = 60;
@@ -48,19 +48,31 @@ function isConcealed(element: Element): boolean {
   return display === "none" || visibility === "hidden" || opacity === "0";
 }
 
-/** The submenu that hovering the element shows. It stays known while it is open. */
+/** Submenus and a row's hidden actions come last, perhaps inside a cell or a wrapper. */
+function concealedEnd(element: Element): Element | null {
+  let last = dom.lastElement(element);
+  for (let depth = 0; last && depth < 3; depth++, last = dom.lastElement(last)) {
+    if (matches(last, "script,style,template,input,svg,select")) break;
+    if (isConcealed(last)) return last === dom.firstChild(element) ? null : last;
+  }
+  return null;
+}
+
+/** What hovering the element shows. It stays known while it is open. */
 export const hoverPanelOf = memo((element: Element): Element | null => {
-  const panel = dom.lastElement(element);
-  if (!panel || panels.get(element) === panel) return panel;
-  if (panel === dom.firstChild(element) || !isConcealed(panel)) return null;
-  if (matches(panel, "script,style,template,input") || !hasAtMost(element, 200)) return null;
+  const known = panels.get(element);
+  if (known && isWithin(known, element)) return known;
+  const panel = concealedEnd(element);
+  if (!panel || !hasAtMost(element, 200)) return null;
   const first = dom.firstElement(element);
-  if (first && first !== panel && declaredRole(first) && tagOf(element) !== "tr") return null;
+  if (first && first !== panel && declaredRole(first)) return null;
   const selector = hoverSelector();
+  const looksLikeMenu =
+    parentOf(panel) === element &&
+    matches(panel, "ul,[role=menu],[class*=menu]") &&
+    matches(element, "li,[class*=dropdown]");
   const opensOnHover =
-    listensTo(element, "hover") ||
-    (selector !== "" && matches(element, selector)) ||
-    (matches(panel, "ul,[role=menu],[class*=menu]") && matches(element, "li,[class*=dropdown]"));
+    looksLikeMenu || listensTo(element, "hover") || (selector !== "" && matches(element, selector));
   if (!opensOnHover) return null;
   panels.set(element, panel);
   return panel;
@@ -88,6 +100,11 @@ const listensForItems = memo((list: Element): boolean => {
   return kinds.size === 1 && !kinds.has(null) && !hasPointerCursor(list) && tagOf(list) !== "tr";
 });
 
+/** A menu's title or a term with a tooltip is short; a code block with a copy button is not. */
+function isBrief(element: Element): boolean {
+  return hasAtMost(element, 4) && dom.rawText(element).trim().length <= 60;
+}
+
 function isClickable(element: Element, parent: Element): boolean {
   if (element instanceof HTMLLabelElement && element.control) return false;
   const invites =
@@ -95,7 +112,7 @@ function isClickable(element: Element, parent: Element): boolean {
     attr(element, "draggable") === "true";
   const responds =
     listensTo(element, "pointer") ||
-    listensTo(element, "hover") ||
+    (listensTo(element, "hover") && isBrief(element)) ||
     listensForItems(parent) ||
     parseInt(attr(element, "tabindex") ?? "") >= 0;
   if (!invites && !responds) return false;

@@ -3,6 +3,7 @@
 import { roleOf } from "./affordances";
 import type { ElementLine, Id, Refusal } from "./api";
 import { hasAtMost, isLive, isPageRoot, tagOf } from "./dom";
+import { memo } from "./memo";
 import { MAX_NAME, nameOf, surfaceOf } from "./names";
 import { declaredRole, hrefOf } from "./roles";
 import { showPieces } from "./row-text";
@@ -100,7 +101,9 @@ function showRow(row: Row | null, element: Element): string {
   return title && !text.startsWith(title) ? `${title} ${text}`.trim() : text;
 }
 
-export function bind(element: Element): Binding {
+export const bind = memo(findOrMakeBinding);
+
+function findOrMakeBinding(element: Element): Binding {
   const known = current.get(element);
   if (known && byId.has(known.binding.id) && stillHolds({ binding: known.binding, element })) {
     known.binding.shownRow = showRow(known.row, element);

@@ -49,7 +49,14 @@ function entryOf(item: Item): Entry {
     item.kind === "text"
       ? item.text
       : [item.role, nameOf(item.element, item.role), stateOf(item.element, item.role)].join("\n");
-  return { item, content, source: sourceOf(item), isTold: false };
+  // A scroller grows with its content, which is no news of its own.
+  const isScroller = item.kind === "control" && item.role === "scrollable";
+  return {
+    item,
+    content: isScroller ? content.replace(/\/\d+$/, "") : content,
+    source: sourceOf(item),
+    isTold: false,
+  };
 }
 
 /** One entry for each line, although the walks overlap. */

@@ -2,7 +2,7 @@
 
 import { firstElement, isElement, matches } from "./dom";
 import { type Box, boxOf, overlaps, styleOf } from "./geometry";
-import { memo } from "./memo";
+import { layoutMemo } from "./memo";
 import { climb, eachChild, parentOf } from "./tree";
 
 export type Colour = [red: number, green: number, blue: number, alpha: number];
@@ -12,7 +12,7 @@ const DARK_CANVAS: Colour = [18, 18, 18, 1];
 const MIN_DIFFERENCE = 12;
 let canvas: OffscreenCanvasRenderingContext2D | null | undefined;
 
-export const parseColour = memo((css: string): Colour => {
+export const parseColour = layoutMemo((css: string): Colour => {
   const parts = /^rgba?\(([\d.]+), ([\d.]+), ([\d.]+)(?:, ([\d.]+))?\)$/.exec(css);
   if (parts) return [Number(parts[1]), Number(parts[2]), Number(parts[3]), Number(parts[4] ?? 1)];
   canvas ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
@@ -35,7 +35,7 @@ function differs(ink: Colour, paper: Colour): boolean {
 }
 
 function canvasColour(root: Element): Colour {
-  const declared = document.querySelector("meta[name=color-scheme]")?.getAttribute("content");
+  const declared = document.head?.querySelector("meta[name=color-scheme]")?.getAttribute("content");
   const scheme = `${styleOf(root).colorScheme} ${declared ?? ""}`;
   const prefersDark =
     !scheme.includes("light") || matchMedia("(prefers-color-scheme:dark)").matches;
@@ -43,7 +43,7 @@ function canvasColour(root: Element): Colour {
 }
 
 /** Null where an image makes the colour unknown. */
-const paperOf = memo((element: Element): Colour | null => {
+const paperOf = layoutMemo((element: Element): Colour | null => {
   const style = styleOf(element);
   if (style.backgroundImage !== "none") return null;
   const own = parseColour(style.backgroundColor);
@@ -89,7 +89,7 @@ function hasBackdrop(element: Element, box: Box, ink: Colour): boolean {
   return false;
 }
 
-const inkOf = memo((element: Element): Colour => {
+const inkOf = layoutMemo((element: Element): Colour => {
   const style = styleOf(element);
   if (!(element instanceof SVGElement)) return parseColour(style.webkitTextFillColor);
   if (style.fill === "none") return [0, 0, 0, 0];

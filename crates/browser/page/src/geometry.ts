@@ -1,6 +1,6 @@
 import type { Point } from "./api";
 import { boundsOf, isPageRoot, pageRoot } from "./dom";
-import { memo } from "./memo";
+import { layoutMemo } from "./memo";
 
 export interface Box {
   left: number;
@@ -11,15 +11,15 @@ export interface Box {
 
 export const NOWHERE: Box = { left: 0, top: 0, right: 0, bottom: 0 };
 
-export const styleOf = memo((element: Element) => getComputedStyle(element));
-export const displayOf = memo((element: Element) => styleOf(element).display);
-export const positionOf = memo((element: Element) => styleOf(element).position);
-export const overflowOf = memo((element: Element) => styleOf(element).overflow);
-export const boxOf = memo((element: Element): Box => plain(boundsOf(element)));
+export const styleOf = layoutMemo((element: Element) => getComputedStyle(element));
+export const displayOf = layoutMemo((element: Element) => styleOf(element).display);
+export const positionOf = layoutMemo((element: Element) => styleOf(element).position);
+export const overflowOf = layoutMemo((element: Element) => styleOf(element).overflow);
+export const boxOf = layoutMemo((element: Element): Box => plain(boundsOf(element)));
 
 let range: Range | undefined;
 
-export const textBoxOf = memo((text: Text): Box => {
+export const textBoxOf = layoutMemo((text: Text): Box => {
   range ??= new Range();
   range.selectNodeContents(text);
   return plain(range.getBoundingClientRect());
@@ -50,7 +50,7 @@ export function overlaps(a: Box, b: Box, byMoreThan = 0): boolean {
   return widthOf(shared) > byMoreThan && heightOf(shared) > byMoreThan;
 }
 
-const windowBox = memo<null, Box>(() => ({
+const windowBox = layoutMemo<null, Box>(() => ({
   left: 0,
   top: 0,
   right: innerWidth,
@@ -85,7 +85,7 @@ export function ownsOverflow(element: Element): boolean {
   return element !== root && overflowOf(root) !== "visible";
 }
 
-export const isScrollable = memo((element: Element): boolean => {
+export const isScrollable = layoutMemo((element: Element): boolean => {
   if (!/auto|scroll/.test(overflowOf(element)) || !ownsOverflow(element)) return false;
   const { maxX, maxY } = scrollStateOf(element);
   const { overflowX, overflowY } = styleOf(element);

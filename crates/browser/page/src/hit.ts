@@ -57,7 +57,7 @@ function coverAround(hit: Element, target: Element): Element {
 
 export function coveredRefusal(hit: Element | null, target: Element, dialog?: Element): Refusal {
   if (!hit || (isPageRoot(hit) && !dialog)) {
-    const message = "The element takes no clicks where it is. Read the page again, or try another.";
+    const message = "The element moved away from the pointer, or takes no clicks. Try once more.";
     return { refused: "covered", message };
   }
   const found = coverAround(hit, target);

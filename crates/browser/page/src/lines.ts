@@ -120,6 +120,7 @@ export class LineBuilder {
     if (this.hasBorders) text = text.replace(/( ?\|)+$/, "");
     if (text) {
       text = (this.prefix + text).slice(chars);
+      this.prefix = "";
       items.push({ kind: "text", text, nodes: this.nodes, at: { ...start, chars } });
     }
     for (const control of this.controls) {

@@ -10,14 +10,15 @@ const INLINE_HANDLERS: Record<ListenerKind, string[]> = {
   drop: ["ondrop"],
   key: ["onkeydown", "onkeypress"],
 };
-const reported = new WeakMap<Element, Set<ListenerKind>>();
+const reported = new WeakMap<Node, Set<ListenerKind>>();
 const unlisted = new WeakSet<Element>();
+let hasFramework = false;
 
 export function adoptListeners(kind: ListenerKind, ...nodes: Node[]): void {
   for (const node of nodes) {
-    if (isElement(node) && isLive(node)) {
-      reported.set(node, (reported.get(node) ?? new Set<ListenerKind>()).add(kind));
-    }
+    if (node !== document && !(isElement(node) && isLive(node))) continue;
+    reported.set(node, (reported.get(node) ?? new Set<ListenerKind>()).add(kind));
+    hasFramework ||= isDelegationRoot(node);
   }
 }
 
@@ -36,6 +37,8 @@ export function listensTo(element: Element, kind: ListenerKind): boolean {
 }
 
 /** A framework's root listens to everything on behalf of its descendants. */
-export function isDelegationRoot(element: Element): boolean {
-  return reported.get(element)?.size === 4;
+export function isDelegationRoot(node: Node): boolean {
+  return reported.get(node)?.size === 4;
 }
+
+export const hasDelegationRoot = (): boolean => hasFramework;

@@ -7,20 +7,20 @@ import { edit, focus, readBack } from "./edit";
 import { facts, fields, fileInput } from "./forms";
 import { disarm, listen } from "./guard";
 import { adoptListeners } from "./listeners";
+import { forget } from "./memo";
 import { saveCursor, selectItems } from "./outline";
 import { findRegions } from "./regions";
 import { scroll, viewport } from "./scroll";
 import { begin, settle } from "./settle";
 import { clean, shorten } from "./strings";
-import { survey, surveyedHosts, surveyedScope } from "./survey";
+import { adoptRoots, continueFromSurvey, survey, surveyedHosts, surveyedScope } from "./survey";
 import { at, focused, reveal, select, throughFrame } from "./targets";
-import { noteRoot } from "./tree";
 
 const api: FrameApi = {
   survey,
   hosts: surveyedHosts,
   scope: surveyedScope,
-  adoptRoots: (...roots) => roots.forEach(noteRoot),
+  adoptRoots,
   adoptListeners,
 
   read(request) {
@@ -66,8 +66,26 @@ const api: FrameApi = {
   settle,
 };
 
+/** Only the calls that make up one look at the page share measurements. */
+function preparationFor(method: string): (() => void) | undefined {
+  if (method === "read" || method === "changes") return continueFromSurvey;
+  return ["hosts", "scope", "adoptListeners"].includes(method) ? undefined : forget;
+}
+
+function prepared(): FrameApi {
+  const methods = Object.entries(api) as [string, (...args: unknown[]) => unknown][];
+  const wrapped = methods.map(([name, method]) => [
+    name,
+    (...args: unknown[]) => {
+      preparationFor(name)?.();
+      return method(...args);
+    },
+  ]);
+  return Object.fromEntries(wrapped) as FrameApi;
+}
+
 // An element with the id "reins" is visible on the global object too, but not as its own property.
 if (!Object.hasOwn(globalThis, "reins")) {
-  Object.defineProperty(globalThis, "reins", { value: api });
+  Object.defineProperty(globalThis, "reins", { value: prepared() });
   listen();
 }

@@ -5,12 +5,12 @@ import { boxOf, centreOf } from "./geometry";
 import { activity, lastRestyled, watch } from "./mutations";
 import { lastScrolledByPage } from "./scroll";
 import { nextFrame } from "./timing";
-import { climb, isWithin, knownRoots } from "./tree";
+import { isWithin, knownRoots, parentOf } from "./tree";
 
 const MOVES =
   /^(transform|translate|scale|rotate|left|right|top|bottom|inset|offset|margin|padding|(max|min)?(width|height)|grid|flex)/i;
 const SHOWS = /^(opacity|visibility|display|clip|contentVisibility)/;
-const PLACED_INLINE = /(^|[;\s-])(left|right|top|bottom|transform|translate)\s*:/;
+const PLACED_INLINE = /(^|[;\s-])(left|right|top|bottom|transform|translate)\s*:(?!\s*0(px)?(;|$))/;
 /** Scripts that animate by timer take a step at least this often. */
 const SCRIPT_STEP_MS = 110;
 
@@ -41,13 +41,16 @@ export function remainingMs(animation: Animation): number {
   return (end - Number(animation.currentTime ?? 0)) / Math.abs(animation.playbackRate || 1);
 }
 
-function isScriptDriven(element: Element): boolean {
+/** How long the element must stay put before no script can still be moving it. */
+function scriptDoubtMs(element: Element): number {
   watch();
-  const since = performance.now() - SCRIPT_STEP_MS;
-  const isUnknown = activity.watchingSince > since;
-  const isDriven = (at: Element): boolean =>
-    (isUnknown || lastRestyled(at) > since) && PLACED_INLINE.test(attr(at, "style") ?? "");
-  return climb(element, isDriven) !== null;
+  let latest = -Infinity;
+  for (let at: Element | null = element; at; at = parentOf(at)) {
+    if (PLACED_INLINE.test(attr(at, "style") ?? "")) {
+      latest = Math.max(latest, activity.watchingSince, lastRestyled(at));
+    }
+  }
+  return latest + SCRIPT_STEP_MS - performance.now();
 }
 
 /** Returns false as soon as the element is seen to move. */
@@ -60,14 +63,14 @@ export async function isStill(element: Element, timeLeft: () => number): Promise
     await nextFrame();
     return false;
   }
-  const isDriven = isScriptDriven(element);
+  const doubtMs = carrying.length > 0 ? SCRIPT_STEP_MS : scriptDoubtMs(element);
   const mayBePushed =
     moving.some((animation) => animates(animation, /height|width|margin|padding|grid/i)) ||
     performance.now() - lastScrolledByPage() < 50;
-  if (!isDriven && carrying.length === 0 && !mayBePushed) return true;
+  if (doubtMs <= 0 && !mayBePushed) return true;
 
   const start = centreOf(boxOf(element));
-  const until = performance.now() + (isDriven || carrying.length > 0 ? SCRIPT_STEP_MS : 20);
+  const until = performance.now() + Math.max(doubtMs, 20);
   do {
     await nextFrame();
     const { x, y } = centreOf(boxOf(element));

@@ -10,6 +10,8 @@ const SHOWN_CLASS = /hid|show|open|visible|collapse|d-none/i;
 const STATE_ATTRIBUTE = /^(disabled|aria-(checked|selected|expanded|pressed|disabled|label))$/;
 
 export const activity = {
+  /** Rises with every change and every action. */
+  version: 0,
   /** Changes to the document or to a field, other than those of clocks and tickers. */
   changes: 0,
   /** The part of them that added, removed, showed or hid something. */
@@ -72,6 +74,7 @@ function noteRecord({
 }
 
 function note(records: MutationRecord[]): void {
+  activity.version++;
   const idle = new Set<Node>();
   for (const record of records.slice(0, MAX_RECORDS)) {
     const isContent = noteRecord(record);

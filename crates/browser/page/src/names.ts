@@ -102,7 +102,7 @@ export const MESSAGES =
 function labelText(element: Element): string {
   const texts = labelsOf(element).map((label) => {
     const withoutMessage = contentOf(label, "spoken", dom.queryOne(label, MESSAGES));
-    return withoutMessage || contentOf(label, "spoken");
+    return withoutMessage || contentOf(label, "spoken") || authoredName(label) || hintOf(label);
   });
   return clean(texts.join(" "));
 }

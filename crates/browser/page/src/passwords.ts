@@ -1,5 +1,5 @@
 import type { Refusal } from "./api";
-import { attr, isEditable } from "./dom";
+import { attr, matches } from "./dom";
 import { styleOf } from "./geometry";
 
 const PASSWORD_NAME = /^(?:(?:current|new|old|confirm|user)[-_]?)?(?:password|passwd|pwd)\d?$/i;
@@ -18,7 +18,7 @@ export function rememberPassword(element: Element): void {
 export function isPassword(element: Element): boolean {
   if (seen.has(element)) return true;
   const isInput = element instanceof HTMLInputElement;
-  if (!isInput && !(element instanceof HTMLTextAreaElement) && !isEditable(element)) return false;
+  if (!isInput && !matches(element, "textarea,[contenteditable]")) return false;
   if (isInput && /^(checkbox|radio|submit|button|reset|image)$/.test(element.type)) return false;
   const isSecret =
     (isInput && element.type === "password") ||

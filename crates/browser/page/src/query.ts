@@ -4,6 +4,7 @@ import type { Allowance } from "./budget";
 import * as dom from "./dom";
 import { hasAtMost, isElement, isText, matches } from "./dom";
 import type { Item, Position } from "./lines";
+import { layoutMemo } from "./memo";
 import { nameOf } from "./names";
 import { findRegions } from "./regions";
 import { CONTROLS, TEXT_FIELDS, declaredRole, isFieldRole } from "./roles";
@@ -113,7 +114,16 @@ function* blocksFor(
   for (const root of knownRoots()) if (!limit || isWithin(root.host, limit)) yield* fresh(root);
 }
 
+/** A read finds its survey's search here, and need not look through the page again. */
+const searchesIn = layoutMemo<Element | null, Map<string, Search>>(() => new Map());
+
 export function startSearch(text: string, part: Element | null): Search {
+  const search = searchesIn(part).get(text) ?? newSearch(text, part);
+  searchesIn(part).set(text, search);
+  return search;
+}
+
+function newSearch(text: string, part: Element | null): Search {
   const query = clean(text);
   const pattern = loosePattern(query);
   const role = ROLE_WORDS.exec(query.toLowerCase())?.[0];
@@ -140,6 +150,22 @@ function isMatch(item: Item, { pattern, role }: Search): boolean {
   return item.role === role || texts.some((text) => text && pattern.test(text));
 }
 
+/** In a list without row wrappers, a line's controls are the siblings that follow it. */
+function controlsAfter(block: Node): Element[] {
+  const found: Element[] = [];
+  for (let node = dom.nextSibling(block); node && found.length < 4; node = dom.nextSibling(node)) {
+    if (!isElement(node)) {
+      if (dom.rawText(node).trim() === "") continue;
+      break;
+    }
+    const first = dom.firstChild(node);
+    const isToolbar = isElement(first) && matches(first, "button") && hasAtMost(node, 12);
+    if (!matches(node, CONTROLS) && !isToolbar) break;
+    found.push(node);
+  }
+  return found;
+}
+
 /** Empty if only hidden text matched. Of a long block, only the lines that match. */
 function itemsOf(block: Node, search: Search, meet: Visitor["meet"]): Item[] {
   const items: Item[] = [];
@@ -149,6 +175,9 @@ function itemsOf(block: Node, search: Search, meet: Visitor["meet"]): Item[] {
     return items.length < 500;
   };
   if (dom.isLive(block)) walk({ root: block }, { take, meet });
+  if (items.length > 0 && !isLong && items.every((item) => item.kind === "text")) {
+    for (const root of controlsAfter(block)) walk({ root }, { take, meet });
+  }
   const joined = items.map((item) => (item.kind === "text" ? item.text : "")).join(" ");
   return search.pattern.test(joined) || items.some((item) => isMatch(item, search)) ? items : [];
 }

@@ -3,7 +3,7 @@
 import * as dom from "./dom";
 import { hasAtMost, matches } from "./dom";
 import { boxOf, heightOf, positionOf, viewportBox, widthOf } from "./geometry";
-import { memo } from "./memo";
+import { layoutMemo } from "./memo";
 import { DIALOGS } from "./roles";
 import { activeElement, climb, findLandmarks, isWithin, parentOf } from "./tree";
 import { isInView, isVisible } from "./visibility";
@@ -62,7 +62,7 @@ function floatingAtEnd(parent: Element, depth: number): Element[] {
   return found.reverse();
 }
 
-const regionsUnder = memo((root: Element): Regions => {
+const regionsUnder = layoutMemo((root: Element): Regions => {
   const marked = findLandmarks([DIALOGS, MAIN, SITE, POPUPS].join()).slice(0, 400);
   const having = (selector: string): Element[] => marked.filter((at) => matches(at, selector));
   const focused = climb(activeElement(), (at) => matches(at, DIALOGS));

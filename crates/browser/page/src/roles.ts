@@ -1,7 +1,7 @@
 /** The roles that the page declares, by tag or by ARIA. */
 
 import { attr, isEditable, matches, tagOf } from "./dom";
-import { memo } from "./memo";
+import { layoutMemo } from "./memo";
 import { climb, parentOf } from "./tree";
 
 const ARIA_CONTROLS = (
@@ -73,7 +73,7 @@ function nativeRole(element: Element): string | null {
   return parent && isEditable(parent) ? null : "textbox";
 }
 
-export const declaredRole = memo((element: Element): string | null => {
+export const declaredRole = layoutMemo((element: Element): string | null => {
   const native = nativeRole(element);
   if (native === "frame" || native === "file") return native;
   const written = attr(element, "role")?.toLowerCase().split(" ");

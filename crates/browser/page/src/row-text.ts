@@ -67,7 +67,7 @@ export function piecesOf(nodes: Node[], control: Element, reading: Reading): Pie
       if (!reading.withoutValues) add(node, identityOf(node as TextField), "value");
       return true;
     }
-    if (node === control || matches(node, NO_IDENTITY) || isEditable(node)) return true;
+    if (node === control || matches(node, NO_IDENTITY) || isEditingHost(node)) return true;
     if (tagOf(node) === "img") add(node, attr(node, "alt") ?? "", "caption");
     if (!nodes.includes(node) && isAside(node, control, reading)) return true;
     const isCaption = declaredRole(node) === "button" || labelsField(node);
@@ -76,6 +76,10 @@ export function piecesOf(nodes: Node[], control: Element, reading: Reading): Pie
   nodes.every((node) => visit(node, "text"));
   const telling = pieces.filter((piece) => piece.kind !== "caption");
   return telling.some((piece) => /\p{L}/u.test(piece.text)) ? telling : pieces;
+}
+
+function isEditingHost(element: Element): boolean {
+  return attr(element, "contenteditable") !== null && isEditable(element);
 }
 
 function labelsField(element: Element): boolean {

@@ -7,16 +7,19 @@ import { memo } from "./memo";
 import { contentOf, nameOf } from "./names";
 import { DIALOGS, TEXT_FIELDS, declaredRole, isFieldRole, isToggleRole } from "./roles";
 import { type Piece, type Reading, piecesOf } from "./row-text";
-import { climb, parentOf, shadowOf } from "./tree";
+import { climb, isWithin, parentOf, shadowOf } from "./tree";
 
 export const ROWS = "tr,li,[role=row],[role=listitem]";
 const HEADINGS = "h1,h2,h3,h4,h5,h6,legend,caption,[role=heading]";
 const ROW_HINT = /(^|[\s_-])(row|item|card|entry|record|tile)(\s|$)/i;
 const GRAVE =
   /^(delete|remove|archive|trash|discard|revoke|ban|approve|reject|pay|refund|confirm|yes|[×✕✖🗑])(?![a-z])/iu;
+const ACTS_ON_RECORD = /^(open|edit|view|select|choose|send|share|invite|assign|download|buy)\b/i;
 const MAX_LEVELS = 10;
 const MAX_ROW_SIZE = 300;
-const onceRepeated = new WeakSet<Element>();
+const MAX_LINK_ROW_SIZE = 50;
+/** What the rows of each list looked like, so that its last row is still known as one. */
+const rowShapes = new WeakMap<Node, string>();
 
 /** How to read a control's row again later, when its siblings may be gone. */
 export interface Row extends Reading {
@@ -42,10 +45,18 @@ const signatureOf = memo((control: Element): string => {
   return attr(control, "aria-label") ?? dom.rawText(control).trim();
 });
 
+/** Such a link is told from its namesakes by its address. */
+const isPlainLink = memo((control: Element): boolean => {
+  const isScripted = /^(#?!?$|javascript:)/.test(attr(control, "href") ?? "");
+  return tagOf(control) === "a" && !isScripted && !isGrave(signatureOf(control));
+});
+
 function holdsTwin(sibling: Element, control: Element): boolean {
   const tag = tagOf(control);
   const isTwin = (other: Element): boolean =>
-    tagOf(other) === tag && signatureOf(other) === signatureOf(control);
+    tagOf(other) === tag &&
+    signatureOf(other) === signatureOf(control) &&
+    !(isPlainLink(control) && attr(other, "href") === attr(control, "href"));
   if (isTwin(sibling)) return true;
   const inside = shadowOf(sibling) ?? sibling;
   if (!dom.firstChild(inside) || !hasAtMost(sibling, MAX_ROW_SIZE)) return false;
@@ -67,15 +78,18 @@ function twinBeside(anchor: Element, control: Element): { twin: Element; gap: nu
   return null;
 }
 
-export const hasLookalike = memo((element: Element): boolean => {
-  const shape = (at: Element): string => {
-    const ends = [dom.firstElement(at), at].map((part) => part && tagOf(part));
-    return `${ends.join()} ${attr(at, "class")?.split(" ")[0] ?? dom.childElements(at).length}`;
-  };
-  return [dom.previousElement(element), dom.nextElement(element)].some(
-    (other) => other !== null && tagOf(other) === tagOf(element) && shape(other) === shape(element),
-  );
-});
+function shapeOf(element: Element): string {
+  const first = dom.firstElement(element);
+  const kind = attr(element, "class")?.split(" ")[0] ?? dom.childElements(element).length;
+  return `${tagOf(element)} ${first && tagOf(first)} ${kind}`;
+}
+
+export const hasLookalike = memo((element: Element): boolean =>
+  [dom.previousElement(element), dom.nextElement(element)].some(
+    (other) =>
+      other !== null && tagOf(other) === tagOf(element) && shapeOf(other) === shapeOf(element),
+  ),
+);
 
 function runBeside(anchor: Element, control: Element, count: number, forward: boolean): Node[] {
   const step = forward ? dom.nextSibling : dom.previousSibling;
@@ -131,10 +145,11 @@ function isDialog(element: Element): boolean {
 
 function repeatedRow(anchor: Element, control: Element, isField: boolean): Row | null {
   const beside = twinBeside(anchor, control);
+  const knownShape = rowShapes.get(dom.parentNode(anchor) ?? anchor);
   const isListed =
     matches(anchor, ROWS) ||
-    onceRepeated.has(anchor) ||
-    (!isField && attr(anchor, "class") !== null && hasLookalike(anchor));
+    (!isField && knownShape !== undefined && knownShape === shapeOf(anchor)) ||
+    (!isField && !isPlainLink(control) && attr(anchor, "class") !== null && hasLookalike(anchor));
   if (!beside && (anchor === control || !isListed)) return null;
   const row: Row = {
     anchor,
@@ -153,7 +168,7 @@ function repeatedRow(anchor: Element, control: Element, isField: boolean): Row |
   }
   // A bar of buttons inside a card is repeated too, but says nothing about the card.
   if (own.length === 0 || (!beside && textOf(own) === "")) return null;
-  if (beside) onceRepeated.add(anchor);
+  if (beside) rowShapes.set(dom.parentNode(anchor) ?? anchor, shapeOf(anchor));
   return row;
 }
 
@@ -166,17 +181,22 @@ function dialogRow(anchor: Element): Row {
 /** A list with one row looks like any other wrapper, so only what leads up to the control counts. */
 function loneRow(control: Element, name: string): Row | null {
   const grave = isGrave(name);
+  const needsRecord = grave || ACTS_ON_RECORD.test(name);
   let anchor = parentOf(control);
   for (let level = 0; anchor && level < 4; level++, anchor = parentOf(anchor)) {
     if (dom.isPageRoot(anchor) || !hasAtMost(anchor, grave ? 40 : 12)) break;
     const isForm = matches(anchor, "main,form");
-    const row: Row = grave
-      ? { anchor, tolerates: "additions", withoutMessages: true, until: isForm ? control : null }
-      : { anchor, tolerates: "numbers", withoutMessages: true, until: control };
+    const row: Row = {
+      anchor,
+      before: tagOf(anchor) === "dd" ? 2 : 0,
+      tolerates: grave ? "additions" : "numbers",
+      withoutMessages: true,
+      until: needsRecord && !isForm ? null : control,
+    };
     if (!readRow(row, control).some((piece) => piece.kind !== "caption")) continue;
     const isOnlyChild = !dom.previousElement(anchor) && !dom.nextElement(anchor);
     const isHinted = ROW_HINT.test(dom.hintsOf(anchor)) || matches(anchor, "article,[data-id]");
-    return grave || (!isForm && (isOnlyChild || isHinted)) ? row : null;
+    return grave || (!isForm && (needsRecord || isOnlyChild || isHinted)) ? row : null;
   }
   const outer = grave ? headingAbove(control) : null;
   return outer && { anchor: control, tolerates: "nothing", outer };
@@ -191,16 +211,22 @@ export const rowOf = memo((control: Element): Row | null => {
     if (dom.isPageRoot(anchor)) break;
     if (anchor !== control && isDialog(anchor))
       return row ? { ...row, outer: anchor } : dialogRow(anchor);
-    if (!hasAtMost(anchor, MAX_ROW_SIZE)) break;
+    if (!hasAtMost(anchor, isPlainLink(control) ? MAX_LINK_ROW_SIZE : MAX_ROW_SIZE)) break;
     if (!row) row = repeatedRow(anchor, control, isField);
     else if (role !== "link" && twinBeside(anchor, control))
       return { ...row, hasTwin: true, outer: anchor };
   }
+  const name = nameOf(control, role);
+  // The only row of the only card: the card's title may be all that names the record.
+  if (row && !row.hasTwin && (isGrave(name) || ACTS_ON_RECORD.test(name))) {
+    const title = headingAbove(row.anchor);
+    const card = title && parentOf(title);
+    if (card && !dom.isPageRoot(card) && hasAtMost(card, 12)) return { ...row, outer: title };
+  }
   if (row) return row;
   const dialog = climb(parentOf(control), (at) => matches(at, DIALOGS));
   if (dialog) return dialogRow(dialog);
-  const name = nameOf(control, role);
-  return isField || (role === "link" && !isGrave(name)) ? null : loneRow(control, name);
+  return isField || isPlainLink(control) ? null : loneRow(control, name);
 });
 
 function headingAbove(control: Element): Element | null {
@@ -225,6 +251,7 @@ export function groupOf(control: Element): string {
   const named = climb(parentOf(control), (at) =>
     matches(at, "[aria-label],nav,header,footer,aside"),
   );
-  if (named && !(heading && named.contains(heading))) return nameOf(named, "group") || tagOf(named);
+  if (named && !(heading && isWithin(heading, named)))
+    return nameOf(named, "group") || tagOf(named);
   return heading ? contentOf(heading, "seen") : "";
 }

@@ -3,10 +3,12 @@
 import type { Settled } from "./api";
 import { isEditable, matches } from "./dom";
 import { deliveryCount, listen } from "./guard";
+import { hasDelegationRoot } from "./listeners";
 import { affectsReading, remainingMs, runningAnimations, subjectOf } from "./motion";
 import { activity, watch } from "./mutations";
+import { isSmallPage } from "./snapshot";
 import * as timing from "./timing";
-import { activeElement, findLandmarks, isWithin } from "./tree";
+import { activeElement, climb, findLandmarks, isWithin } from "./tree";
 
 const MAX_TURNS = 8;
 const MAX_FRAMES = 2;
@@ -16,6 +18,7 @@ const ANIMATION_WAIT_MS = 600;
 const BUSY_WAIT_MS = 600;
 
 interface Action {
+  url: string;
   changes: number;
   deliveries: number;
   /** How many of the page's timers and frames are accounted for. */
@@ -34,7 +37,9 @@ export function begin(): void {
   listen();
   watch();
   activity.isActing = true;
+  activity.version++;
   action = {
+    url: location.href,
     changes: activity.changes,
     deliveries: deliveryCount(),
     scheduled: timing.scheduledByPage(),
@@ -60,6 +65,20 @@ async function quiet(): Promise<void> {
     await timing.nextTurn();
     calm = activity.changes === before ? calm + 1 : 0;
   }
+}
+
+/**
+ * After input Chrome holds the page's tasks back until it has painted, so a turn costs up to a
+ * frame. That is worth it only where work may be queued unseen: by a framework's scheduler (on a
+ * large page its root is not surveyed), or by the browser for `hashchange`, `toggle` and `close`.
+ */
+function isPlainlyDone(current: Action): boolean {
+  watch();
+  if (activity.changes === current.changes || location.href !== current.url) return false;
+  const queuesEvents = climb(current.pressed?.deref() ?? null, (at) =>
+    matches(at, "a,summary,dialog,[popovertarget]"),
+  );
+  return !queuesEvents && !hasDelegationRoot() && isSmallPage();
 }
 
 async function waitUntil(isDone: () => boolean, ms: number): Promise<boolean> {
@@ -141,7 +160,7 @@ export async function settle(request: { typed: boolean; timeoutMs: number }): Pr
   if (!action) begin();
   const current = action as Action;
   const timeLeft = timing.deadlineIn(request.timeoutMs);
-  await quiet();
+  if (!isPlainlyDone(current)) await quiet();
   await awaitFrames(current);
   const hasTimer = await awaitTimers(current, request.typed, timeLeft);
   const isAnimating = await awaitAnimations(current, timeLeft);

@@ -4,6 +4,7 @@ import { hoverPanelOf } from "./affordances";
 import { attr, isEditable, matches, queryOne } from "./dom";
 import { scrollStateOf } from "./geometry";
 import { listensTo } from "./listeners";
+import { memo } from "./memo";
 import { contentOf, nameOf } from "./names";
 import { isPassword } from "./passwords";
 import { isChecked, isDisabled, isFieldRole, isReadOnly, isToggleRole } from "./roles";
@@ -82,7 +83,16 @@ function captionOf(element: Element, name: string): string | false {
   return isNews && `text=${quote(seen, 40)}`;
 }
 
+const statesByRole = memo<Element, Map<string, string>>(() => new Map());
+
 export function stateOf(element: Element, role: string, inspect = false): string {
+  if (inspect) return composeState(element, role, true);
+  const state = statesByRole(element).get(role) ?? composeState(element, role, false);
+  statesByRole(element).set(role, state);
+  return state;
+}
+
+function composeState(element: Element, role: string, inspect: boolean): string {
   if (role === "frame" || role === "document") return "";
   const name = nameOf(element, role);
   const parts = [name === "" && clueOf(element)];

@@ -5,25 +5,36 @@ import * as dom from "./dom";
 import { hasAtMost, tagOf } from "./dom";
 import { boxOf, heightOf } from "./geometry";
 import { assumeLikePrevious } from "./listeners";
-import { touchedNodes, watch } from "./mutations";
+import { forget, keepLayout } from "./memo";
+import { activity, touchedNodes, watch } from "./mutations";
 import { selectItems } from "./outline";
 import { MAX_DISCOVERY } from "./query";
 import { declaredRole } from "./roles";
+import { scrollMoves } from "./scroll";
 import { isSmallPage, itemsAround, takeSnapshot } from "./snapshot";
-import { climb, discoverRoots, parentOf, shadowOf } from "./tree";
+import { climb, discoverRoots, noteRoot, parentOf, shadowOf } from "./tree";
 
+const PROSE = "p,pre,h1,h2,h3,h4,h5,h6";
 const MAX_SCOPES = 12;
+const LAYOUT_LIFETIME_MS = 250;
 const SCOPE_SIZE = 250;
 const MAX_LIKELY_HOSTS = 150;
 const MAX_UNLIKELY_HOSTS = 30;
 const MAY_HOST =
   /^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$|-/;
 
-const surveyed = new WeakSet<Element>();
+/** Scripts attach listeners while the page loads, so each stage of loading is surveyed anew. */
+const surveyedWhile = new WeakMap<Element, DocumentReadyState>();
 /** How each element looked when it was checked; gaining a root changes that. */
 const checked = new WeakMap<Element, string>();
 let hosts: Element[] = [];
 let scopes: Node[] = [];
+let last = { request: "", page: "", at: 0 };
+
+function pageState(): string {
+  watch();
+  return [activity.version, scrollMoves(), document.readyState].join();
+}
 
 const isCustom = (element: Element): boolean => tagOf(element).includes("-");
 const isEmpty = (element: Element): boolean =>
@@ -37,12 +48,14 @@ function appearanceOf(element: Element): string {
 function pickHosts(met: Iterable<Element>): Element[] {
   const likely: Element[] = [];
   const unlikely: Element[] = [];
+  const isSmall = isSmallPage();
   for (const element of met) {
     if (!(element instanceof HTMLElement) || !MAY_HOST.test(tagOf(element)) || shadowOf(element))
       continue;
     const appearance = appearanceOf(element);
     if (checked.get(element) === appearance) continue;
     const isLikely = isCustom(element) || isEmpty(element);
+    if (!isLikely && !isSmall && tagOf(element) !== "div") continue;
     if (isLikely && likely.length >= MAX_LIKELY_HOSTS) continue;
     checked.set(element, appearance);
     (isLikely ? likely : unlikely).push(element);
@@ -67,10 +80,9 @@ function mayGainFromListeners(element: Element): boolean {
 }
 
 function pickScopes(met: Set<Element>): Node[] {
-  const fresh = [...met].filter((element) => !surveyed.has(element));
-  // A page that is still loading has not attached its listeners yet.
-  const isLoading = document.readyState === "loading";
-  if (!isLoading) for (const element of fresh) surveyed.add(element);
+  const { readyState } = document;
+  const fresh = [...met].filter((element) => surveyedWhile.get(element) !== readyState);
+  for (const element of fresh) surveyedWhile.set(element, readyState);
   const wanted = fresh.filter(mayGainFromListeners);
   if (wanted.length === 0) return [];
   if (isSmallPage()) return [document];
@@ -81,13 +93,18 @@ function pickScopes(met: Set<Element>): Node[] {
     for (let up = parentOf(root); up && hasAtMost(up, SCOPE_SIZE); up = parentOf(up)) root = up;
     roots.add(root);
   }
-  const all = [...roots];
+  // Asking costs three calls a scope, and prose hardly ever listens without a pointer cursor.
+  const all = [...roots].filter((root) => !dom.matches(root, PROSE));
   all.slice(MAX_SCOPES).forEach(assumeLikePrevious);
   return all.slice(0, MAX_SCOPES);
 }
 
 export function survey(request: ReadRequest | null): { hosts: number; scopes: number } {
-  watch();
+  const now = { request: JSON.stringify(request), page: pageState(), at: performance.now() };
+  const isRepeated = now.request === last.request && now.page === last.page;
+  last = now;
+  if (isRepeated && !isSmallPage()) return { hosts: 0, scopes: 0 };
+  keepLayout(true);
   const met = new Set<Element>();
   const meet = (element: Element): void => void met.add(element);
   const distant: Element[] = [];
@@ -108,6 +125,17 @@ export function survey(request: ReadRequest | null): { hosts: number; scopes: nu
   hosts = pickHosts([...met, ...distant]);
   scopes = pickScopes(met);
   return { hosts: hosts.length, scopes: scopes.length };
+}
+
+/** Lets the caller reuse what the survey measured, if the page has not changed since. */
+export function continueFromSurvey(): void {
+  if (pageState() !== last.page || performance.now() - last.at > LAYOUT_LIFETIME_MS) forget();
+  else keepLayout(false);
+}
+
+export function adoptRoots(...roots: ShadowRoot[]): void {
+  roots.forEach(noteRoot);
+  activity.version++;
 }
 
 export const surveyedHosts = (): Element[] => hosts;

@@ -1,7 +1,7 @@
 /** The flat tree: the page as it is drawn, through shadow roots and slots. */
 
 import * as dom from "./dom";
-import { memo } from "./memo";
+import { layoutMemo } from "./memo";
 
 const MAX_ROOTS = 5000;
 const closedRoots = new WeakMap<Element, ShadowRoot>();
@@ -33,10 +33,10 @@ export function shadowOf(element: Element): ShadowRoot | null {
   return root;
 }
 
-const assignedNodes = memo((slot: HTMLSlotElement) => slot.assignedNodes());
+const assignedNodes = layoutMemo((slot: HTMLSlotElement) => slot.assignedNodes());
 
 /** `assignedSlot` is null under a closed root, so the slots are asked instead. */
-const slotsByNode = memo((root: ShadowRoot) => {
+const slotsByNode = layoutMemo((root: ShadowRoot) => {
   const slots = new Map<Node, Element>();
   for (const slot of root.querySelectorAll("slot")) {
     if (slot instanceof HTMLSlotElement)
@@ -110,7 +110,7 @@ export function findLandmarks(selector: string): Element[] {
 }
 
 /** Breadth first, and only both ends of a long list of children. */
-export const outerElements = memo((root: Element) => {
+export const outerElements = layoutMemo((root: Element) => {
   const found = [root];
   for (const parent of found) {
     if (found.length > 400) break;

@@ -1,7 +1,7 @@
 /** Finds where the part of a scrolled page or list that is in view begins. */
 
 import { childElements, firstElement, hasAtMost, matches, nextElement } from "./dom";
-import { boxOf, displayOf, heightOf, isScrollable, positionOf } from "./geometry";
+import { boxOf, displayOf, heightOf, isScrollable, positionOf, scrollStateOf } from "./geometry";
 import { declaredRole } from "./roles";
 import { shadowOf } from "./tree";
 import { mayShowContent, windowOnto } from "./visibility";
@@ -52,7 +52,7 @@ function descend(parent: Element, top: number, skip?: ReadonlySet<Node>): Elemen
 /** Null if the root's content starts in view. */
 export function firstInView(root: Element, skip?: ReadonlySet<Node>): Element | null {
   if (isScrollable(root)) {
-    return root.scrollTop > 0 ? descend(root, boxOf(root).top, skip) : null;
+    return scrollStateOf(root).y > 0 ? descend(root, boxOf(root).top, skip) : null;
   }
   const { top } = windowOnto(root);
   return boxOf(root).top < top - 1 ? descend(root, top, skip) : null;

@@ -4,7 +4,7 @@ import { standsOut } from "./contrast";
 import { firstElement, isElement, isLive, isText, matches, tagOf } from "./dom";
 import * as geometry from "./geometry";
 import { type Box, NOWHERE, boxOf, displayOf, intersect, overlaps, styleOf } from "./geometry";
-import { memo } from "./memo";
+import { layoutMemo } from "./memo";
 import { eachChild, parentOf } from "./tree";
 
 const MIN_OPACITY = 0.05;
@@ -88,7 +88,7 @@ function isFolded(node: Node, parent: Element): boolean {
 }
 
 /** Null if nothing in the element's subtree is drawn. */
-const sightOf = memo((element: Element): Sight | null => {
+const sightOf = layoutMemo((element: Element): Sight | null => {
   if (NEVER_DRAWN.has(tagOf(element))) return null;
   const parent = parentOf(element);
   const above = parent ? sightOf(parent) : pageSight(element);
@@ -131,9 +131,9 @@ export function mayShowContent(element: Element): boolean {
   return sight !== null && (sight.opacity >= MIN_OPACITY || isOverlaidControl(element));
 }
 
-const isPainted = memo((element: Element) => styleOf(element).visibility === "visible");
+const isPainted = layoutMemo((element: Element) => styleOf(element).visibility === "visible");
 
-export const isVisible = memo((element: Element): boolean => {
+export const isVisible = layoutMemo((element: Element): boolean => {
   const sight = isLive(element) ? sightOf(element) : null;
   if (!sight || !mayShowContent(element)) return false;
   const box = boxOf(element);
@@ -149,13 +149,13 @@ export const isVisible = memo((element: Element): boolean => {
   return found;
 });
 
-const hasLegibleFont = memo((element: Element): boolean => {
+const hasLegibleFont = layoutMemo((element: Element): boolean => {
   const style = styleOf(element);
   const isMasked = style.getPropertyValue("-webkit-text-security") !== "none";
   return isPainted(element) && !isMasked && parseFloat(style.fontSize) >= MIN_FONT_SIZE;
 });
 
-export const isTextVisible = memo((text: Text): boolean => {
+export const isTextVisible = layoutMemo((text: Text): boolean => {
   const parent = parentOf(text);
   const sight = parent && sightOf(parent);
   if (!parent || !sight || sight.opacity < MIN_OPACITY || isFolded(text, parent)) return false;
@@ -170,7 +170,7 @@ export function isNodeVisible(node: Node): boolean {
 }
 
 /** The part of the viewport in which the element's scrollers show it right now. */
-export const windowOnto = memo((element: Element): Box => {
+export const windowOnto = layoutMemo((element: Element): Box => {
   const parent = parentOf(element);
   if (!parent || geometry.positionOf(element) === "fixed") return geometry.viewportBox();
   const above = windowOnto(parent);
