@@ -1,0 +1,16 @@
+//! What Reins needs from the machine: folders, child processes, the keychain, and redaction.
+
+mod child;
+mod home;
+pub mod keychain;
+pub mod redact;
+mod workspace;
+
+pub use child::Supervised;
+pub use home::Home;
+pub use workspace::{Workspace, WorkspaceError};
+
+/// An environment variable, unless it is unset or blank.
+pub fn env_var(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}

@@ -1,0 +1,47 @@
+//! What a tool is.
+//!
+//! A tool never asks for approval, so it cannot forget to. [`Tool::prepare`] resolves the
+//! arguments into an owned [`Action`] and the facts about it; the gate decides, and only the gate
+//! can hand the action the [`Permit`] that it needs to run.
+
+mod action;
+mod erased;
+mod output;
+mod schema;
+mod text;
+
+pub use action::{Action, Detail, Permit, Prepared, Summary, Target};
+pub use erased::{AnyTool, ParsedCall, Spec, wire_name};
+pub use output::{ErrorKind, Image, Output, Picture, Rect, ToolError};
+pub use text::{quote, shorten};
+
+use async_trait::async_trait;
+use reins_policy::{Site, Tier};
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+
+#[async_trait]
+pub trait Tool: Send + Sync + 'static {
+    /// The argument struct and its doc comments are the schema that a model sees.
+    type Args: DeserializeOwned + JsonSchema + Send + 'static;
+
+    /// Dotted: `browser.click`.
+    const NAME: &'static str;
+    /// What a call is called until its target is known: "Click an element".
+    const TITLE: &'static str;
+    const DESCRIPTION: &'static str;
+    /// Loaded whenever any tool of its family is.
+    const CORE: bool = false;
+
+    fn tier(args: &Self::Args) -> Tier;
+
+    /// Resolves the target without changing it.
+    async fn prepare(&self, args: Self::Args) -> Result<Prepared, ToolError>;
+}
+
+/// Policy for sites that turn up while an action runs: a redirect, a frame, a popup.
+pub trait SiteRules: Send + Sync {
+    fn is_blocked(&self, site: &Site) -> bool;
+    /// Whether the site could be read without asking.
+    fn may_read(&self, site: &Site, users_chrome: bool) -> bool;
+}

@@ -1,0 +1,138 @@
+use std::{ffi::OsString, io, path::Path, process::Stdio};
+
+use process_wrap::tokio::{ChildWrapper, CommandWrap};
+use tokio::process::{ChildStderr, Command};
+
+/// What a child needs to find the display, fonts, certificates and the user's locale. API keys
+/// are not on the list.
+const INHERITED: &[&str] = &[
+    "PATH",
+    "HOME",
+    "USER",
+    "LOGNAME",
+    "LANG",
+    "LANGUAGE",
+    "TZ",
+    "TMPDIR",
+    "DISPLAY",
+    "XAUTHORITY",
+    "WAYLAND_DISPLAY",
+    "DBUS_SESSION_BUS_ADDRESS",
+    "FONTCONFIG_PATH",
+    "SSL_CERT_FILE",
+    "SSL_CERT_DIR",
+    "HTTP_PROXY",
+    "HTTPS_PROXY",
+    "NO_PROXY",
+    "SYSTEMROOT",
+    "SYSTEMDRIVE",
+    "WINDIR",
+    "TEMP",
+    "TMP",
+    "USERPROFILE",
+    "APPDATA",
+    "LOCALAPPDATA",
+    "PROGRAMDATA",
+    "PROGRAMFILES",
+    "PROGRAMFILES(X86)",
+];
+
+fn clean_command(program: &Path) -> Command {
+    let inherited = |(name, _): &(OsString, OsString)| {
+        let name = name.to_string_lossy().to_uppercase();
+        INHERITED.contains(&name.as_str()) || name.starts_with("LC_") || name.starts_with("XDG_")
+    };
+    let mut command = Command::new(program);
+    command.env_clear().envs(std::env::vars_os().filter(inherited));
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+}
+
+/// A child with a clean environment whose whole process tree ends when this value is dropped or
+/// Reins dies, however it dies.
+pub struct Supervised {
+    child: Box<dyn ChildWrapper>,
+    #[cfg(unix)]
+    watchdog: tokio::process::Child,
+    #[cfg(windows)]
+    scratch: std::path::PathBuf,
+}
+
+impl Supervised {
+    /// `scratch` is a folder of the child's own, deleted once the child has ended.
+    pub fn spawn(program: &Path, args: &[OsString], scratch: &Path) -> io::Result<Self> {
+        let mut command = clean_command(program);
+        command.args(args).stderr(Stdio::piped());
+        Self::supervise(CommandWrap::from(command), scratch)
+    }
+
+    pub fn take_stderr(&mut self) -> Option<ChildStderr> {
+        self.child.stderr().take()
+    }
+
+    #[cfg(unix)]
+    fn supervise(mut command: CommandWrap, scratch: &Path) -> io::Result<Self> {
+        // The watchdog waits for its input to close, which the kernel does even after SIGKILL.
+        // Linux's parent-death signal would not do: it fires when the spawning thread ends.
+        const WATCHDOG: &str = r#"
+            read -r _
+            kill -s TERM -- "-$1"
+            tries=0
+            while [ $tries -lt 40 ] && kill -s 0 -- "-$1"; do sleep 0.05; tries=$((tries + 1)); done
+            [ $tries -lt 40 ] || kill -s KILL -- "-$1"
+            rm -rf -- "$2"
+        "#;
+        let mut child = command.wrap(process_wrap::tokio::ProcessGroup::leader()).spawn()?;
+        let group = child.id().ok_or_else(|| io::Error::other("it ended at once"))?;
+        let mut watchdog = clean_command(Path::new("/bin/sh"));
+        watchdog.args(["-c", WATCHDOG, "reins-watchdog", &group.to_string()]).arg(scratch);
+        watchdog.env("PATH", "/usr/bin:/bin").stdin(Stdio::piped()).process_group(0);
+        let watchdog = watchdog.spawn().inspect_err(|_| drop(child.start_kill()))?;
+        Ok(Self { child, watchdog })
+    }
+
+    /// Ends the tree, TERM before KILL, and waits until it is gone.
+    #[cfg(unix)]
+    pub async fn end(mut self) {
+        drop(self.watchdog.stdin.take());
+        let _ = tokio::join!(self.child.wait(), self.watchdog.wait());
+    }
+
+    #[cfg(windows)]
+    fn supervise(mut command: CommandWrap, scratch: &Path) -> io::Result<Self> {
+        use process_wrap::tokio::{JobObject, KillOnDrop};
+        // Windows ends the job's processes when its last handle closes.
+        let child = command.wrap(KillOnDrop).wrap(JobObject).spawn()?;
+        Ok(Self { child, scratch: scratch.into() })
+    }
+
+    /// Ends the tree and waits until it is gone.
+    #[cfg(windows)]
+    pub async fn end(mut self) {
+        let _ = self.child.start_kill();
+        let _ = self.child.wait().await;
+        let _ = tokio::fs::remove_dir_all(&self.scratch).await;
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use tokio::io::{AsyncBufReadExt, BufReader};
+
+    use super::*;
+
+    #[tokio::test]
+    async fn dropping_ends_a_grandchild_that_ignores_term_and_no_key_is_inherited() {
+        let scratch = tempfile::tempdir().unwrap();
+        let script = "trap '' TERM; sleep 600 & echo \"[$CARGO_MANIFEST_DIR]\" >&2; wait";
+        let mut child =
+            Supervised::spawn(Path::new("/bin/sh"), &["-c".into(), script.into()], scratch.path())
+                .unwrap();
+        let mut lines = BufReader::new(child.take_stderr().unwrap()).lines();
+        assert!(std::env::var("CARGO_MANIFEST_DIR").is_ok());
+        assert_eq!(lines.next_line().await.unwrap().as_deref(), Some("[]"));
+        drop(child);
+        // The grandchild holds the pipe too, so it closes only when both are gone.
+        assert_eq!(lines.next_line().await.unwrap(), None);
+    }
+}

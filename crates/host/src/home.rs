@@ -1,0 +1,63 @@
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+use directories::{BaseDirs, ProjectDirs};
+
+/// Where Reins keeps the user's config, journal and logs.
+#[derive(Debug, Clone)]
+pub struct Home {
+    config_dir: PathBuf,
+    data_dir: PathBuf,
+}
+
+impl Home {
+    /// `REINS_HOME`, or else the platform's folders. They are created, readable only by the user.
+    pub fn find() -> io::Result<Self> {
+        if let Some(root) = std::env::var_os("REINS_HOME").filter(|root| !root.is_empty()) {
+            return Self::at(Path::new(&root));
+        }
+        let dirs = ProjectDirs::from("", "", "Reins").ok_or_else(no_home)?;
+        Self::create(dirs.config_dir(), dirs.data_local_dir())
+    }
+
+    pub fn at(root: &Path) -> io::Result<Self> {
+        let root = std::path::absolute(root)?;
+        Self::create(&root, &root)
+    }
+
+    fn create(config_dir: &Path, data_dir: &Path) -> io::Result<Self> {
+        let mut builder = std::fs::DirBuilder::new();
+        builder.recursive(true);
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        for dir in [config_dir, data_dir] {
+            builder.create(dir).map_err(|error| {
+                let advice = "Set REINS_HOME to a folder that you can write to.";
+                io::Error::new(
+                    error.kind(),
+                    format!("Cannot create {}: {error}. {advice}", dir.display()),
+                )
+            })?;
+        }
+        Ok(Self { config_dir: config_dir.into(), data_dir: data_dir.into() })
+    }
+
+    pub fn config_file(&self) -> PathBuf {
+        self.config_dir.join("config.json")
+    }
+
+    pub fn data_dir(&self) -> &Path {
+        &self.data_dir
+    }
+
+    /// The user's own home folder.
+    pub fn user_dir() -> io::Result<PathBuf> {
+        Ok(BaseDirs::new().ok_or_else(no_home)?.home_dir().into())
+    }
+}
+
+fn no_home() -> io::Error {
+    io::Error::other("This user has no home folder. Set REINS_HOME and REINS_WORKSPACE.")
+}

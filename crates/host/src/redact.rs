@@ -1,0 +1,78 @@
+//! Takes secrets out of text before it reaches a model, the journal or a log.
+
+use std::sync::{LazyLock, PoisonError, RwLock};
+
+use regex::Regex;
+
+const MASK: &str = "[redacted]";
+/// Shorter keys are placeholders for local servers, and would match ordinary words.
+const SHORTEST_SECRET: usize = 8;
+
+static KNOWN: RwLock<Vec<String>> = RwLock::new(Vec::new());
+
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(&[
+        r"-----BEGIN [A-Z ]*PRIVATE KEY-----[A-Za-z0-9+/=\\\r\n ]*(?:-----END [A-Z ]*PRIVATE KEY-----)?",
+        r"(?-u:\b)(?:sk-(?:ant|proj|or)-[A-Za-z0-9_-]{16,}|sk-[A-Za-z0-9]{20,}|[sr]k_(?:live|test)_[A-Za-z0-9]{16,})",
+        r"(?-u:\b)(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_[A-Za-z0-9_]{30,}|xox[abprs]-[A-Za-z0-9-]{20,})",
+        r"(?-u:\b)(?:AKIA[0-9A-Z]{16}|AIza[A-Za-z0-9_-]{35})",
+        r"(?-u:\b)eyJ[A-Za-z0-9_-]{8,}\.eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*",
+        r"Bearer [A-Za-z0-9._~+/-]{16,}=*",
+    ].join("|"))
+});
+
+static LABELLED: LazyLock<Regex> = LazyLock::new(|| {
+    let label = r"(?i-u:passw(?:or)?d|passphrase|pwd|secret|token|api[_-]?key|private[_-]?key|authorization|cookie|session(?:[_-]?id)?|csrf|credential|cvv|cvc|card[_-]?number)";
+    pattern(&format!(
+        r#"({label}[A-Za-z0-9_-]*["']?[ \t]*[:=][ \t]*)(?:"(?:[^"\\]|\\.)*"?|'[^']*'?|[^ \t\r\n&,;<{{}}]+)"#
+    ))
+});
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is a constant")
+}
+
+/// From now on this exact text is redacted too.
+pub fn remember(secret: &str) {
+    let mut known = KNOWN.write().unwrap_or_else(PoisonError::into_inner);
+    if secret.len() >= SHORTEST_SECRET && !known.iter().any(|other| other == secret) {
+        known.push(secret.to_owned());
+    }
+}
+
+/// For any text: masks remembered secrets and tokens of well-known shapes.
+pub fn tokens(text: &str) -> String {
+    let known = KNOWN.read().unwrap_or_else(PoisonError::into_inner);
+    let text = known.iter().fold(text.to_owned(), |text, secret| text.replace(secret, MASK));
+    TOKEN.replace_all(&text, MASK).into_owned()
+}
+
+/// For data such as a response body: also masks the values of fields named like secrets.
+pub fn data(text: &str) -> String {
+    LABELLED.replace_all(&tokens(text), format!("${{1}}\"{MASK}\"")).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tokens_go_and_prose_stays() {
+        remember("a-local-server-key");
+        remember("none");
+        let key = format!("sk-ant-{}", "x1".repeat(12));
+        assert_eq!(tokens(&format!("{key} and a-local-server-key")), "[redacted] and [redacted]");
+        let prose = "none of the task-force-meeting-notes-for-december. Password: required";
+        assert_eq!(tokens(prose), prose);
+    }
+
+    #[test]
+    fn fields_named_like_secrets_lose_their_values() {
+        assert_eq!(
+            data(r#"{"user":"ada","accessToken":"a\"b","Password": "two words","n":1}"#),
+            r#"{"user":"ada","accessToken":"[redacted]","Password": "[redacted]","n":1}"#
+        );
+        assert_eq!(data("q=1&api_key=abc&r=2"), "q=1&api_key=\"[redacted]\"&r=2");
+        assert_eq!(data(r#"{"secret":"cut off mid"#), r#"{"secret":"[redacted]""#);
+    }
+}

@@ -1,0 +1,235 @@
+use std::{
+    fs,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+/// The folder whose files a session may use.
+#[derive(Debug, Clone)]
+pub struct Workspace {
+    root: PathBuf,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum WorkspaceError {
+    #[error("{0} is outside the workspace. Ask the user to copy it into the workspace.")]
+    Outside(String),
+    #[error("{0} looks like a credential file, which Reins never hands to a page or a model.")]
+    Credential(String),
+    #[error("{0} is not a regular file. Give the path of a file in the workspace.")]
+    NotAFile(String),
+    #[error("Cannot use {0}: {1}.")]
+    Io(String, io::Error),
+}
+
+const CREDENTIAL_FOLDERS: &[&str] = &[
+    ".ssh",
+    ".gnupg",
+    ".aws",
+    ".azure",
+    ".kube",
+    ".docker",
+    ".git",
+    "gcloud",
+    ".mozilla",
+    ".password-store",
+    "keychains",
+    "keyrings",
+    "google-chrome",
+    "bravesoftware",
+    "user data",
+];
+const CREDENTIAL_NAMES: &[&str] = &[
+    ".env",
+    ".envrc",
+    ".netrc",
+    "_netrc",
+    ".npmrc",
+    ".pypirc",
+    ".pgpass",
+    ".git-credentials",
+    ".htpasswd",
+    "credentials",
+    "credentials.json",
+    "credentials.toml",
+    "secrets.json",
+    "secrets.yaml",
+    "secrets.yml",
+    "cookies",
+    "cookies.sqlite",
+    "login data",
+    "logins.json",
+    "key4.db",
+    "local state",
+    "web data",
+    "kubeconfig",
+];
+const CREDENTIAL_STARTS: &[&str] = &[
+    ".env.",
+    "id_rsa",
+    "id_dsa",
+    "id_ecdsa",
+    "id_ed25519",
+    "client_secret",
+    "service-account",
+    "service_account",
+];
+const CREDENTIAL_ENDS: &[&str] =
+    &[".env", ".pem", ".key", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".kdbx", ".tfstate"];
+
+impl Workspace {
+    pub fn open(root: &Path) -> Result<Self, WorkspaceError> {
+        let failed = |error| WorkspaceError::Io(format!("the workspace {}", root.display()), error);
+        let root = dunce::canonicalize(root).map_err(failed)?;
+        if root.is_dir() {
+            Ok(Self { root })
+        } else {
+            Err(failed(io::ErrorKind::NotADirectory.into()))
+        }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The real path of a workspace file that may leave the machine.
+    pub fn shareable_file(&self, path: &str) -> Result<PathBuf, WorkspaceError> {
+        let failed = |error| WorkspaceError::Io(path.into(), error);
+        let named = self.root.join(path);
+        if is_credential_path(Path::new(path)) {
+            return Err(WorkspaceError::Credential(path.into()));
+        }
+        let real = dunce::canonicalize(named).map_err(failed)?;
+        if !real.starts_with(&self.root) {
+            return Err(WorkspaceError::Outside(path.into()));
+        }
+        if !real.is_file() {
+            return Err(WorkspaceError::NotAFile(path.into()));
+        }
+        if is_credential_path(&real) || holds_private_key(&real).map_err(failed)? {
+            return Err(WorkspaceError::Credential(path.into()));
+        }
+        Ok(real)
+    }
+
+    /// A folder for what Reins saves, created on first use with its contents kept out of git.
+    pub fn output_folder(&self, relative: &str) -> Result<PathBuf, WorkspaceError> {
+        let failed = |error| WorkspaceError::Io(relative.into(), error);
+        let mut folder = self.root.clone();
+        for part in relative.split('/') {
+            folder.push(part);
+            // A cloned workspace could link the folder to somewhere that Reins should not write.
+            if folder.is_symlink() {
+                return Err(WorkspaceError::Outside(relative.into()));
+            }
+        }
+        fs::create_dir_all(&folder).map_err(failed)?;
+        if let Ok(mut ignore) = fs::File::create_new(folder.join(".gitignore")) {
+            io::Write::write_all(&mut ignore, b"*\n").map_err(failed)?;
+        }
+        Ok(folder)
+    }
+
+    /// Reserves a file in an output folder, numbering the name if it is taken. Returns the
+    /// file's path, and that path as the workspace sees it.
+    pub fn new_output_file(
+        &self,
+        folder: &str,
+        name: &str,
+    ) -> Result<(PathBuf, String), WorkspaceError> {
+        let directory = self.output_folder(folder)?;
+        let name = plain_file_name(name);
+        let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+        let mut candidate = name.clone();
+        for number in 2.. {
+            match fs::File::create_new(directory.join(&candidate)) {
+                Ok(_) => break,
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                    candidate = format!("{stem}-{number}{extension}")
+                }
+                Err(error) => return Err(WorkspaceError::Io(folder.into(), error)),
+            }
+        }
+        Ok((directory.join(&candidate), format!("{folder}/{candidate}")))
+    }
+}
+
+/// A name from a page, made safe to create on any platform.
+fn plain_file_name(name: &str) -> String {
+    const MAX_BYTES: usize = 150;
+    let name = name.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_");
+    let name = name[name.ceil_char_boundary(name.len().saturating_sub(MAX_BYTES))..]
+        .trim_matches(['.', ' ']);
+    if name.is_empty() { "download".into() } else { name.into() }
+}
+
+fn is_credential_path(path: &Path) -> bool {
+    let parts: Vec<String> =
+        path.iter().map(|part| part.to_string_lossy().to_lowercase()).collect();
+    let Some((name, folders)) = parts.split_last() else { return false };
+    folders.iter().any(|folder| CREDENTIAL_FOLDERS.contains(&folder.as_str()))
+        || CREDENTIAL_NAMES.contains(&name.as_str())
+        || CREDENTIAL_STARTS.iter().any(|start| name.starts_with(start))
+        || CREDENTIAL_ENDS.iter().any(|end| name.ends_with(end))
+}
+
+fn holds_private_key(path: &Path) -> io::Result<bool> {
+    let mut start = Vec::new();
+    fs::File::open(path)?.take(8192).read_to_end(&mut start)?;
+    let start = String::from_utf8_lossy(&start);
+    Ok(start.contains("-----BEGIN ") && start.contains("PRIVATE KEY"))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::symlink;
+
+    use super::*;
+
+    #[test]
+    fn only_plain_files_inside_the_workspace_are_shareable() {
+        let outer = tempfile::tempdir().unwrap();
+        let root = outer.path().join("work");
+        fs::create_dir_all(root.join(".aws")).unwrap();
+        for (name, content) in [
+            ("cv.txt", "x"),
+            (".env", "x"),
+            (".aws/config", "x"),
+            ("../out.txt", "x"),
+            ("notes.txt", "-----BEGIN RSA PRIVATE KEY-----"),
+        ] {
+            fs::write(root.join(name), content).unwrap();
+        }
+        symlink(".env", root.join("harmless.txt")).unwrap();
+        symlink("../out.txt", root.join("link.txt")).unwrap();
+        let workspace = Workspace::open(&root).unwrap();
+        assert_eq!(workspace.shareable_file("./cv.txt").unwrap(), workspace.root().join("cv.txt"));
+        for (path, cause) in [
+            (".env", "credential"),
+            (".aws/config", "credential"),
+            ("harmless.txt", "credential"),
+            ("notes.txt", "credential"),
+            ("../out.txt", "outside"),
+            ("link.txt", "outside"),
+            (".", "not a regular file"),
+            ("missing.txt", "No such file"),
+        ] {
+            let error = workspace.shareable_file(path).unwrap_err().to_string();
+            assert!(error.contains(cause), "{path}: {error}");
+        }
+    }
+
+    #[test]
+    fn an_output_file_stays_in_its_folder_and_replaces_nothing() {
+        let root = tempfile::tempdir().unwrap();
+        let workspace = Workspace::open(root.path()).unwrap();
+        let names = ["a.csv", "a.csv", "../../b", ".gitignore", ""]
+            .map(|name| workspace.new_output_file("out", name).unwrap().1);
+        assert_eq!(
+            names,
+            ["out/a.csv", "out/a-2.csv", "out/_.._b", "out/gitignore", "out/download"]
+        );
+        symlink(std::env::temp_dir(), root.path().join("linked")).unwrap();
+        assert!(matches!(workspace.output_folder("linked/inner"), Err(WorkspaceError::Outside(_))));
+    }
+}

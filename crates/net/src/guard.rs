@@ -1,0 +1,240 @@
+use std::{
+    collections::HashMap,
+    fmt, io,
+    net::{IpAddr, SocketAddr},
+    str::FromStr,
+    sync::{Arc, Mutex, PoisonError},
+    time::{Duration, Instant},
+};
+
+use async_trait::async_trait;
+use url::{Host, Url};
+
+use crate::address::is_public;
+
+const LOOKUP_TIMEOUT: Duration = Duration::from_secs(3);
+const ANSWER_LIFETIME: Duration = Duration::from_secs(60);
+
+#[async_trait]
+pub trait Resolve: Send + Sync {
+    async fn resolve(&self, host: &str) -> io::Result<Vec<IpAddr>>;
+}
+
+/// Remembers answers briefly, since one page load checks its host several times.
+#[derive(Default)]
+pub struct SystemResolver {
+    answers: Mutex<HashMap<String, (Instant, Vec<IpAddr>)>>,
+}
+
+#[async_trait]
+impl Resolve for SystemResolver {
+    async fn resolve(&self, host: &str) -> io::Result<Vec<IpAddr>> {
+        let answers = || self.answers.lock().unwrap_or_else(PoisonError::into_inner);
+        answers().retain(|_, (asked, _)| asked.elapsed() < ANSWER_LIFETIME);
+        if let Some((_, addresses)) = answers().get(host) {
+            return Ok(addresses.clone());
+        }
+        let found =
+            tokio::time::timeout(LOOKUP_TIMEOUT, tokio::net::lookup_host((host, 0))).await??;
+        let addresses: Vec<IpAddr> = found.map(|address| address.ip()).collect();
+        answers().insert(host.into(), (Instant::now(), addresses.clone()));
+        Ok(addresses)
+    }
+}
+
+/// A private host that the user allowed, on one port or on all.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct AllowedHost {
+    host: Host,
+    port: Option<u16>,
+}
+
+impl FromStr for AllowedHost {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let address = text.trim().split_once("://").map_or(text.trim(), |(_, rest)| rest);
+        if let Ok(address) = address.parse() {
+            return Ok(Self { host: Host::Ipv6(address), port: None });
+        }
+        // A scheme with no default port, so that an explicit 80 or 443 is kept.
+        let url =
+            Url::parse(&format!("host://{address}")).ok().filter(|_| !address.contains(['*', '@']));
+        let parsed = url.and_then(|url| {
+            Some((Host::parse(url.host_str()?.trim_end_matches('.')).ok()?, url.port()))
+        });
+        let (host, port) = parsed.ok_or_else(|| {
+            format!("{text:?} is not a host; write it like localhost, nas.local or 127.0.0.1:3000")
+        })?;
+        Ok(Self { host, port })
+    }
+}
+
+impl fmt::Display for AllowedHost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.host.fmt(f)?;
+        self.port.map_or(Ok(()), |port| write!(f, ":{port}"))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("Only http and https addresses can be opened, not {0}:.")]
+    Scheme(String),
+    #[error(
+        "{0} is a private address, so it was refused. The user can allow it in the app, with --allow-host {0}, or under network.allowHosts."
+    )]
+    Private(String),
+    #[error("That is the browser's debugging port, which can never be opened.")]
+    Reserved,
+    #[error("The host {0} could not be found. Check the address and the network connection.")]
+    Unresolved(String),
+}
+
+/// The address rules at one moment.
+#[derive(Clone)]
+pub struct Guard {
+    pub allowed: Vec<AllowedHost>,
+    /// Ports on this machine that no allowance opens.
+    pub reserved_ports: Vec<u16>,
+    pub resolver: Arc<dyn Resolve>,
+}
+
+impl Guard {
+    /// Checks a URL before any request: its scheme, and every address that its host has.
+    pub async fn check(&self, url: &Url) -> Result<(), Refusal> {
+        let (host, port) = endpoint(url)?;
+        let addresses = match &host {
+            Host::Ipv4(address) => vec![IpAddr::V4(*address)],
+            Host::Ipv6(address) => vec![IpAddr::V6(*address)],
+            // Browsers answer for these names themselves, whatever DNS says.
+            Host::Domain(name) if name == "localhost" || name.ends_with(".localhost") => {
+                vec![IpAddr::from([127, 0, 0, 1])]
+            }
+            Host::Domain(name) => self.resolver.resolve(name).await.unwrap_or_default(),
+        };
+        if addresses.is_empty() {
+            return Err(Refusal::Unresolved(host.to_string()));
+        }
+        addresses
+            .into_iter()
+            .try_for_each(|address| self.check_connected(url, SocketAddr::new(address, port)))
+    }
+
+    /// Checks the address that a request for `url` really reached.
+    pub fn check_connected(&self, url: &Url, peer: SocketAddr) -> Result<(), Refusal> {
+        let (host, port) = endpoint(url)?;
+        let address = peer.ip().to_canonical();
+        if (address.is_loopback() || address.is_unspecified())
+            && self.reserved_ports.contains(&peer.port())
+        {
+            return Err(Refusal::Reserved);
+        }
+        // The name must be allowed, not its address: anyone can point a name at an allowed address.
+        let allowed = self
+            .allowed
+            .iter()
+            .any(|allowed| allowed.host == host && allowed.port.is_none_or(|only| only == port));
+        if allowed || is_public(address) { Ok(()) } else { Err(Refusal::Private(host.to_string())) }
+    }
+}
+
+fn endpoint(url: &Url) -> Result<(Host, u16), Refusal> {
+    let host = match url.host().filter(|_| matches!(url.scheme(), "http" | "https")) {
+        Some(Host::Domain(name)) => Host::Domain(name.trim_end_matches('.').to_owned()),
+        Some(address) => address.to_owned(),
+        None => return Err(Refusal::Scheme(url.scheme().into())),
+    };
+    Ok((host, url.port_or_known_default().unwrap_or_default()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Table;
+
+    #[async_trait]
+    impl Resolve for Table {
+        async fn resolve(&self, host: &str) -> io::Result<Vec<IpAddr>> {
+            let addresses: &[&str] = match host {
+                "public.example" => &["93.184.216.34"],
+                "mixed.example" => &["93.184.216.34", "10.0.0.5"],
+                "rebound.example" => &["127.0.0.1"],
+                "nas.local" => &["192.168.1.9"],
+                _ => return Err(io::ErrorKind::NotFound.into()),
+            };
+            Ok(addresses.iter().map(|address| address.parse().unwrap()).collect())
+        }
+    }
+
+    async fn check(url: &str, allowed: &[&str]) -> Result<(), Refusal> {
+        let allowed = allowed.iter().map(|host| host.parse().unwrap()).collect();
+        Guard { allowed, reserved_ports: vec![9333], resolver: Arc::new(Table) }
+            .check(&url.parse().unwrap())
+            .await
+    }
+
+    #[tokio::test]
+    async fn private_addresses_are_refused_however_they_are_spelled() {
+        for host in [
+            "127.0.0.1",
+            "127.1",
+            "2130706433",
+            "0x7f.0.0.1",
+            "0177.0.0.1",
+            "0.0.0.0",
+            "localhost",
+            "LOCALHOST.",
+            "app.localhost",
+            "10.1.2.3",
+            "172.31.0.1",
+            "192.168.0.1",
+            "169.254.169.254",
+            "100.100.100.200",
+            "198.18.0.1",
+            "224.0.0.1",
+            "255.255.255.255",
+            "[::1]",
+            "[::]",
+            "[::ffff:127.0.0.1]",
+            "[fd00::1]",
+            "[fe80::1]",
+            "[64:ff9b::a00:1]",
+            "[2002:7f00:1::]",
+            "public.example@127.0.0.1",
+            "mixed.example",
+            "rebound.example",
+        ] {
+            assert!(
+                matches!(check(&format!("http://{host}/"), &[]).await, Err(Refusal::Private(_))),
+                "{host}"
+            );
+        }
+        for host in ["public.example", "172.32.0.1", "[2606:4700::1]", "[64:ff9b::5db8:d822]"] {
+            assert_eq!(check(&format!("https://{host}/"), &[]).await, Ok(()), "{host}");
+        }
+    }
+
+    #[tokio::test]
+    async fn an_allowance_opens_one_name_and_never_a_reserved_port() {
+        let allowed = ["127.0.0.1", "http://NAS.local:80/", "::1"];
+        for url in ["http://127.0.0.1:8000", "http://nas.local", "http://[::1]:3"] {
+            assert_eq!(check(url, &allowed).await, Ok(()), "{url}");
+        }
+        for (url, refusal) in [
+            ("http://127.0.0.2", Refusal::Private("127.0.0.2".into())),
+            ("http://nas.local:81", Refusal::Private("nas.local".into())),
+            ("http://rebound.example", Refusal::Private("rebound.example".into())),
+            ("http://127.0.0.1:9333", Refusal::Reserved),
+            ("http://nowhere.example", Refusal::Unresolved("nowhere.example".into())),
+            ("file:///etc/passwd", Refusal::Scheme("file".into())),
+            ("ftp://public.example", Refusal::Scheme("ftp".into())),
+        ] {
+            assert_eq!(check(url, &allowed).await, Err(refusal));
+        }
+        for text in ["", "*", "a b", "host:port"] {
+            assert!(text.parse::<AllowedHost>().is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,132 @@
+use std::collections::BTreeSet;
+
+use crate::{BlockList, Facts, Mode, ParseError, Place, Site, Tier};
+
+/// Everything that the user has allowed or forbidden one session, at one moment.
+#[derive(Debug, Clone, Default)]
+pub struct Authority {
+    pub mode: Mode,
+    /// Someone is there to answer a card.
+    pub interactive: bool,
+    pub session_auto: bool,
+    /// A subagent's level.
+    pub ceiling: Option<Level>,
+    pub grants: Vec<Grant>,
+    pub allowances: Vec<Allowance>,
+    pub blocks: BlockList,
+    /// Present once the guard is on and the session has read private content.
+    pub new_site_guard: Option<NewSiteGuard>,
+}
+
+/// Leave given on an approval card.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Grant {
+    pub place: Place,
+    pub scope: GrantScope,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum GrantScope {
+    Tier(Tier),
+    /// Running scripts, which no tier's grant covers.
+    Scripts,
+}
+
+impl Grant {
+    /// The narrowest grant that covers the call, if a grant can.
+    pub(crate) fn for_call(facts: &Facts) -> Option<Self> {
+        let scope =
+            if facts.runs_script { GrantScope::Scripts } else { GrantScope::Tier(facts.tier) };
+        let grantable = facts.consequence.is_none() && !facts.tier.is_irreversible();
+        grantable.then_some(Self { place: facts.place.clone()?, scope })
+    }
+
+    pub(crate) fn covers(&self, facts: &Facts) -> bool {
+        Self::for_call(facts).is_some_and(|needed| {
+            needed.place == self.place
+                && match (self.scope, needed.scope) {
+                    (GrantScope::Tier(held), GrantScope::Tier(needed)) => held.includes(needed),
+                    (held, needed) => held == needed,
+                }
+        })
+    }
+}
+
+/// Leave given to a script with `--allow TIER[@SITE]`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Allowance {
+    pub(crate) tier: Tier,
+    /// Empty means every site.
+    sites: Vec<Site>,
+}
+
+impl Allowance {
+    pub(crate) fn is_possible_for(tier: Tier) -> bool {
+        matches!(tier, Tier::Command | Tier::Edit | Tier::Navigation | Tier::Control)
+    }
+
+    pub(crate) fn reaches(&self, facts: &Facts) -> bool {
+        !facts.users_chrome
+            && (self.sites.is_empty() || facts.site().is_some_and(|site| self.sites.contains(site)))
+    }
+}
+
+impl std::str::FromStr for Allowance {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let (name, site) =
+            text.split_once('@').map_or((text, None), |(tier, site)| (tier, Some(site)));
+        let tier =
+            name.parse().ok().filter(|tier| Self::is_possible_for(*tier)).ok_or_else(|| {
+                ParseError(format!(
+                    "{name:?} cannot be allowed; use command, edit, navigation or control"
+                ))
+            })?;
+        let sites = match site {
+            None => Vec::new(),
+            Some(_) if tier == Tier::Edit => {
+                return Err(ParseError("edit is for workspace files and takes no site".into()));
+            }
+            Some(site) if site.contains("://") => vec![site.parse()?],
+            Some(host) => {
+                vec![format!("https://{host}").parse()?, format!("http://{host}").parse()?]
+            }
+        };
+        Ok(Self { tier, sites })
+    }
+}
+
+/// The most that a subagent may ever use.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    C0,
+    C1,
+    C2,
+    C3,
+}
+
+impl Level {
+    pub(crate) fn admits(self, tier: Tier) -> bool {
+        match tier {
+            Tier::Read => true,
+            Tier::Command => self >= Self::C1,
+            Tier::Edit => self >= Self::C2,
+            Tier::Mcp | Tier::Publish => self >= Self::C3,
+            Tier::Navigation | Tier::Control | Tier::Desktop | Tier::Send | Tier::Spend => false,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct NewSiteGuard {
+    /// Hosts that the user named, or approved a call on.
+    pub known_hosts: BTreeSet<String>,
+}
+
+impl NewSiteGuard {
+    pub(crate) fn knows(&self, site: &Site) -> bool {
+        let bare = site.host().strip_prefix("www.").unwrap_or(site.host());
+        self.known_hosts.contains(site.host()) || self.known_hosts.contains(bare)
+    }
+}

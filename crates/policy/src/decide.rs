@@ -1,0 +1,167 @@
+use crate::{Authority, Consequence, Grant, Mode, Place, Rule, Site, Tier};
+
+/// What a prepared call would do, as far as policy cares.
+#[derive(Debug, Clone)]
+pub struct Facts {
+    pub tier: Tier,
+    pub place: Option<Place>,
+    pub runs_script: bool,
+    /// It can carry text of the model's choosing to the site: a fetch, an address, a script, typing.
+    pub carries_text: bool,
+    pub consequence: Option<Consequence>,
+    /// It happens in the Chrome where the user is signed in.
+    pub users_chrome: bool,
+    pub always_ask: Option<AlwaysAsk>,
+}
+
+impl Facts {
+    pub fn new(tier: Tier) -> Self {
+        Self {
+            tier,
+            place: None,
+            runs_script: false,
+            carries_text: false,
+            consequence: None,
+            users_chrome: false,
+            always_ask: None,
+        }
+    }
+
+    pub fn site(&self) -> Option<&Site> {
+        match &self.place {
+            Some(Place::Site(site)) => Some(site),
+            _ => None,
+        }
+    }
+}
+
+/// Things that no mode and no grant lets through unasked.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum AlwaysAsk {
+    AttachingToBrowser,
+    FileThatToolsExecute,
+    SensitiveApp,
+    PayingInUsersChrome,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Verdict {
+    Allow,
+    /// `offer` is the grant that the card may offer beside once and deny.
+    Ask {
+        offer: Option<Grant>,
+    },
+    /// Kept for a person to approve later.
+    Defer,
+    Deny,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Decision {
+    pub verdict: Verdict,
+    pub rule: Rule,
+}
+
+/// The first of these that applies: hard denial, ceiling, always-ask, grant, mode.
+pub fn decide(facts: &Facts, authority: &Authority) -> Decision {
+    let decision = |verdict, rule| Decision { verdict, rule };
+    if let Some(place) = facts.place.as_ref().filter(|place| authority.blocks.covers(place)) {
+        return decision(Verdict::Deny, Rule::Blocked(place.clone()));
+    }
+    if let Some(rule) = tier_denial(facts.tier, authority) {
+        return decision(Verdict::Deny, rule);
+    }
+    if facts.tier.is_irreversible() {
+        return match authority.interactive {
+            true => decision(Verdict::Ask { offer: None }, Rule::Irreversible(facts.tier)),
+            false => decision(Verdict::Defer, Rule::Deferred(facts.tier)),
+        };
+    }
+    let (offer, rule) = if let Some(reason) = always_ask(facts) {
+        (None, Rule::AlwaysAsk(reason))
+    } else if let Some(site) = new_site(facts, authority) {
+        (Grant::for_call(facts), Rule::NewSite(site.clone()))
+    } else if let Some(rule) = leave(facts, authority) {
+        return decision(Verdict::Allow, rule);
+    } else if !authority.interactive {
+        (
+            None,
+            Rule::NeedsAllowance {
+                tier: facts.tier,
+                site: facts.site().cloned(),
+                users_chrome: facts.users_chrome,
+            },
+        )
+    } else if let Some(consequence) = facts.consequence {
+        (None, Rule::Consequential(consequence))
+    } else {
+        (Grant::for_call(facts), Rule::ModeAsks(authority.mode, facts.tier))
+    };
+    decision(if authority.interactive { Verdict::Ask { offer } } else { Verdict::Deny }, rule)
+}
+
+/// Why every call of this tier would be denied. Preparing a call has effects of its own (starting
+/// a browser or a server), so the gate asks this first.
+pub fn coarse_denial(tier: Tier, authority: &Authority) -> Option<Rule> {
+    tier_denial(tier, authority).or_else(|| {
+        let possible = authority.interactive
+            || tier.is_irreversible()
+            || mode_allows(tier, authority)
+            || allowances(authority).any(|allowance| allowance.tier.includes(tier));
+        (!possible).then_some(Rule::NeedsAllowance { tier, site: None, users_chrome: false })
+    })
+}
+
+fn tier_denial(tier: Tier, authority: &Authority) -> Option<Rule> {
+    if authority.mode.denies(tier) {
+        Some(Rule::PlanOnly(tier))
+    } else if !authority.interactive && matches!(tier, Tier::Desktop | Tier::Mcp) {
+        Some(Rule::NeverUnattended(tier))
+    } else {
+        authority.ceiling.filter(|level| !level.admits(tier)).map(|_| Rule::AboveCeiling(tier))
+    }
+}
+
+fn always_ask(facts: &Facts) -> Option<AlwaysAsk> {
+    let pays = facts.users_chrome && facts.consequence == Some(Consequence::Pays);
+    facts.always_ask.or(pays.then_some(AlwaysAsk::PayingInUsersChrome))
+}
+
+fn new_site<'a>(facts: &'a Facts, authority: &Authority) -> Option<&'a Site> {
+    let guard = authority.new_site_guard.as_ref().filter(|_| facts.carries_text)?;
+    facts.site().filter(|site| {
+        !guard.knows(site)
+            && !grants(authority).any(|grant| Some(&grant.place) == facts.place.as_ref())
+            && !allowances(authority)
+                .any(|allowance| allowance.tier != Tier::Edit && allowance.reaches(facts))
+    })
+}
+
+fn leave(facts: &Facts, authority: &Authority) -> Option<Rule> {
+    if let Some(grant) = grants(authority).find(|grant| grant.covers(facts)) {
+        Some(Rule::Granted(grant.place.clone()))
+    } else if let Some(allowance) = allowances(authority)
+        .find(|allowance| allowance.tier.includes(facts.tier) && allowance.reaches(facts))
+    {
+        Some(Rule::Allowed(allowance.tier))
+    } else if mode_allows(facts.tier, authority) {
+        Some(Rule::ModeAllows(authority.mode, facts.tier))
+    } else {
+        let auto =
+            authority.session_auto && authority.interactive && authority.mode != Mode::PlanOnly;
+        auto.then_some(Rule::SessionAuto)
+    }
+}
+
+fn mode_allows(tier: Tier, authority: &Authority) -> bool {
+    authority.mode.allows(tier) && (authority.interactive || tier != Tier::Control)
+}
+
+/// A card's grants are for sessions that someone watches.
+fn grants(authority: &Authority) -> impl Iterator<Item = &Grant> {
+    authority.grants.iter().filter(|_| authority.interactive)
+}
+
+fn allowances(authority: &Authority) -> impl Iterator<Item = &crate::Allowance> {
+    authority.allowances.iter().filter(|_| authority.mode != Mode::PlanOnly)
+}

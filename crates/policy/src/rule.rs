@@ -1,0 +1,107 @@
+use std::fmt;
+
+use crate::{AlwaysAsk, Consequence, Mode, Place, Site, Tier};
+
+/// The reason for a decision. It displays as a sentence for the user and the model.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Rule {
+    Blocked(Place),
+    PlanOnly(Tier),
+    NeverUnattended(Tier),
+    AboveCeiling(Tier),
+    Irreversible(Tier),
+    Deferred(Tier),
+    AlwaysAsk(AlwaysAsk),
+    NewSite(Site),
+    Granted(Place),
+    Allowed(Tier),
+    ModeAllows(Mode, Tier),
+    SessionAuto,
+    NeedsAllowance { tier: Tier, site: Option<Site>, users_chrome: bool },
+    Consequential(Consequence),
+    ModeAsks(Mode, Tier),
+}
+
+impl Tier {
+    /// What the tier lets the agent do, as in "asks before …".
+    pub fn doing(self) -> &'static str {
+        match self {
+            Self::Read => "reading",
+            Self::Command => "looking at pages",
+            Self::Edit => "changing files",
+            Self::Navigation => "opening pages",
+            Self::Control => "acting on pages",
+            Self::Desktop => "using the desktop",
+            Self::Mcp => "calling MCP tools",
+            Self::Publish => "publishing",
+            Self::Send => "sending",
+            Self::Spend => "spending",
+        }
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Blocked(place) => write!(f, "{place} is on the block list."),
+            Self::PlanOnly(tier) => {
+                write!(f, "The plan-only mode does not allow {}.", tier.doing())
+            }
+            Self::NeverUnattended(tier) => {
+                write!(f, "Only a session in the app can allow {}.", tier.doing())
+            }
+            Self::AboveCeiling(tier) => {
+                write!(f, "This subagent's level does not allow {}.", tier.doing())
+            }
+            Self::Irreversible(tier) => write!(f, "Reins always asks before {}.", tier.doing()),
+            Self::Deferred(tier) => write!(
+                f,
+                "A person must approve {}, so it is kept as a pending action.",
+                tier.doing()
+            ),
+            Self::AlwaysAsk(reason) => write!(
+                f,
+                "A person must approve {}, in every mode.",
+                match reason {
+                    AlwaysAsk::AttachingToBrowser => "attaching to a running browser",
+                    AlwaysAsk::FileThatToolsExecute => "a change to a file that tools execute",
+                    AlwaysAsk::SensitiveApp => "any use of this app",
+                    AlwaysAsk::PayingInUsersChrome => "a payment in their own Chrome",
+                }
+            ),
+            Self::NewSite(site) => write!(
+                f,
+                "This session has read private content, and {site} was neither named nor granted."
+            ),
+            Self::Granted(place) => write!(f, "You allowed this on {place}."),
+            Self::Allowed(tier) => write!(f, "Allowed by --allow {tier}."),
+            Self::ModeAllows(mode, tier) => write!(f, "The {mode} mode allows {}.", tier.doing()),
+            Self::SessionAuto => f.write_str("Session Auto is on."),
+            Self::NeedsAllowance { tier, users_chrome: true, .. } => {
+                write!(
+                    f,
+                    "Nobody is here to approve {}, and --allow never applies to the user's own Chrome.",
+                    tier.doing()
+                )
+            }
+            Self::NeedsAllowance { tier, site, .. } => {
+                let site = site.as_ref().map(|site| format!("@{site}")).unwrap_or_default();
+                write!(
+                    f,
+                    "Nobody is here to approve {}. The user can start Reins with --allow {tier}{site} (not in plan-only mode).",
+                    tier.doing()
+                )
+            }
+            Self::Consequential(consequence) => {
+                write!(
+                    f,
+                    "This control may {} something, which no grant covers.",
+                    consequence.verb()
+                )
+            }
+            Self::ModeAsks(mode, tier) => {
+                write!(f, "The {mode} mode asks before {}.", tier.doing())
+            }
+        }
+    }
+}

@@ -1,0 +1,97 @@
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
+
+use async_trait::async_trait;
+use reins_policy::Facts;
+
+use crate::{Output, Picture, ToolError};
+
+/// A call whose target is resolved. Running it looks nothing up again.
+pub struct Prepared {
+    pub facts: Facts,
+    pub summary: Summary,
+    pub action: Box<dyn Action>,
+}
+
+/// The call in plain words, taken from the resolved target.
+#[derive(Debug, Clone, Default)]
+pub struct Summary {
+    /// "Click “Save”".
+    pub title: String,
+    /// "Clicked “Save”".
+    pub done: String,
+    pub details: Vec<Detail>,
+    pub targets: Vec<Target>,
+}
+
+impl Summary {
+    /// `verb` is the imperative and the past: `["Click", "Clicked"]`.
+    pub fn new([verb, past]: [&str; 2], object: impl AsRef<str>) -> Self {
+        let object = object.as_ref();
+        Self {
+            title: format!("{verb} {object}"),
+            done: format!("{past} {object}"),
+            ..Self::default()
+        }
+    }
+
+    pub fn detail(mut self, label: impl Into<String>, value: impl Into<String>) -> Self {
+        self.details.push(Detail { label: label.into(), value: value.into() });
+        self
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Detail {
+    pub label: String,
+    pub value: String,
+}
+
+/// The fingerprint of an element that a call acts on.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Target {
+    pub role: String,
+    pub name: String,
+    pub row: String,
+}
+
+#[async_trait]
+pub trait Action: Send + Sync {
+    /// A picture of the target, taken only when a card is shown.
+    async fn picture(&self) -> Option<Picture> {
+        None
+    }
+
+    /// Refuses if the target is no longer what the card showed.
+    async fn recheck(&self) -> Result<(), ToolError> {
+        Ok(())
+    }
+
+    /// The future is dropped when the user presses Stop.
+    async fn run(self: Box<Self>, permit: &Permit) -> Result<Output, ToolError>;
+}
+
+/// Proof that policy allowed an action and that its intent is in the journal.
+#[derive(Clone)]
+pub struct Permit {
+    effect_began: Arc<AtomicBool>,
+}
+
+impl Permit {
+    /// Only the gate may call this; `clippy.toml` holds every other crate to that.
+    pub fn issue() -> Self {
+        Self { effect_began: Arc::default() }
+    }
+
+    /// Call just before the first step that changes anything. An action cut short before this
+    /// was not started; after it, its outcome is unknown.
+    pub fn begin_effect(&self) {
+        self.effect_began.store(true, Ordering::SeqCst);
+    }
+
+    pub fn effect_began(&self) -> bool {
+        self.effect_began.load(Ordering::SeqCst)
+    }
+}

@@ -1,0 +1,67 @@
+#[derive(Debug, Clone, Default)]
+pub struct Output {
+    pub text: String,
+    pub image: Option<Image>,
+}
+
+impl From<String> for Output {
+    fn from(text: String) -> Self {
+        Self { text, image: None }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Image {
+    pub png: Vec<u8>,
+    pub width: u32,
+    pub height: u32,
+}
+
+#[derive(Debug, Clone)]
+pub struct Picture {
+    pub image: Image,
+    /// Where the target is, in the image's pixels.
+    pub mark: Option<Rect>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, serde::Deserialize)]
+pub struct Rect {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
+/// Told to the model: what happened, and what to try.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{message}")]
+pub struct ToolError {
+    pub kind: ErrorKind,
+    pub message: String,
+    /// A private host that the user could allow.
+    pub refused_host: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// The step was not taken.
+    Refused,
+    /// It was tried, and the message says how far it got.
+    Failed,
+    /// No answer came, so a step that had begun may or may not have taken effect.
+    Lost,
+}
+
+impl ToolError {
+    pub fn refused(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Refused, message: message.into(), refused_host: None }
+    }
+
+    pub fn failed(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Failed, ..Self::refused(message) }
+    }
+
+    pub fn lost(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Lost, ..Self::refused(message) }
+    }
+}
