@@ -1,0 +1,83 @@
+//! The turn loop and the model's context.
+//!
+//! The context is a fold of the session's journal and of nothing else, so a request after a
+//! restart extends the one before it exactly as it would have without the restart.
+
+mod calls;
+mod conversation;
+mod prompt;
+mod search;
+mod turn;
+
+use std::{sync::Arc, time::Duration};
+
+use conversation::Conversation;
+pub use prompt::{CONTINUE_NOTE, STOPPED_NOTE};
+use reins_gate::Gate;
+use reins_journal::{JournalError, RunEnd, SessionLog};
+use reins_policy::Mode;
+pub use search::{ToolSearch, Toolset};
+
+/// Whoever follows a run as it happens. Durable facts come through the journal instead.
+pub trait Audience: Send + Sync {
+    fn text(&self, delta: &str);
+    fn retrying(&self, status: u16, delay: Duration);
+    fn situation(&self) -> Situation;
+}
+
+/// What the model is told about its surroundings whenever they change.
+pub struct Situation {
+    pub mode: Mode,
+    pub interactive: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Ending {
+    pub end: RunEnd,
+    /// For the user: what happened and what to do.
+    pub message: Option<String>,
+}
+
+impl Ending {
+    pub fn failed(cause: impl ToString) -> Self {
+        Self { end: RunEnd::Failed, message: Some(cause.to_string()) }
+    }
+}
+
+impl From<RunEnd> for Ending {
+    fn from(end: RunEnd) -> Self {
+        Self { end, message: None }
+    }
+}
+
+pub struct Agent {
+    gate: Gate,
+    log: Arc<SessionLog>,
+    toolset: Arc<Toolset>,
+    audience: Arc<dyn Audience>,
+    conversation: Conversation,
+}
+
+impl Agent {
+    /// Reads the session so far, and gives an outcome to each call that a crash left without one.
+    pub async fn resume(
+        gate: Gate,
+        log: Arc<SessionLog>,
+        toolset: Arc<Toolset>,
+        audience: Arc<dyn Audience>,
+    ) -> Result<Self, JournalError> {
+        let mut agent =
+            Self { gate, log, toolset, audience, conversation: Conversation::default() };
+        agent.close_open_calls().await?;
+        for tool in agent.conversation.epoch.iter().flat_map(|epoch| &epoch.tools) {
+            agent.toolset.load(&tool.name);
+        }
+        Ok(agent)
+    }
+
+    /// Whether the user has said something that the model has not been given.
+    pub async fn has_unread_message(&mut self) -> Result<bool, JournalError> {
+        self.conversation.catch_up(&self.log).await?;
+        Ok(self.conversation.has_queued_user_text())
+    }
+}

@@ -1,0 +1,109 @@
+//! The only code that can run a tool.
+//!
+//! Every call takes one path, whoever makes it:
+//!
+//! ```text
+//! lease → parse → coarse policy → prepare → policy → ask → recheck
+//!       → journal intent → run → bound, redact, fence → journal outcome
+//! ```
+//!
+//! No committed intent, no action; and every call, run or not, ends in one journaled outcome.
+
+mod approval;
+mod fence;
+mod passage;
+mod rights;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+pub use approval::{Answer, ApprovalRequest, Overseer};
+pub use fence::unfence;
+pub use passage::UNKNOWN_OUTCOME;
+use reins_journal::{Call, JournalError, Outcome, Record, SessionLog, Status};
+use reins_tool::{AnyTool, Spec, shorten, wire_name};
+pub use rights::{HeldGrant, Rights};
+use serde_json::Value;
+use tokio_util::sync::CancellationToken;
+
+pub struct Gate {
+    tools: Vec<AnyTool>,
+    log: Arc<SessionLog>,
+    rights: Arc<Rights>,
+    /// One call at a time, so that none acts on a page that another is changing.
+    lease: tokio::sync::Mutex<()>,
+}
+
+#[derive(Clone)]
+pub struct CallRequest {
+    pub id: String,
+    /// The dotted name or the wire name.
+    pub name: String,
+    pub arguments: Value,
+}
+
+impl Gate {
+    pub fn new(tools: Vec<AnyTool>, log: Arc<SessionLog>, rights: Arc<Rights>) -> Self {
+        Self { tools, log, rights, lease: tokio::sync::Mutex::new(()) }
+    }
+
+    pub fn specs(&self) -> impl Iterator<Item = &Spec> {
+        self.tools.iter().map(|tool| &*tool.spec)
+    }
+
+    pub fn spec(&self, name: &str) -> Option<&Spec> {
+        self.find(name).map(|tool| &*tool.spec)
+    }
+
+    /// Takes a call through the gate. `stop` ends it early with an outcome; do not drop the future.
+    ///
+    /// Only a journal that cannot be written is an error, and it must end the run. Anything else
+    /// that goes wrong is an outcome to tell the caller.
+    pub async fn call(
+        &self,
+        request: CallRequest,
+        stop: &CancellationToken,
+    ) -> Result<Outcome, JournalError> {
+        let _lease = self.lease.lock().await;
+        let tool = self.find(&request.name);
+        let call = self.describe(request);
+        let outcome = match tool {
+            Some(tool) => passage::pass(self, tool, call, stop).await?,
+            None => {
+                let text = format!(
+                    "There is no tool named {:?}. Use a listed tool, or find one with tool_search.",
+                    call.tool
+                );
+                Outcome::new(call, Status::NotStarted, text)
+            }
+        };
+        tracing::info!(session = self.log.id(), tool = tool.map(|tool| &tool.spec.name), status = ?outcome.status, "call");
+        self.conclude(outcome).await
+    }
+
+    /// Answers a call without trying it.
+    pub async fn skip(&self, request: CallRequest, reason: &str) -> Result<Outcome, JournalError> {
+        self.conclude(Outcome::new(self.describe(request), Status::NotStarted, reason)).await
+    }
+
+    /// A call as it is known before its target is.
+    pub fn describe(&self, request: CallRequest) -> Call {
+        let (tool, title) = match self.spec(&request.name) {
+            Some(spec) => (spec.name.clone(), spec.title.clone()),
+            None => (shorten(&request.name, 80), "Use a tool that does not exist".into()),
+        };
+        Call { id: request.id, tool, title, arguments: request.arguments, ..Call::default() }
+    }
+
+    async fn conclude(&self, outcome: Outcome) -> Result<Outcome, JournalError> {
+        let record = Record::Outcome(outcome.clone());
+        self.rights.learn(&record);
+        self.log.append(record).await?;
+        Ok(outcome)
+    }
+
+    fn find(&self, name: &str) -> Option<&AnyTool> {
+        self.tools.iter().find(|tool| tool.spec.name == name || wire_name(&tool.spec.name) == name)
+    }
+}

@@ -1,0 +1,46 @@
+//! The append-only record of every session, in one SQLite file.
+//!
+//! An append returns only once the record is on disk. A session has one writer, the holder of its
+//! [`SessionLog`], which an OS lock enforces across processes.
+
+mod error;
+mod grants;
+mod images;
+mod lock;
+mod log;
+mod open;
+mod record;
+mod sessions;
+#[cfg(test)]
+mod tests;
+
+use std::{path::PathBuf, sync::Arc};
+
+pub use error::JournalError;
+pub use grants::StoredGrant;
+pub use log::SessionLog;
+pub use record::*;
+pub use sessions::{SessionInfo, SessionStatus};
+
+type Result<T, E = JournalError> = std::result::Result<T, E>;
+
+#[derive(Clone)]
+pub struct Journal {
+    folder: Arc<PathBuf>,
+    connection: Arc<tokio::sync::Mutex<sqlx::SqliteConnection>>,
+}
+
+impl Journal {
+    fn failed(&self) -> impl Fn(sqlx::Error) -> JournalError {
+        JournalError::from_sql(open::database_file(&self.folder))
+    }
+}
+
+/// Short enough to type, and random enough never to repeat on one machine.
+pub fn new_id() -> String {
+    uuid::Uuid::new_v4().simple().to_string()[..12].to_owned()
+}
+
+fn now() -> i64 {
+    jiff::Timestamp::now().as_millisecond()
+}

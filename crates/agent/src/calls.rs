@@ -1,0 +1,194 @@
+//! The calls in a reply: making them fit to store, and taking them through the gate.
+
+use std::collections::HashSet;
+
+use reins_gate::{CallRequest, UNKNOWN_OUTCOME};
+use reins_journal::{self as journal, JournalError, Outcome, Record, Status};
+use reins_model::{Block, Ending, Reply};
+use reins_policy::Tier;
+use reins_tool::wire_name;
+use serde_json::{Value, json};
+use tokio_util::sync::CancellationToken;
+
+use crate::Agent;
+
+pub(crate) struct PendingCall {
+    request: CallRequest,
+    /// Why it cannot run as it was written.
+    flaw: Option<String>,
+}
+
+/// Returns the reply as every later request will carry it, and the calls to answer. A provider
+/// rejects a history with an illegal name, a repeated id or broken arguments, even its own.
+pub(crate) fn accept(reply: Reply, used_ids: &HashSet<String>) -> (Record, Vec<PendingCall>) {
+    let (mut blocks, mut calls) = (Vec::new(), Vec::<PendingCall>::new());
+    let count = reply.blocks.len();
+    for (position, block) in reply.blocks.into_iter().enumerate() {
+        match block {
+            Block::Text(text) if text.trim().is_empty() => {}
+            Block::Text(text) => blocks.push(journal::Block::Text { text }),
+            Block::Opaque(block) => blocks.push(journal::Block::Opaque { block }),
+            Block::Call { .. } if reply.ending == Ending::Refused => {}
+            Block::Call { id, name, arguments } => {
+                let legal = !id.is_empty()
+                    && id.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+                let fresh =
+                    !used_ids.contains(&id) && calls.iter().all(|call| call.request.id != id);
+                let id = if legal && fresh { id } else { format!("call_{}", journal::new_id()) };
+                let parsed = parse_arguments(
+                    &arguments,
+                    reply.ending == Ending::CutOff && position + 1 == count,
+                );
+                let (arguments, flaw) = parsed
+                    .map_or_else(|flaw| (json!({}), Some(flaw)), |arguments| (arguments, None));
+                blocks.push(journal::Block::Call {
+                    id: id.clone(),
+                    name: wire_name(&name),
+                    arguments: arguments.clone(),
+                });
+                calls.push(PendingCall { request: CallRequest { id, name, arguments }, flaw });
+            }
+        }
+    }
+    (
+        Record::Reply {
+            blocks,
+            input_tokens: reply.usage.input_tokens,
+            output_tokens: reply.usage.output_tokens,
+        },
+        calls,
+    )
+}
+
+fn parse_arguments(text: &str, cut_off: bool) -> Result<Value, String> {
+    /// Leaves room for the record round them under the JSON parser's own limit of 128.
+    const MAX_DEPTH: usize = 32;
+    if cut_off {
+        return Err(
+            "This call was cut off by the token limit, so it did not run. Send it again, shorter."
+                .into(),
+        );
+    }
+    let cause = match text.parse::<Value>() {
+        _ if text.trim().is_empty() => return Ok(json!({})),
+        Ok(value) if depth(&value) > MAX_DEPTH => format!("nested more than {MAX_DEPTH} deep"),
+        Ok(value) if value.is_object() => return Ok(value),
+        Ok(_) => "not a JSON object".into(),
+        Err(error) => format!("not valid JSON ({error})"),
+    };
+    Err(format!(
+        "The arguments were {cause}, so the call did not run. Call it again with one JSON object that matches the tool's schema."
+    ))
+}
+
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or_default(),
+        Value::Object(members) => 1 + members.values().map(depth).max().unwrap_or_default(),
+        _ => 0,
+    }
+}
+
+impl Agent {
+    /// Answers every call, in order.
+    pub(crate) async fn answer(
+        &mut self,
+        calls: Vec<PendingCall>,
+        stop: &CancellationToken,
+    ) -> Result<Vec<Outcome>, JournalError> {
+        let mut outcomes: Vec<Outcome> = Vec::new();
+        for PendingCall { request, flaw } in calls {
+            let reason = if stop.is_cancelled() {
+                Some("The user pressed Stop, so this call did not run.")
+            } else if self.has_unread_message().await? {
+                Some(
+                    "The user sent a new message, so this call did not run. Read the message, then decide again.",
+                )
+            } else if outcomes.iter().any(is_missed_step) {
+                Some("An earlier call in the same reply did not succeed, so this one did not run.")
+            } else {
+                flaw.as_deref()
+            };
+            if let Some(spec) = self.gate.spec(&request.name) {
+                self.toolset.load(&spec.name);
+            }
+            outcomes.push(match reason {
+                Some(reason) => self.gate.skip(request, reason).await?,
+                None => self.gate.call(request, stop).await?,
+            });
+        }
+        Ok(outcomes)
+    }
+
+    pub(crate) async fn close_open_calls(&mut self) -> Result<(), JournalError> {
+        self.conversation.catch_up(&self.log).await?;
+        for call in self.conversation.started.clone() {
+            let text = format!("Reins was interrupted while this ran. {UNKNOWN_OUTCOME}");
+            self.log.append(Record::Outcome(Outcome::new(call, Status::Unknown, text))).await?;
+        }
+        self.conversation.catch_up(&self.log).await?;
+        for request in self.conversation.unanswered.clone() {
+            self.gate
+                .skip(request, "Reins was interrupted before this call started, so it did not run.")
+                .await?;
+        }
+        self.conversation.catch_up(&self.log).await
+    }
+}
+
+/// Later calls were written expecting this change: a Save must not follow a field left empty.
+fn is_missed_step(outcome: &Outcome) -> bool {
+    let tier = outcome.call.tier.as_deref().and_then(|tier| tier.parse::<Tier>().ok());
+    outcome.status != Status::Done && !tier.is_some_and(Tier::only_looks)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reply_is_stored_in_a_form_that_providers_accept() {
+        let call = |id: &str, name: &str, arguments: &str| Block::Call {
+            id: id.into(),
+            name: name.into(),
+            arguments: arguments.into(),
+        };
+        let deep = format!("{{\"a\":{}{}}}", "[".repeat(125), "]".repeat(125));
+        let blocks = vec![
+            Block::Text(" \n".into()),
+            call("old", "browser.click", r#"{"ref":"e1"}"#),
+            call("a", "9 lives", ""),
+            call("a", "", "[1]"),
+            call("b:1", "t", &deep),
+            call("c", "t", "{}"),
+        ];
+        let (record, calls) = accept(
+            Reply { blocks, ending: Ending::CutOff, usage: Default::default() },
+            &["old".to_owned()].into(),
+        );
+        let Record::Reply { blocks, .. } = record else { panic!() };
+        let stored: Vec<String> = blocks
+            .iter()
+            .map(|block| match block {
+                journal::Block::Call { id, name, arguments } => {
+                    format!("{} {name} {arguments}", id.split('_').next().unwrap())
+                }
+                other => panic!("{other:?}"),
+            })
+            .collect();
+        assert_eq!(
+            stored,
+            [
+                r#"call browser_click {"ref":"e1"}"#,
+                "a _9_lives {}",
+                "call _ {}",
+                "call t {}",
+                "c t {}"
+            ]
+        );
+        assert_eq!(
+            calls.iter().map(|call| call.flaw.is_some()).collect::<Vec<_>>(),
+            [false, false, true, true, true]
+        );
+    }
+}

@@ -1,0 +1,35 @@
+use async_trait::async_trait;
+use reins_journal::Call;
+use reins_policy::Authority;
+use reins_tool::Detail;
+
+/// The user's side of a session.
+#[async_trait]
+pub trait Overseer: Send + Sync {
+    /// The settings at this moment, less grants, which [`crate::Rights`] adds. `new_site_guard`
+    /// is present if the guard is switched on. An error denies the call.
+    fn authority(&self) -> Result<Authority, String>;
+
+    /// Why a family of tools is switched off, if it is.
+    fn switched_off(&self, family: &str) -> Option<String>;
+
+    /// Shows a card until it is answered or the future is dropped.
+    async fn ask(&self, request: ApprovalRequest) -> Answer;
+}
+
+pub struct ApprovalRequest {
+    pub call: Call,
+    /// The call's title without its place.
+    pub title: String,
+    pub details: Vec<Detail>,
+    /// Whether `Session` and `Always` are on offer.
+    pub grantable: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Answer {
+    Once,
+    Session,
+    Always,
+    Deny { note: Option<String> },
+}

@@ -1,0 +1,251 @@
+//! One call's way through the gate.
+
+use std::{future::Future, panic::AssertUnwindSafe};
+
+use futures_util::FutureExt;
+use reins_journal::{self as journal, Call, JournalError, Outcome, Record, Status};
+use reins_policy::{Authority, Decision, Facts, Grant, Verdict, coarse_denial, decide};
+use reins_tool::{AnyTool, ErrorKind, Image, Permit, Prepared, Rect, ToolError};
+use tokio_util::sync::CancellationToken;
+
+use crate::{Answer, ApprovalRequest, Gate, HeldGrant, fence::fence};
+
+pub const UNKNOWN_OUTCOME: &str = "The outcome is unknown: the action may or may not have taken \
+    effect, and it will not be repeated by itself. Look at the current state, or ask the user, \
+    before trying it again.";
+
+/// Why a call ends without a result of its own.
+enum Halt {
+    Denied(String),
+    Deferred(String),
+    /// In Reins's own words, which need no fence.
+    Invalid(String),
+    Tool(ToolError),
+    Stopped,
+    Journal(JournalError),
+}
+
+impl From<JournalError> for Halt {
+    fn from(error: JournalError) -> Self {
+        Self::Journal(error)
+    }
+}
+
+struct Passage<'a> {
+    gate: &'a Gate,
+    tool: &'a AnyTool,
+    stop: &'a CancellationToken,
+    call: Call,
+    permit: Option<Permit>,
+    private: bool,
+}
+
+pub(crate) async fn pass(
+    gate: &Gate,
+    tool: &AnyTool,
+    call: Call,
+    stop: &CancellationToken,
+) -> Result<Outcome, JournalError> {
+    let mut passage = Passage { gate, tool, stop, call, permit: None, private: false };
+    let mut outcome = match passage.walk().await {
+        Ok(outcome) => outcome,
+        Err(halt) => passage.halted(halt)?,
+    };
+    outcome.private = passage.private;
+    Ok(outcome)
+}
+
+impl Passage<'_> {
+    async fn walk(&mut self) -> Result<Outcome, Halt> {
+        let authority = self.authority().await?;
+        let parsed = self
+            .tool
+            .parse(self.call.arguments.clone())
+            .map_err(|error| Halt::Invalid(error.message))?;
+        self.call.tier = Some(parsed.tier.to_string());
+        if let Some(rule) = coarse_denial(parsed.tier, &authority) {
+            return Err(Halt::Denied(rule.to_string()));
+        }
+
+        let prepared = self.tool_step(parsed.prepare).await?;
+        self.note_target(&prepared);
+        if let Verdict::Ask { offer } = self.judge(&prepared.facts).await? {
+            self.ask(&prepared, offer).await?;
+            self.recheck(&prepared).await?;
+        }
+        if self.stop.is_cancelled() {
+            return Err(Halt::Stopped);
+        }
+
+        self.gate.log.append(Record::Intent(self.call.clone())).await?;
+        self.private = prepared.facts.users_chrome;
+        #[expect(clippy::disallowed_methods, reason = "this is the gate")]
+        let permit = &*self.permit.insert(Permit::issue());
+        let output = tool_step(self.stop, prepared.action.run(permit)).await?;
+
+        self.call.title = placed(&prepared.summary.done, &prepared.facts);
+        let mut outcome =
+            Outcome::new(self.call.clone(), Status::Done, fence(&self.call.tool, &output.text));
+        if let Some(image) = output.image {
+            outcome.image = Some(self.store(image, None).await?);
+        }
+        Ok(outcome)
+    }
+
+    async fn authority(&self) -> Result<Authority, Halt> {
+        let authority = self.gate.rights.current().await.map_err(Halt::Denied)?;
+        match self.gate.rights.overseer.switched_off(self.tool.spec.family()) {
+            Some(reason) => Err(Halt::Denied(reason)),
+            None => Ok(authority),
+        }
+    }
+
+    /// Returns `Allow` or `Ask`; any other verdict halts.
+    async fn judge(&mut self, facts: &Facts) -> Result<Verdict, Halt> {
+        let Decision { verdict, rule } = decide(facts, &self.authority().await?);
+        match verdict {
+            Verdict::Deny => Err(Halt::Denied(rule.to_string())),
+            Verdict::Defer => Err(Halt::Deferred(rule.to_string())),
+            _ => {
+                self.call.rule.get_or_insert(rule.to_string());
+                Ok(verdict)
+            }
+        }
+    }
+
+    async fn ask(&mut self, prepared: &Prepared, offer: Option<Grant>) -> Result<(), Halt> {
+        if let Some(picture) = self.tool_step(prepared.action.picture().map(Ok)).await? {
+            self.call.picture = Some(self.store(picture.image, picture.mark).await?);
+        }
+        let request = ApprovalRequest {
+            call: self.call.clone(),
+            title: prepared.summary.title.clone(),
+            details: prepared.summary.details.clone(),
+            grantable: offer.is_some(),
+        };
+        let rights = &self.gate.rights;
+        let answer = self
+            .stop
+            .run_until_cancelled(rights.overseer.ask(request))
+            .await
+            .ok_or(Halt::Stopped)?;
+        match (answer, offer) {
+            (Answer::Deny { note: Some(note) }, _) => {
+                return Err(Halt::Denied(format!("The user said no, with this note: {note}")));
+            }
+            (Answer::Deny { note: None }, _) => {
+                return Err(Halt::Denied("The user said no.".into()));
+            }
+            (Answer::Once, _) | (_, None) => {}
+            (answer, Some(grant)) => {
+                rights.grant(HeldGrant { grant, always: answer == Answer::Always }).await?
+            }
+        }
+        if let Some(site) = prepared.facts.site() {
+            rights.approved(site);
+        }
+        self.call.rule.get_or_insert_default().push_str(" You approved it.");
+        Ok(())
+    }
+
+    /// A card can stay open for hours, while the page and the settings change under it.
+    async fn recheck(&mut self, prepared: &Prepared) -> Result<(), Halt> {
+        self.judge(&prepared.facts).await?;
+        self.tool_step(prepared.action.recheck()).await
+    }
+
+    fn note_target(&mut self, Prepared { facts, summary, .. }: &Prepared) {
+        self.call.title = placed(&summary.title, facts);
+        self.call.tier = Some(facts.tier.to_string());
+        self.call.place = facts.place.as_ref().map(ToString::to_string);
+        let targets = summary.targets.iter().cloned();
+        self.call.targets = targets
+            .map(|target| journal::Target { role: target.role, name: target.name, row: target.row })
+            .collect();
+    }
+
+    async fn store(
+        &self,
+        image: Image,
+        mark: Option<Rect>,
+    ) -> Result<journal::Picture, JournalError> {
+        let mark = mark.map(|rect| {
+            [rect.x, rect.y, rect.width, rect.height].map(|length| length.round() as i32)
+        });
+        Ok(journal::Picture {
+            image: self.gate.log.store_image(image.png).await?,
+            width: image.width,
+            height: image.height,
+            mark,
+        })
+    }
+
+    async fn tool_step<T>(
+        &self,
+        step: impl Future<Output = Result<T, ToolError>>,
+    ) -> Result<T, Halt> {
+        tool_step(self.stop, step).await
+    }
+
+    fn halted(&self, halt: Halt) -> Result<Outcome, JournalError> {
+        let mut call = self.call.clone();
+        let began = self.permit.as_ref().is_some_and(Permit::effect_began);
+        let mut refused_host = None;
+        let (status, text) = match halt {
+            Halt::Journal(error) => return Err(error),
+            Halt::Denied(reason) => {
+                let text = format!(
+                    "This call was denied, and nothing was done. {reason}\nDo not try to get round this."
+                );
+                call.rule = Some(reason);
+                (Status::Denied, text)
+            }
+            Halt::Deferred(reason) => {
+                call.rule = Some(reason.clone());
+                (Status::Pending, format!("This call did not run. {reason}"))
+            }
+            Halt::Invalid(message) => (Status::NotStarted, message),
+            Halt::Stopped if began => (
+                Status::Unknown,
+                format!("The user pressed Stop while this ran. {UNKNOWN_OUTCOME}"),
+            ),
+            Halt::Stopped => {
+                (Status::NotStarted, "The user pressed Stop before this had any effect.".into())
+            }
+            Halt::Tool(error) => {
+                refused_host = error.refused_host;
+                let message = fence(&call.tool, &error.message);
+                match error.kind {
+                    ErrorKind::Lost if began => {
+                        (Status::Unknown, format!("{message}\n{UNKNOWN_OUTCOME}"))
+                    }
+                    ErrorKind::Failed => (Status::Failed, message),
+                    ErrorKind::Refused if began => (Status::Failed, message),
+                    ErrorKind::Lost | ErrorKind::Refused => (Status::NotStarted, message),
+                }
+            }
+        };
+        Ok(Outcome { refused_host, ..Outcome::new(call, status, text) })
+    }
+}
+
+/// Runs a tool's own code, which Stop cuts short and whose panic is only an error.
+async fn tool_step<T>(
+    stop: &CancellationToken,
+    step: impl Future<Output = Result<T, ToolError>>,
+) -> Result<T, Halt> {
+    match stop.run_until_cancelled(AssertUnwindSafe(step).catch_unwind()).await {
+        Some(Ok(result)) => result.map_err(Halt::Tool),
+        Some(Err(_)) => {
+            Err(Halt::Tool(ToolError::lost("The tool hit a bug in Reins. Try another way.")))
+        }
+        None => Err(Halt::Stopped),
+    }
+}
+
+fn placed(title: &str, facts: &Facts) -> String {
+    match facts.site().map(|site| site.short()) {
+        Some(site) if !title.contains(&format!(" {site}")) => format!("{title} on {site}"),
+        _ => title.into(),
+    }
+}

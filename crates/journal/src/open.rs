@@ -1,0 +1,107 @@
+//! Opening and migrating the database.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use sqlx::{
+    AssertSqlSafe, ConnectOptions, Connection, SqliteConnection,
+    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous},
+};
+
+use crate::{Journal, JournalError, Result, lock};
+
+/// Schema version N is the first N of these. A released migration never changes.
+const MIGRATIONS: &[&str] = &[include_str!("../migrations/001_sessions.sql")];
+
+pub(crate) fn database_file(folder: &Path) -> PathBuf {
+    folder.join("journal.sqlite")
+}
+
+impl Journal {
+    pub async fn open(folder: &Path) -> Result<Self> {
+        Self::open_with(folder, MIGRATIONS).await
+    }
+
+    pub(crate) async fn open_with(folder: &Path, migrations: &[&'static str]) -> Result<Self> {
+        let file = database_file(folder);
+        let failed = JournalError::from_sql(file.clone());
+        let _one_opener = lock::wait_for(folder, "open").await?;
+        let options = SqliteConnectOptions::new()
+            .filename(&file)
+            .busy_timeout(Duration::from_secs(10))
+            .disable_statement_logging();
+
+        // A connection that can write would checkpoint a file that turns out not to be ours.
+        let (version, tables) = match file.exists() {
+            true => inspect(options.clone().read_only(true)).await.map_err(&failed)?,
+            false => (0, 0),
+        };
+        let Some(due) = usize::try_from(version).ok().and_then(|applied| migrations.get(applied..))
+        else {
+            return Err(JournalError::Newer(file));
+        };
+        if version == 0 && tables > 0 {
+            return Err(JournalError::Damaged(file, "it is some other program's database".into()));
+        }
+
+        let options = options
+            .create_if_missing(true)
+            .journal_mode(SqliteJournalMode::Wal)
+            .synchronous(SqliteSynchronous::Full)
+            .pragma("secure_delete", "ON")
+            .pragma("fullfsync", "ON");
+        let mut connection = options.connect().await.map_err(&failed)?;
+        if !due.is_empty() {
+            if version > 0 {
+                let backup =
+                    folder.join(format!("journal.v{version}.{}.backup.sqlite", crate::now()));
+                sqlx::query("VACUUM INTO ?")
+                    .bind(backup.to_string_lossy())
+                    .execute(&mut connection)
+                    .await
+                    .map_err(&failed)?;
+            }
+            migrate(&mut connection, due, migrations.len()).await.map_err(&failed)?;
+        }
+        Ok(Self { folder: Arc::new(folder.into()), connection: Arc::new(connection.into()) })
+    }
+
+    /// Moves the write-ahead log into the main file, so that a copy of that file is whole.
+    pub async fn checkpoint(&self) -> Result<()> {
+        let mut connection = self.connection.lock().await;
+        sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)")
+            .execute(&mut *connection)
+            .await
+            .map_err(self.failed())?;
+        Ok(())
+    }
+}
+
+async fn inspect(options: SqliteConnectOptions) -> sqlx::Result<(i64, i64)> {
+    let mut connection = options.connect().await?;
+    let found = sqlx::query_as(
+        "SELECT user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version",
+    )
+    .fetch_one(&mut connection)
+    .await;
+    connection.close().await?;
+    found
+}
+
+async fn migrate(
+    connection: &mut SqliteConnection,
+    due: &[&'static str],
+    version: usize,
+) -> sqlx::Result<()> {
+    let mut transaction = connection.begin_with("BEGIN IMMEDIATE").await?;
+    for migration in due {
+        sqlx::query(*migration).execute(&mut *transaction).await?;
+    }
+    sqlx::query(AssertSqlSafe(format!("PRAGMA user_version = {version}")))
+        .execute(&mut *transaction)
+        .await?;
+    transaction.commit().await
+}

@@ -1,0 +1,155 @@
+//! What a session is made of. These types are the stored format: add optional fields freely, and
+//! raise [`RECORD_VERSION`] for anything that an older reader would get wrong.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub(crate) const RECORD_VERSION: i64 = 1;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Record {
+    RunStarted,
+    RunEnded {
+        end: RunEnd,
+        message: Option<String>,
+    },
+    ModeSet {
+        mode: String,
+    },
+    /// What the user typed. It waits in a queue until it is `Delivered`.
+    User {
+        text: String,
+    },
+    /// Reins's own words to the model, queued like the user's.
+    Note {
+        text: String,
+    },
+    /// `setting`, then the oldest `count` queued texts, join the conversation here.
+    Delivered {
+        setting: Option<String>,
+        count: usize,
+    },
+    /// What every request starts with, from here to the next epoch.
+    Epoch(Epoch),
+    Reply {
+        blocks: Vec<Block>,
+        input_tokens: u64,
+        output_tokens: u64,
+    },
+    /// Text that the user saw of a reply that never finished. The model is not sent it.
+    PartialReply {
+        text: String,
+    },
+    /// Committed before the action runs.
+    Intent(Call),
+    Outcome(Outcome),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RunEnd {
+    Done,
+    Stopped,
+    /// It reached a limit.
+    Paused,
+    Failed,
+    /// Its process died.
+    Orphaned,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Epoch {
+    pub provider: String,
+    pub model: String,
+    pub system: String,
+    pub tools: Vec<Declaration>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Declaration {
+    pub name: String,
+    pub description: String,
+    pub schema: Value,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Block {
+    Text {
+        text: String,
+    },
+    Call {
+        id: String,
+        name: String,
+        arguments: Value,
+    },
+    /// Reasoning and the like, which only its provider understands and which goes back untouched.
+    Opaque {
+        block: Value,
+    },
+}
+
+/// A tool call, with as much as was known of it when the record was made.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Call {
+    pub id: String,
+    pub tool: String,
+    pub arguments: Value,
+    pub title: String,
+    pub tier: Option<String>,
+    pub rule: Option<String>,
+    pub place: Option<String>,
+    pub targets: Vec<Target>,
+    /// What its card showed.
+    pub picture: Option<Picture>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Target {
+    pub role: String,
+    pub name: String,
+    pub row: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Picture {
+    pub image: String,
+    pub width: u32,
+    pub height: u32,
+    /// x, y, width and height of the target.
+    pub mark: Option<[i32; 4]>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    /// Whole, since a call that was denied or refused has no intent.
+    pub call: Call,
+    pub status: Status,
+    /// Exactly what the caller was told.
+    pub text: String,
+    pub image: Option<Picture>,
+    pub refused_host: Option<String>,
+    /// The result holds private content.
+    #[serde(default)]
+    pub private: bool,
+}
+
+impl Outcome {
+    pub fn new(call: Call, status: Status, text: impl Into<String>) -> Self {
+        Self { call, status, text: text.into(), image: None, refused_host: None, private: false }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Done,
+    Failed,
+    Denied,
+    /// Kept for a person to approve later.
+    Pending,
+    NotStarted,
+    Unknown,
+}

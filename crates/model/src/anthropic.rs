@@ -1,0 +1,171 @@
+//! Anthropic's Messages API.
+
+use std::collections::BTreeMap;
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use serde_json::{Value, json};
+
+use crate::{Api, Block, Decoder, Ending, Message, Reply, Request, ToolResult, Usage, text_at};
+
+/// The API wants a limit, and every current model accepts this one.
+const MAX_TOKENS: u32 = 16_384;
+
+pub(crate) struct Messages;
+
+impl Api for Messages {
+    fn reply_url(&self, base: &str) -> String {
+        format!("{}/v1/messages", base.trim_end_matches("/v1"))
+    }
+
+    fn models_url(&self, base: &str) -> String {
+        format!("{}/v1/models?limit=1000", base.trim_end_matches("/v1"))
+    }
+
+    fn headers(&self, key: Option<&str>) -> Vec<(&'static str, String)> {
+        let key = key.map(|key| ("x-api-key", key.to_owned()));
+        key.into_iter().chain([("anthropic-version", "2023-06-01".to_owned())]).collect()
+    }
+
+    fn encode(&self, model: &str, request: &Request<'_>) -> Value {
+        let mut body = json!({ "model": model, "max_tokens": MAX_TOKENS, "stream": true, "system": request.system });
+        if !request.tools.is_empty() {
+            let tools = request.tools.iter();
+            body["tools"] = tools.map(|tool| json!({ "name": tool.name, "description": tool.description, "input_schema": tool.schema })).collect();
+        }
+        body["messages"] = request.messages.iter().map(encode_message).collect();
+        body
+    }
+
+    fn decoder(&self) -> Box<dyn Decoder> {
+        Box::<Stream>::default()
+    }
+}
+
+fn encode_message(message: &Message) -> Value {
+    match message {
+        Message::User { results, texts } => {
+            let content: Value = results
+                .iter()
+                .map(encode_result)
+                .chain(texts.iter().map(|text| text_block(text)))
+                .collect();
+            json!({ "role": "user", "content": content })
+        }
+        Message::Assistant(blocks) => {
+            json!({ "role": "assistant", "content": blocks.iter().map(encode_block).collect::<Value>() })
+        }
+    }
+}
+
+fn text_block(text: &str) -> Value {
+    json!({ "type": "text", "text": text })
+}
+
+fn encode_result(result: &ToolResult) -> Value {
+    let image = result.png.as_ref().map(|png| {
+        json!({ "type": "image", "source": { "type": "base64", "media_type": "image/png", "data": BASE64_STANDARD.encode(png) } })
+    });
+    let content: Value = [text_block(&result.text)].into_iter().chain(image).collect();
+    json!({ "type": "tool_result", "tool_use_id": result.call_id, "content": content, "is_error": result.is_error })
+}
+
+fn encode_block(block: &Block) -> Value {
+    match block {
+        Block::Text(text) => text_block(text),
+        Block::Call { id, name, arguments } => {
+            json!({ "type": "tool_use", "id": id, "name": name, "input": arguments.parse().unwrap_or(json!({})) })
+        }
+        Block::Opaque(block) => block.clone(),
+    }
+}
+
+#[derive(Default)]
+struct Stream {
+    blocks: BTreeMap<u64, Block>,
+    stop_reason: String,
+    stopped: bool,
+    usage: Usage,
+}
+
+impl Decoder for Stream {
+    fn event(&mut self, event: &Value) -> Option<String> {
+        let index = event["index"].as_u64().unwrap_or_default();
+        match text_at(&event["type"]) {
+            "message_start" => self.count(&event["message"]["usage"]),
+            "content_block_start" => return self.start(index, &event["content_block"]),
+            "content_block_delta" => return extend(self.blocks.get_mut(&index)?, &event["delta"]),
+            "message_delta" => {
+                self.stop_reason = text_at(&event["delta"]["stop_reason"]).into();
+                self.count(&event["usage"]);
+            }
+            "message_stop" => self.stopped = true,
+            _ => {}
+        }
+        None
+    }
+
+    fn finish(self: Box<Self>) -> Option<Reply> {
+        let ending = match self.stop_reason.as_str() {
+            "max_tokens" | "model_context_window_exceeded" => Ending::CutOff,
+            "refusal" => Ending::Refused,
+            _ => Ending::Complete,
+        };
+        // Thinking that was cut off has no signature, and would be rejected if it were sent back.
+        let unsigned = |block: &Block| matches!(block, Block::Opaque(block) if block["type"] == "thinking" && text_at(&block["signature"]).is_empty());
+        let blocks = self.blocks.into_values().filter(|block| !unsigned(block)).collect();
+        self.stopped.then_some(Reply { blocks, ending, usage: self.usage })
+    }
+}
+
+impl Stream {
+    fn start(&mut self, index: u64, block: &Value) -> Option<String> {
+        let (block, shown) = match text_at(&block["type"]) {
+            "text" => (
+                Block::Text(text_at(&block["text"]).into()),
+                block["text"].as_str().map(Into::into),
+            ),
+            "tool_use" => (
+                Block::Call {
+                    id: text_at(&block["id"]).into(),
+                    name: text_at(&block["name"]).into(),
+                    arguments: String::new(),
+                },
+                None,
+            ),
+            _ => (Block::Opaque(block.clone()), None),
+        };
+        self.blocks.insert(index, block);
+        shown
+    }
+
+    fn count(&mut self, usage: &Value) {
+        let input = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
+        let input =
+            input.iter().filter_map(|name| usage[name].as_u64()).fold(0, u64::saturating_add);
+        self.usage.input_tokens = self.usage.input_tokens.max(input);
+        self.usage.output_tokens =
+            usage["output_tokens"].as_u64().unwrap_or(self.usage.output_tokens);
+    }
+}
+
+fn extend(block: &mut Block, delta: &Value) -> Option<String> {
+    match block {
+        Block::Text(text) => {
+            let more = delta["text"].as_str()?;
+            text.push_str(more);
+            return Some(more.into());
+        }
+        Block::Call { arguments, .. } => arguments.push_str(text_at(&delta["partial_json"])),
+        Block::Opaque(block) => {
+            for field in ["thinking", "signature"] {
+                if let Some(more) = delta[field].as_str()
+                    && let Value::String(so_far) =
+                        block.as_object_mut()?.entry(field).or_insert("".into())
+                {
+                    so_far.push_str(more);
+                }
+            }
+        }
+    }
+    None
+}
