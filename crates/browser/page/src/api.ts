@@ -1,6 +1,6 @@
 /**
  * What the Rust driver can ask of one frame. Every frame runs its own copy in an isolated world,
- * and the driver joins their answers. `src/frame_api.rs` mirrors these types.
+ * and the driver joins their answers. `src/page/frame_api.rs` mirrors these types.
  *
  * Points and rectangles are CSS pixels of this frame's viewport.
  */
@@ -135,6 +135,8 @@ export interface Settled {
   changed: boolean;
   /** The action started a timer or an animation that may still change the page. */
   pending: boolean;
+  /** The page asked for a download, which the browser has yet to announce. */
+  download: boolean;
 }
 
 export type ElementState = "visible" | "hidden" | "enabled" | "disabled" | "checked" | "unchecked";
@@ -180,6 +182,8 @@ export interface FrameApi {
   /** The fields of the form at or round `id`, or of the frame, with every option and limit. */
   fields(request: { id?: Id }): Outline | Refusal;
   holds(condition: Condition): boolean | Refusal;
+  /** The text, with whatever this frame's password fields hold masked. */
+  scrub(request: { text: string }): string;
   viewport(): Viewport;
   about(): { url: string; title: string; ready: DocumentReadyState };
 
@@ -211,6 +215,8 @@ export interface FrameApi {
   readBack(request: { id: Id }): { value: string; asAsked: boolean } | Refusal;
   /** Scrolls the element's scroller, or the frame's, and says where it now stands. */
   scroll(request: { id?: Id; dx: number; dy: number }): Promise<Scrolled | Refusal>;
+  /** Waits for scrolling by the wheel, which the compositor animates, to end. */
+  rest(): Promise<void>;
   /** Waits, at most `timeoutMs`, for the work in this frame that began since `begin`. */
   settle(request: { typed: boolean; timeoutMs: number }): Promise<Settled>;
 }

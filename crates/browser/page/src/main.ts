@@ -10,7 +10,8 @@ import { adoptListeners } from "./listeners";
 import { forget } from "./memo";
 import { saveCursor, selectItems } from "./outline";
 import { findRegions } from "./regions";
-import { scroll, viewport } from "./scroll";
+import { rest, scroll, viewport } from "./scroll";
+import { scrub } from "./scrub";
 import { begin, settle } from "./settle";
 import { clean, shorten } from "./strings";
 import { adoptRoots, continueFromSurvey, survey, surveyedHosts, surveyedScope } from "./survey";
@@ -32,6 +33,7 @@ const api: FrameApi = {
   changes,
   fields,
   holds,
+  scrub,
   viewport,
   about: () => ({
     url: location.href,
@@ -63,6 +65,7 @@ const api: FrameApi = {
       ? target
       : scroll(target?.element ?? null, dx, dy, findRegions().modal);
   },
+  rest,
   settle,
 };
 

@@ -98,3 +98,12 @@ export function viewport(): Viewport {
     moves: scrollMoves(),
   };
 }
+
+export async function rest(): Promise<void> {
+  const MAX_FRAMES = 30;
+  for (let frames = 0, calm = 0; frames < MAX_FRAMES && calm < 2; frames++) {
+    const before = viewport().moves;
+    await nextFrame();
+    calm = viewport().moves === before ? calm + 1 : 0;
+  }
+}

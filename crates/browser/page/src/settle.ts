@@ -27,14 +27,20 @@ interface Action {
   knownBusy: WeakSet<Element>;
   pressed?: WeakRef<Element>;
   hasWaitedForTimer: boolean;
+  download: boolean;
 }
 
 let action: Action | undefined;
 
 const busyElements = (): Element[] => findLandmarks("[aria-busy=true]");
 
+function noteDownload(event: NavigateEvent): void {
+  if (action && event.downloadRequest !== null) action.download = true;
+}
+
 export function begin(): void {
   listen();
+  navigation.addEventListener("navigate", noteDownload);
   watch();
   activity.isActing = true;
   activity.version++;
@@ -46,6 +52,7 @@ export function begin(): void {
     knownAnimations: new WeakSet(runningAnimations()),
     knownBusy: new WeakSet(busyElements()),
     hasWaitedForTimer: false,
+    download: false,
   };
 }
 
@@ -169,5 +176,6 @@ export async function settle(request: { typed: boolean; timeoutMs: number }): Pr
   return {
     changed: activity.changes !== current.changes,
     pending: hasTimer || isAnimating || isBusy,
+    download: current.download,
   };
 }

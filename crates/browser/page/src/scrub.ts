@@ -1,0 +1,23 @@
+/** Masks the page's passwords in text that reached the driver by another way than a read. */
+
+import { isPassword } from "./passwords";
+import { knownRoots } from "./tree";
+
+/** Anything shorter would mask ordinary words, and show where its letters occur. */
+const SHORTEST = 4;
+
+function spellings(secret: string): string[] {
+  const html = secret.replaceAll("&", "&amp;").replaceAll('"', "&quot;");
+  return [secret, JSON.stringify(secret).slice(1, -1), html, encodeURIComponent(secret)];
+}
+
+export function scrub({ text }: { text: string }): string {
+  const secrets = [document, ...knownRoots()]
+    .flatMap((root) => [...root.querySelectorAll<HTMLInputElement>("input,textarea")])
+    .filter(isPassword)
+    .flatMap((field) => [field.value, field.defaultValue])
+    .filter((secret) => secret.length >= SHORTEST)
+    .flatMap((secret) => spellings(secret.toWellFormed()))
+    .sort((a, b) => b.length - a.length);
+  return secrets.reduce((masked, secret) => masked.replaceAll(secret, "[redacted]"), text);
+}

@@ -1,0 +1,167 @@
+//! One DevTools connection, shared by all of its flattened sessions.
+//!
+//! chromiumoxide's `Browser` would attach to every open tab and turn off its certificate checks,
+//! so only its `Connection` and generated commands are used.
+
+use std::{collections::HashMap, sync::LazyLock};
+
+use chromiumoxide::{
+    Connection,
+    error::CdpError,
+    types::{CallId, Command, EventMessage, Message, Method, MethodId},
+};
+use futures_util::{FutureExt, StreamExt, future::BoxFuture};
+use regex::Regex;
+use serde::Deserialize;
+use serde_json::Value;
+use tokio::sync::{mpsc, oneshot};
+
+use crate::{Fault, Result};
+
+/// Parameters stay untyped, since a newer browser's events outgrow the generated types.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Event {
+    pub method: String,
+    /// Empty for the browser's own events.
+    #[serde(default)]
+    pub session_id: String,
+    #[serde(default)]
+    pub params: Value,
+}
+
+impl Method for Event {
+    fn identifier(&self) -> MethodId {
+        self.method.clone().into()
+    }
+}
+
+impl EventMessage for Event {
+    fn session_id(&self) -> Option<&str> {
+        Some(&self.session_id)
+    }
+}
+
+pub(crate) type Reply = BoxFuture<'static, Result<Value>>;
+
+enum Outgoing {
+    Call { method: MethodId, session: String, params: Value, reply: oneshot::Sender<Result<Value>> },
+    Close,
+}
+
+#[derive(Clone)]
+pub(crate) struct Cdp(mpsc::UnboundedSender<Outgoing>);
+
+impl Cdp {
+    /// `listener` gets each event before any later reply is delivered, and `None` at the end.
+    pub async fn connect(
+        address: &str,
+        listener: impl FnMut(&Self, Option<Event>) + Send + 'static,
+    ) -> Result<Self, CdpError> {
+        let connection = Connection::<Event>::connect(address).await?;
+        super::no_delay::set(&connection);
+        let (sender, outgoing) = mpsc::unbounded_channel();
+        tokio::spawn(pump(connection, outgoing, Self(sender.clone()), listener));
+        Ok(Self(sender))
+    }
+
+    /// Sends at once, in order, whether or not the reply is awaited. It has no deadline of its own.
+    pub fn send<C: Command>(&self, session: &str, command: C) -> Reply {
+        let (reply, replied) = oneshot::channel();
+        let params = serde_json::to_value(&command).expect("commands are plain data");
+        let _ = self.0.send(Outgoing::Call {
+            method: command.identifier(),
+            session: session.into(),
+            params,
+            reply,
+        });
+        replied.map(|reply| reply.unwrap_or(Err(Fault::Disconnected))).boxed()
+    }
+
+    /// For a command whose reply does not matter.
+    pub fn post<C: Command>(&self, session: &str, command: C) {
+        drop(self.send(session, command));
+    }
+
+    pub fn close(&self) {
+        let _ = self.0.send(Outgoing::Close);
+    }
+}
+
+async fn pump(
+    mut connection: Connection<Event>,
+    mut outgoing: mpsc::UnboundedReceiver<Outgoing>,
+    cdp: Cdp,
+    mut listener: impl FnMut(&Cdp, Option<Event>),
+) {
+    let mut waiting: HashMap<CallId, oneshot::Sender<Result<Value>>> = HashMap::new();
+    loop {
+        let message = tokio::select! {
+            biased;
+            next = outgoing.recv() => {
+                let Some(Outgoing::Call { method, session, params, reply }) = next else { break };
+                if let Ok(id) = connection.submit_command(method, (!session.is_empty()).then(|| session.into()), params) {
+                    waiting.retain(|_, reply| !reply.is_closed());
+                    waiting.insert(id, reply);
+                }
+                continue;
+            }
+            message = connection.next() => match message {
+                Some(Ok(message)) => Some(message),
+                Some(Err(CdpError::InvalidMessage(text, _))) => serde_json::from_str(&well_formed(&text)).ok(),
+                Some(Err(_)) | None => break,
+            }
+        };
+        match message {
+            Some(Message::Event(event)) => listener(&cdp, Some(event)),
+            Some(Message::Response(response)) => {
+                let result =
+                    response.error.map_or(Ok(response.result.unwrap_or_default()), |error| {
+                        Err(fault(error.message))
+                    });
+                waiting.remove(&response.id).map(|reply| reply.send(result));
+            }
+            None => tracing::warn!("a message from the browser could not be read"),
+        }
+    }
+    listener(&cdp, None);
+}
+
+fn fault(message: String) -> Fault {
+    const GONE: [&str; 7] = [
+        "Cannot find context",
+        "uniqueContextId not found",
+        "context was destroyed",
+        "navigated or closed",
+        "Session with given id not found",
+        "Could not find object",
+        "Promise was collected",
+    ];
+    if GONE.iter().any(|sign| message.contains(sign)) {
+        Fault::Gone
+    } else {
+        Fault::Protocol(message)
+    }
+}
+
+/// A page's strings can hold half of a surrogate pair, which Chrome passes on and JSON parsers refuse.
+fn well_formed(json: &str) -> std::borrow::Cow<'_, str> {
+    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i-u)(\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})|\\ud[89a-f][0-9a-f]{2}")
+            .expect("the pattern is a constant")
+    });
+    ESCAPE.replace_all(json, |found: &regex::Captures<'_>| {
+        found.get(1).map_or(r"\ufffd", |whole| whole.as_str()).to_owned()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_a_lone_surrogate_is_replaced() {
+        let repaired: String =
+            serde_json::from_str(&super::well_formed(r#""\ud83d \ud83d\ude00 \\ud83d \uDE00""#))
+                .unwrap();
+        assert_eq!(repaired, "\u{fffd} 😀 \\ud83d \u{fffd}");
+    }
+}

@@ -1,0 +1,220 @@
+//! Screenshots, and coordinates read off them.
+
+use std::time::Duration;
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use chromiumoxide::cdp::browser_protocol::page::{self, CaptureScreenshotParams};
+use reins_tool::{Image, Output, Picture, Rect};
+use serde_json::json;
+use tokio::time::Instant;
+
+use super::{Element, Point, Viewport};
+use crate::{Fault, Result, Visit};
+
+pub(crate) const ARTIFACTS: &str = ".reins/browser";
+/// Providers shrink or reject anything larger, and coordinates would then be off.
+const LONGEST_SIDE: f64 = 2000.0;
+/// Of a page, in CSS pixels. More would be too small to read at `LONGEST_SIDE`.
+const LONGEST_CAPTURE: f64 = 4000.0;
+const SHORTEST_TIMEOUT: Duration = Duration::from_secs(4);
+
+pub(crate) enum Extent<'a> {
+    Viewport,
+    Page,
+    Element(&'a Element),
+}
+
+/// The view that the caller's latest screenshot showed.
+#[derive(Clone, Copy)]
+pub(crate) struct Shot {
+    document: u64,
+    view: Viewport,
+}
+
+impl Visit {
+    /// Takes a screenshot for the caller, and keeps it in the workspace.
+    pub async fn screenshot(&self, extent: Extent<'_>) -> Result<Output> {
+        let document = self.showable_page().await?;
+        self.refuse_hidden_frames().await?;
+        let mark = if let Extent::Element(element) = extent {
+            Some(self.reveal(element).await?)
+        } else {
+            None
+        };
+        let view: Viewport = self.ask(&document, "viewport", ()).await?;
+        let area = match (&extent, mark) {
+            (Extent::Page, _) => {
+                let y = view.scroll_y.min(view.page_height - LONGEST_CAPTURE).max(0.0);
+                Rect { x: 0.0, y, width: view.page_width, height: view.page_height - y }
+            }
+            (_, Some(mark)) => {
+                Rect { x: view.scroll_x + mark.x, y: view.scroll_y + mark.y, ..mark }
+            }
+            _ => visible_area(&view),
+        };
+        let area = Rect {
+            width: area.width.clamp(1.0, LONGEST_CAPTURE),
+            height: area.height.clamp(1.0, LONGEST_CAPTURE),
+            ..area
+        };
+        let image = self.capture(area, &view).await?;
+
+        let is_viewport = matches!(extent, Extent::Viewport);
+        self.with_tab(|tab| {
+            tab.last_screenshot = is_viewport.then_some(Shot { document: document.serial, view })
+        })?;
+        let (file, path) = self
+            .driver
+            .surroundings
+            .workspace
+            .new_output_file(ARTIFACTS, &stamped("screenshot", "png"))?;
+        tokio::fs::write(file, &image.png)
+            .await
+            .map_err(|error| Fault::refused(format!("Cannot save {path}: {error}.")))?;
+        let mut text =
+            format!("Screenshot of {} x {} pixels, saved as {path}", image.width, image.height);
+        if matches!(extent, Extent::Page) && area.height < view.page_height {
+            text += &format!(
+                "\nIt shows {:.0} of the page's {:.0} px, from {:.0} down. Scroll and take another for the rest.",
+                area.height, view.page_height, area.y
+            );
+        }
+        Ok(Output { text, image: Some(image) })
+    }
+
+    /// Adds a screenshot to an action's result, if one was asked for.
+    pub async fn illustrated(&self, output: Output, wanted: bool) -> Output {
+        if !wanted {
+            return output;
+        }
+        let visit =
+            Self { deadline: self.deadline.max(Instant::now() + SHORTEST_TIMEOUT), ..self.clone() };
+        let shot = visit
+            .screenshot(Extent::Viewport)
+            .await
+            .unwrap_or_else(|fault| format!("No screenshot was taken. {fault}").into());
+        Output { text: format!("{}\n{}", output.text, shot.text), image: shot.image }
+    }
+
+    /// The view with the target marked, for the user's eyes.
+    pub async fn card_picture(&self, element: Option<&Element>) -> Result<Picture> {
+        let mark = match element {
+            Some(element) => self.reveal(element).await.ok(),
+            None => None,
+        };
+        let view: Viewport = self.ask(&self.main_document().await?, "viewport", ()).await?;
+        let image = self.capture(visible_area(&view), &view).await?;
+        let scale = shrink(visible_area(&view));
+        let mark = mark.map(|mark| Rect {
+            x: mark.x * scale,
+            y: mark.y * scale,
+            width: mark.width * scale,
+            height: mark.height * scale,
+        });
+        Ok(Picture { image, mark })
+    }
+
+    /// The viewport point under a pixel of the latest screenshot, if that still shows the truth.
+    pub(super) async fn point_on_screenshot(&self, pixel: Point) -> Result<Point> {
+        let document = self.main_document().await?;
+        let view: Viewport = self.ask(&document, "viewport", ()).await?;
+        let placement =
+            |view: &Viewport| (view.scroll_x, view.scroll_y, view.width, view.height, view.moves);
+        let shot = self.with_tab(|tab| tab.last_screenshot)?;
+        if !shot.is_some_and(|shot| {
+            shot.document == document.serial && placement(&shot.view) == placement(&view)
+        }) {
+            return Err(Fault::refused(
+                "Coordinates need a screenshot of the viewport that is not stale: none has been taken since the page last \
+                 scrolled, resized or navigated. Take one with browser_screenshot, or use a ref.",
+            ));
+        }
+        let scale = shrink(visible_area(&view));
+        let point = Point { x: pixel.x / scale, y: pixel.y / scale };
+        if (0.0..view.width).contains(&point.x) && (0.0..view.height).contains(&point.y) {
+            return Ok(point);
+        }
+        Err(Fault::refused(format!(
+            "The point is outside the screenshot of the viewport, which is {:.0} x {:.0}.",
+            view.width * scale,
+            view.height * scale
+        )))
+    }
+
+    /// A picture cannot leave a frame out the way a read does.
+    async fn refuse_hidden_frames(&self) -> Result<()> {
+        let sites: Vec<_> = self.with_tab(|tab| {
+            tab.frames
+                .values()
+                .filter(|frame| frame.document.is_some())
+                .filter_map(|frame| frame.site())
+                .collect()
+        })?;
+        match sites.iter().find(|site| self.driver.surroundings.rules.is_blocked(site)) {
+            Some(site) => Err(Fault::refused(format!(
+                "The page has a frame of {site}, which is on the block list. Use browser_get_content."
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// The element's place in the tab's viewport.
+    async fn reveal(&self, element: &Element) -> Result<Rect> {
+        const POINT_SIZE: f64 = 16.0;
+        let rect = match element.point {
+            Some(Point { x, y }) => Rect {
+                x: x - POINT_SIZE / 2.0,
+                y: y - POINT_SIZE / 2.0,
+                width: POINT_SIZE,
+                height: POINT_SIZE,
+            },
+            None => self.ask(&element.document, "reveal", json!({ "id": element.id })).await?,
+        };
+        let Point { x, y } =
+            self.place(&element.document, Point { x: rect.x, y: rect.y }, false).await?.in_tab;
+        Ok(Rect { x, y, ..rect })
+    }
+
+    async fn capture(&self, area: Rect, view: &Viewport) -> Result<Image> {
+        let (visible, scale) = (visible_area(view), shrink(area) / view.scale);
+        let beyond = area.x < visible.x
+            || area.y < visible.y
+            || area.x + area.width > visible.x + visible.width
+            || area.y + area.height > visible.y + visible.height;
+        // A clip makes a visible window flicker, so it is used only where it changes something.
+        let clip = (area != visible || scale != 1.0).then_some(page::Viewport {
+            x: area.x,
+            y: area.y,
+            width: area.width,
+            height: area.height,
+            scale,
+        });
+        let shot = self
+            .send_to_tab(CaptureScreenshotParams {
+                clip,
+                capture_beyond_viewport: Some(beyond),
+                ..Default::default()
+            })
+            .await?;
+        let png =
+            BASE64_STANDARD.decode(shot["data"].as_str().unwrap_or_default()).unwrap_or_default();
+        let header = |at: usize| Some(u32::from_be_bytes(png.get(at..at + 4)?.try_into().ok()?));
+        let (width, height) = header(16)
+            .zip(header(20))
+            .ok_or_else(|| Fault::Protocol("the screenshot was empty".into()))?;
+        Ok(Image { png, width, height })
+    }
+}
+
+fn visible_area(view: &Viewport) -> Rect {
+    Rect { x: view.scroll_x, y: view.scroll_y, width: view.width, height: view.height }
+}
+
+/// Image pixels per CSS pixel.
+fn shrink(area: Rect) -> f64 {
+    (LONGEST_SIDE / area.width.max(area.height)).min(1.0)
+}
+
+pub(crate) fn stamped(kind: &str, extension: &str) -> String {
+    format!("{kind}-{}.{extension}", jiff::ZonedDateTime::now().strftime("%Y%m%d-%H%M%S"))
+}

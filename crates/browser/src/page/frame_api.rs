@@ -1,0 +1,252 @@
+//! Calls into a frame's script. `page/src/api.ts` defines and documents these shapes.
+
+use std::sync::Arc;
+
+use chromiumoxide::cdp::{
+    browser_protocol::dom::{BackendNodeId, DescribeNodeParams, ResolveNodeParams},
+    js_protocol::runtime::{
+        CallArgument, CallFunctionOnParams, ExecutionContextId, ReleaseObjectGroupParams,
+    },
+};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+
+use crate::{Fault, Result, Visit, state::Document};
+
+/// Handles to a page's objects keep them alive, so all are made in one group and released together.
+pub(crate) const OBJECT_GROUP: &str = "reins";
+
+pub(crate) type Id = u64;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub(crate) enum Line {
+    Text { text: String },
+    Element { id: Id, role: String, name: String, row: Option<String>, state: Option<String> },
+    Frame { id: Id, name: String },
+}
+
+#[derive(Debug, Clone, Copy, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Budget {
+    pub max_chars: usize,
+    pub max_elements: usize,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Outline {
+    pub lines: Vec<Line>,
+    pub cursor: Option<Id>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Changes {
+    pub added: Vec<Line>,
+    pub removed: Vec<Line>,
+    pub truncated: bool,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Refusal {
+    pub refused: String,
+    pub message: String,
+    #[serde(default)]
+    pub lines: Vec<Line>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub(crate) struct ElementFacts {
+    pub role: String,
+    pub name: String,
+    pub row: String,
+    pub password: bool,
+    pub href: Option<String>,
+    pub form: Option<FormFacts>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct FormFacts {
+    pub submits: bool,
+    pub submit_name: String,
+    pub payment: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Viewport {
+    pub scroll_x: f64,
+    pub scroll_y: f64,
+    pub width: f64,
+    pub height: f64,
+    pub page_width: f64,
+    pub page_height: f64,
+    pub scale: f64,
+    pub moves: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum ListenerKind {
+    Pointer,
+    Hover,
+    Drop,
+    Key,
+}
+
+pub(crate) fn value(value: impl Serialize) -> CallArgument {
+    CallArgument { value: Some(json!(value)), ..CallArgument::default() }
+}
+
+pub(crate) fn object(id: String) -> CallArgument {
+    CallArgument { object_id: Some(id.into()), ..CallArgument::default() }
+}
+
+/// An object without its nulls, since the script tells an absent member by `undefined`.
+pub(crate) fn present(mut members: Value) -> Value {
+    members
+        .as_object_mut()
+        .into_iter()
+        .for_each(|members| members.retain(|_, member| !member.is_null()));
+    members
+}
+
+impl Visit {
+    /// Calls a method that returns data. A refusal becomes an error.
+    pub async fn ask<T: DeserializeOwned>(
+        &self,
+        document: &Arc<Document>,
+        method: &str,
+        request: impl Serialize,
+    ) -> Result<T> {
+        self.ask_with(document, method, vec![value(present(json!(request)))]).await
+    }
+
+    pub async fn ask_with<T: DeserializeOwned>(
+        &self,
+        document: &Arc<Document>,
+        method: &str,
+        arguments: Vec<CallArgument>,
+    ) -> Result<T> {
+        let call = CallFunctionOnParams {
+            return_by_value: Some(true),
+            ..method_call(document, method, arguments)
+        };
+        let answer = self.invoke(document, call).await?["value"].take();
+        let unexpected = |error| {
+            Fault::Protocol(format!("the page's answer to {method} was unexpected ({error})"))
+        };
+        if answer["refused"].is_string() {
+            return Err(self.refusal(document, serde_json::from_value(answer).map_err(unexpected)?));
+        }
+        serde_json::from_value(answer).map_err(unexpected)
+    }
+
+    /// Calls a method that returns a node, and returns a handle to it.
+    pub async fn ask_for_node(
+        &self,
+        document: &Document,
+        method: &str,
+        request: impl Serialize,
+    ) -> Result<Option<String>> {
+        let node =
+            self.invoke(document, method_call(document, method, vec![value(request)])).await?;
+        Ok(node["objectId"].as_str().map(Into::into))
+    }
+
+    pub(super) async fn invoke(
+        &self,
+        document: &Document,
+        call: CallFunctionOnParams,
+    ) -> Result<Value> {
+        if !self.driver.state().usable_tab(self.tab)?.holds(document) {
+            return Err(Fault::Gone);
+        }
+        let mut reply =
+            self.reply(self.driver.cdp.send(&document.session, call), Some(document)).await?;
+        match reply["exceptionDetails"]["exception"]["description"].as_str() {
+            Some(thrown) => Err(Fault::Protocol(reins_tool::shorten(
+                thrown.lines().next().unwrap_or_default(),
+                200,
+            ))),
+            None => Ok(reply["result"].take()),
+        }
+    }
+
+    /// A handle, in our world, to a node that the browser named.
+    pub async fn handle(&self, document: &Document, node: i64) -> Result<String> {
+        let resolve = ResolveNodeParams {
+            backend_node_id: Some(BackendNodeId::new(node)),
+            execution_context_id: Some(ExecutionContextId::new(document.context)),
+            object_group: Some(OBJECT_GROUP.into()),
+            node_id: None,
+        };
+        self.send(&document.session, resolve).await?["object"]["objectId"]
+            .as_str()
+            .map(Into::into)
+            .ok_or(Fault::Gone)
+    }
+
+    pub fn release_handles(&self, document: &Document) {
+        self.driver.cdp.post(&document.session, ReleaseObjectGroupParams::new(OBJECT_GROUP));
+    }
+
+    /// The document in a frame element, if it has one that may be read and driven.
+    pub async fn child_document(
+        &self,
+        parent: &Document,
+        frame_element: Id,
+    ) -> Result<Arc<Document>> {
+        let element = self
+            .ask_for_node(parent, "node", json!({ "id": frame_element }))
+            .await?
+            .ok_or(Fault::Gone)?;
+        let described = self
+            .send(
+                &parent.session,
+                DescribeNodeParams { object_id: Some(element.into()), ..Default::default() },
+            )
+            .await?;
+        let frame = described["node"]["frameId"].as_str().ok_or(Fault::Gone)?;
+        let document = self.with_tab(|tab| {
+            tab.frames.get_mut(frame)?.parent = Some(parent.frame.clone());
+            tab.document(frame)
+        })?;
+        let document = document.ok_or_else(|| Fault::refused("It has not loaded."))?;
+        self.admit(frame).await?;
+        Ok(document)
+    }
+
+    pub fn refusal(
+        &self,
+        document: &Arc<Document>,
+        Refusal { refused, message, lines }: Refusal,
+    ) -> Fault {
+        let lines = lines.iter().map(|line| format!("\n{}", self.print(document, line)));
+        Fault::refused(format!(
+            "Refused ({refused}): {}{}",
+            crate::names::defuse(&message),
+            lines.collect::<String>()
+        ))
+    }
+}
+
+pub(super) fn method_call(
+    document: &Document,
+    method: &str,
+    arguments: Vec<CallArgument>,
+) -> CallFunctionOnParams {
+    CallFunctionOnParams {
+        arguments: Some(arguments),
+        unique_context_id: Some(document.unique_context.clone()),
+        await_promise: Some(true),
+        object_group: Some(OBJECT_GROUP.into()),
+        ..CallFunctionOnParams::new(format!("(...given) => reins.{method}(...given)"))
+    }
+}

@@ -1,0 +1,276 @@
+//! From what a call names to the one element that it means.
+
+use std::sync::Arc;
+
+use futures_util::future::join_all;
+use reins_policy::{Consequence, Site};
+use reins_tool::{quote, shorten};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{ElementFacts, Id, Line, Point};
+use crate::{
+    Fault, Result, Visit,
+    names::{Handle, defuse},
+    state::Document,
+};
+
+const MAX_SELECTOR_BYTES: usize = 2000;
+const MATCHES_LISTED: usize = 10;
+
+#[derive(Default, Deserialize, JsonSchema)]
+pub(crate) struct Target {
+    #[serde(rename = "ref")]
+    pub reference: Option<String>,
+    pub selector: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct PointTarget {
+    #[serde(flatten)]
+    element: Target,
+    x: Option<f64>,
+    y: Option<f64>,
+}
+
+impl Target {
+    pub fn of_ref(reference: String) -> Self {
+        Self { reference: Some(reference), selector: None }
+    }
+
+    /// Models often fill arguments that they do not mean with an empty string.
+    pub fn parts(&self) -> (Option<&str>, Option<&str>) {
+        [&self.reference, &self.selector]
+            .map(|part| part.as_deref().filter(|part| !part.trim().is_empty()))
+            .into()
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Element {
+    pub document: Arc<Document>,
+    pub id: Id,
+    pub number: u64,
+    pub facts: ElementFacts,
+    pub site: Site,
+    /// For a target given as coordinates: the point in the element's frame.
+    pub point: Option<Point>,
+}
+
+impl Element {
+    /// For the model: `button "Save" [e12]`.
+    pub fn line(&self) -> String {
+        format!("{} {} [e{}]", self.facts.role, quote(&defuse(&self.facts.name)), self.number)
+    }
+
+    /// For a person: “Save”.
+    pub fn label(&self) -> String {
+        match (self.facts.name.as_str(), self.facts.role.as_str()) {
+            ("", "textbox" | "searchbox") => "a text field".into(),
+            ("", role) => format!("an unnamed {role}"),
+            (name, _) => format!("“{}”", shorten(name, 60)),
+        }
+    }
+
+    pub fn takes_text(&self) -> bool {
+        matches!(
+            self.facts.role.as_str(),
+            "textbox" | "searchbox" | "combobox" | "spinbutton" | "listbox" | "slider"
+        )
+    }
+
+    /// What activating it may do.
+    pub fn consequence(&self) -> Option<Consequence> {
+        /// A longer link is a headline that merely mentions buying or deleting.
+        const LONGEST_COMMAND_WORDS: usize = 4;
+        let facts = &self.facts;
+        let is_prose =
+            facts.href.is_some() && facts.name.split_whitespace().count() > LONGEST_COMMAND_WORDS;
+        if is_prose || self.takes_text() || matches!(facts.role.as_str(), "checkbox" | "radio") {
+            return None;
+        }
+        let pays = facts.form.as_ref().is_some_and(|form| form.submits && form.payment);
+        pays.then_some(Consequence::Pays).or_else(|| Consequence::named_by(&facts.name))
+    }
+
+    /// What pressing Enter on it may do.
+    pub fn consequence_of_enter(&self) -> Option<Consequence> {
+        let of_form = self.facts.form.as_ref().and_then(|form| {
+            form.payment.then_some(Consequence::Pays).or(Consequence::named_by(&form.submit_name))
+        });
+        [of_form, Consequence::named_by(&self.facts.name)].into_iter().flatten().min()
+    }
+}
+
+#[derive(Deserialize)]
+struct Matches {
+    count: usize,
+    lines: Vec<Line>,
+}
+
+/// An element, or the frame in which to look further.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Found {
+    Frame { frame: Id, point: Option<Point> },
+    Element { id: Id },
+}
+
+impl Visit {
+    pub async fn require(&self, target: &Target) -> Result<Element> {
+        self.locate(target)
+            .await?
+            .ok_or_else(|| Fault::refused("Name the target with `ref` or `selector`."))
+    }
+
+    pub async fn require_point(&self, target: &PointTarget) -> Result<Element> {
+        self.locate_point(target).await?.ok_or_else(|| {
+            Fault::refused("Name the target with `ref`, `selector`, or `x` and `y`.")
+        })
+    }
+
+    pub async fn locate(&self, target: &Target) -> Result<Option<Element>> {
+        let handle = match target.parts() {
+            (None, None) => return Ok(None),
+            (Some(_), Some(_)) => {
+                return Err(Fault::refused("Give `ref` or `selector`, not both."));
+            }
+            (Some(reference), None) => self.by_ref(reference)?,
+            (None, Some(selector)) => self.by_selector(selector).await?,
+        };
+        self.bind(handle, None).await.map(Some)
+    }
+
+    pub async fn locate_point(&self, target: &PointTarget) -> Result<Option<Element>> {
+        match (target.x, target.y, target.element.parts()) {
+            (None, None, _) => self.locate(&target.element).await,
+            (Some(x), Some(y), (None, None)) => {
+                self.refuse_if_strict("coordinates")?;
+                self.descend("at", Some(self.point_on_screenshot(Point { x, y }).await?))
+                    .await
+                    .map(Some)
+            }
+            _ => Err(Fault::refused("Give either `ref`, `selector`, or both `x` and `y`.")),
+        }
+    }
+
+    pub async fn focused(&self) -> Result<Element> {
+        self.descend("focused", None).await
+    }
+
+    /// Refuses unless the element is still what it was when the call was prepared.
+    pub async fn confirm(&self, element: &Element) -> Result<()> {
+        if element.point.is_some() {
+            self.point_on_screenshot(Point { x: 0.0, y: 0.0 }).await?;
+        }
+        let now = self
+            .bind(Handle { document: element.document.clone(), id: element.id }, element.point)
+            .await?;
+        if now.facts == element.facts { Ok(()) } else { Err(Fault::Gone) }
+    }
+
+    pub fn by_ref(&self, reference: &str) -> Result<Handle> {
+        self.driver.state().usable_tab(self.tab)?;
+        let handle = self.names().element(reference)?;
+        match handle.document.tab {
+            tab if tab == self.tab => Ok(handle),
+            tab => Err(Fault::refused(format!(
+                "That ref is in tab t{tab}, not in the current one. Select it with browser_tabs first."
+            ))),
+        }
+    }
+
+    pub fn refuse_if_strict(&self, what: &str) -> Result<()> {
+        match self.driver.surroundings.settings()?.strict {
+            true => Err(Fault::refused(format!(
+                "Strict mode allows only refs, not {what}. Use a ref from browser_get_content."
+            ))),
+            false => Ok(()),
+        }
+    }
+
+    /// The documents that may be read, the main one first.
+    pub async fn admitted_documents(&self) -> Result<Vec<Arc<Document>>> {
+        const MOST: usize = 20;
+        self.admit(&self.main_document().await?.frame).await?;
+        let mut admitted = Vec::new();
+        for document in self.with_tab(|tab| tab.documents())?.into_iter().take(MOST) {
+            if self.admit(&document.frame).await.is_ok() {
+                admitted.push(document);
+            }
+        }
+        Ok(admitted)
+    }
+
+    async fn by_selector(&self, selector: &str) -> Result<Handle> {
+        self.refuse_if_strict("selectors")?;
+        if selector.len() > MAX_SELECTOR_BYTES {
+            return Err(Fault::refused(format!(
+                "The selector is over {MAX_SELECTOR_BYTES} bytes. Use a ref."
+            )));
+        }
+        let documents = self.admitted_documents().await?;
+        let answers = join_all(documents.iter().map(|document| {
+            self.ask::<Matches>(document, "select", json!({ "selector": selector }))
+        }))
+        .await;
+        let (mut count, mut found) = (0, Vec::new());
+        for (index, (document, answer)) in documents.iter().zip(answers).enumerate() {
+            match answer {
+                Ok(matches) => {
+                    count += matches.count;
+                    found.extend(matches.lines.into_iter().map(|line| (document, line)));
+                }
+                Err(Fault::Gone) if index > 0 => {}
+                Err(fault) => return Err(fault),
+            }
+        }
+        let selector = quote(&shorten(selector, 100));
+        match &found[..] {
+            [] => Err(Fault::refused(format!(
+                "The selector {selector} matches no element. Look with browser_get_content, or wait with browser_wait_for."
+            ))),
+            [(document, Line::Element { id, .. })] if count == 1 => {
+                Ok(Handle { document: Arc::clone(document), id: *id })
+            }
+            _ => {
+                // This is before policy has allowed the call, so only what may be read anyway is listed.
+                let readable = |document: &Document| {
+                    self.with_tab(|tab| tab.site(&document.frame))
+                        .ok()
+                        .flatten()
+                        .is_some_and(|site| self.may_show(&site))
+                };
+                let listed =
+                    found.iter().filter(|(document, _)| readable(document)).take(MATCHES_LISTED);
+                let listed: String = listed
+                    .map(|(document, line)| format!("\n{}", self.print(document, line)))
+                    .collect();
+                Err(Fault::refused(format!(
+                    "The selector {selector} matches {count} elements, so nothing was done. Use the ref of the one you mean.{listed}"
+                )))
+            }
+        }
+    }
+
+    async fn descend(&self, method: &str, mut point: Option<Point>) -> Result<Element> {
+        let mut document = self.main_document().await?;
+        self.admit(&document.frame).await?;
+        loop {
+            match self.ask(&document, method, point).await? {
+                Found::Element { id } => return self.bind(Handle { document, id }, point).await,
+                Found::Frame { frame, point: inner } => {
+                    (document, point) = (self.child_document(&document, frame).await?, inner)
+                }
+            }
+        }
+    }
+
+    async fn bind(&self, Handle { document, id }: Handle, point: Option<Point>) -> Result<Element> {
+        let site = self.admit(&document.frame).await?;
+        let facts = self.ask(&document, "facts", json!({ "id": id })).await?;
+        let number = self.names().ref_for(&document, id);
+        Ok(Element { document, id, number, facts, site, point })
+    }
+}

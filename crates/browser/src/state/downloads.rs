@@ -1,0 +1,114 @@
+//! Downloads, from the browser's staging folder into the workspace.
+
+use std::path::Path;
+
+use reins_host::Workspace;
+use reins_tool::{quote, shorten};
+use serde_json::Value;
+
+use super::{Listener, State, text};
+
+const FOLDER: &str = "downloads";
+
+pub(crate) struct Download {
+    pub number: usize,
+    pub guid: String,
+    pub name: String,
+    pub progress: Progress,
+    /// A result has told of its present state.
+    pub told: bool,
+}
+
+#[derive(PartialEq)]
+pub(crate) enum Progress {
+    Running { bytes: u64 },
+    Saved { path: String, bytes: u64 },
+    Cancelled,
+    Lost(String),
+}
+
+impl Download {
+    pub fn is_running(&self) -> bool {
+        matches!(self.progress, Progress::Running { .. })
+    }
+
+    pub fn line(&self) -> String {
+        let (number, name) = (self.number, quote(&shorten(&self.name, 100)));
+        match &self.progress {
+            Progress::Running { bytes } => format!(
+                "Downloading {name} [d{number}], {bytes} bytes so far. Wait for it with browser_downloads."
+            ),
+            Progress::Saved { path, bytes } => {
+                format!("Downloaded {path} ({bytes} bytes) [d{number}]")
+            }
+            Progress::Cancelled => {
+                format!("The download of {name} [d{number}] was cancelled or broke off.")
+            }
+            Progress::Lost(cause) => {
+                format!("The download of {name} [d{number}] could not be saved: {cause}")
+            }
+        }
+    }
+}
+
+impl Listener {
+    pub(super) fn download_event(&self, state: &mut State, name: &str, params: &Value) {
+        let guid = text(&params["guid"]);
+        if name == "downloadWillBegin" {
+            let (number, name) =
+                (state.downloads.len() + 1, text(&params["suggestedFilename"]).into());
+            state.downloads.push(Download {
+                number,
+                guid: guid.into(),
+                name,
+                progress: Progress::Running { bytes: 0 },
+                told: false,
+            });
+        }
+        let Some(download) = state
+            .downloads
+            .iter_mut()
+            .find(|download| download.guid == guid && download.is_running())
+        else {
+            return;
+        };
+        match text(&params["state"]) {
+            "inProgress" => {
+                download.progress = Progress::Running {
+                    bytes: params["receivedBytes"].as_f64().unwrap_or_default() as u64,
+                }
+            }
+            "canceled" => (download.progress, download.told) = (Progress::Cancelled, false),
+            // The id comes from the browser, which may be another machine's.
+            "completed" if guid.chars().all(|c| c.is_ascii_hexdigit() || c == '-') => {
+                let (listener, staged, name, index) = (
+                    self.clone(),
+                    self.staging.join(guid),
+                    download.name.clone(),
+                    download.number - 1,
+                );
+                tokio::task::spawn_blocking(move || {
+                    let progress = keep(&staged, &name, &listener.surroundings.workspace)
+                        .unwrap_or_else(Progress::Lost);
+                    listener.watched.change(|state| {
+                        (state.downloads[index].progress, state.downloads[index].told) =
+                            (progress, false)
+                    });
+                });
+            }
+            _ => {}
+        }
+    }
+}
+
+fn keep(staged: &Path, name: &str, workspace: &Workspace) -> Result<Progress, String> {
+    let bytes = staged
+        .metadata()
+        .map_err(|_| "the browser wrote it on another machine or in its own sandbox.")?
+        .len();
+    let (file, path) =
+        workspace.new_output_file(FOLDER, name).map_err(|error| error.to_string())?;
+    let moved = std::fs::rename(staged, &file)
+        .or_else(|_| std::fs::copy(staged, &file).and_then(|_| std::fs::remove_file(staged)));
+    moved.map(|()| Progress::Saved { path, bytes }).map_err(|error| format!("{error}."))
+}

@@ -1,0 +1,99 @@
+//! What is known of the browser, folded from its events.
+
+mod console;
+mod downloads;
+mod frames;
+mod listener;
+mod tab;
+mod targets;
+mod traffic;
+
+use std::{
+    collections::BTreeMap,
+    sync::{Mutex, MutexGuard},
+};
+
+pub(crate) use console::without_queries;
+pub(crate) use downloads::{Download, Progress};
+pub(crate) use listener::Listener;
+pub(crate) use tab::{Dialog, Document, Load, Tab};
+pub(crate) use targets::document_interception;
+use tokio::{sync::Notify, time::Instant};
+pub(crate) use traffic::Request;
+
+use crate::{Fault, Result, locked};
+
+#[derive(Default)]
+pub(crate) struct State {
+    pub tabs: BTreeMap<u64, Tab>,
+    /// It stays when its tab closes: a call then fails, and never moves to another tab.
+    pub current: Option<u64>,
+    pub downloads: Vec<Download>,
+    /// The stream that a finished trace can be read from.
+    pub trace: Option<String>,
+    /// Lines for the next result that belong to no tab.
+    pub notices: Vec<String>,
+    pub lost: bool,
+}
+
+impl State {
+    pub fn current_tab(&self) -> Result<u64> {
+        if self.lost { Err(Fault::Disconnected) } else { self.current.ok_or(Fault::NoPage) }
+    }
+
+    pub fn tab(&mut self, number: u64) -> Result<&mut Tab> {
+        if self.lost {
+            Err(Fault::Disconnected)
+        } else {
+            self.tabs.get_mut(&number).ok_or(Fault::TabClosed)
+        }
+    }
+
+    /// The tab, unless nothing sent to its page would be answered.
+    pub fn usable_tab(&mut self, number: u64) -> Result<&mut Tab> {
+        let tab = self.tab(number)?;
+        match &tab.dialog {
+            _ if tab.crashed => Err(Fault::Crashed),
+            Some(dialog) => Err(Fault::Dialog(dialog.to_string())),
+            None => Ok(tab),
+        }
+    }
+}
+
+/// The state, and a way to wait for it to change.
+#[derive(Default)]
+pub(crate) struct Watched {
+    state: Mutex<State>,
+    changed: Notify,
+}
+
+impl Watched {
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        locked(&self.state)
+    }
+
+    pub fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let result = change(&mut self.state());
+        self.changed.notify_waiters();
+        result
+    }
+
+    /// The first thing that `look` finds, or nothing once `deadline` has passed.
+    pub async fn until<T>(
+        &self,
+        deadline: Instant,
+        mut look: impl FnMut(&mut State) -> Option<T>,
+    ) -> Option<T> {
+        loop {
+            let changed = self.changed.notified();
+            if let Some(found) = look(&mut self.state()) {
+                return Some(found);
+            }
+            tokio::time::timeout_at(deadline, changed).await.ok()?;
+        }
+    }
+}
+
+fn text(value: &serde_json::Value) -> &str {
+    value.as_str().unwrap_or_default()
+}

@@ -1,0 +1,171 @@
+use std::{
+    collections::{HashMap, HashSet},
+    fmt,
+    sync::{Arc, Mutex},
+};
+
+use reins_policy::Site;
+use reins_tool::{ToolError, quote, shorten};
+use serde_json::Value;
+use tokio::time::Instant;
+use url::Url;
+
+use super::{console::Console, traffic::Traffic};
+use crate::page::ListenerKind;
+
+#[derive(Default)]
+pub(crate) struct Tab {
+    pub number: u64,
+    /// Also the id of its main frame.
+    pub target: String,
+    /// Empty until it is attached.
+    pub session: String,
+    /// The sessions of its frames in other processes.
+    pub frame_sessions: HashSet<String>,
+    pub title: String,
+    /// A page opened it, and no result has said so yet.
+    pub untold: bool,
+    pub frames: HashMap<String, Frame>,
+    pub load: Load,
+    pub dialog: Option<Dialog>,
+    pub crashed: bool,
+    /// Its last call got no answer.
+    pub unresponsive: bool,
+    pub traffic: Traffic,
+    pub console: Console,
+    /// Why its last navigation was stopped, until a result has said so.
+    pub refusal: Option<ToolError>,
+    /// How many windows its pages have asked to open.
+    pub windows_asked: usize,
+    pub chooser: Option<Chooser>,
+    /// What a drag that the page began is carrying.
+    pub drag: Option<Value>,
+    /// The document of each frame that the caller has been shown.
+    pub shown: HashMap<String, u64>,
+    /// Its address when the caller was last shown it.
+    pub shown_url: String,
+    pub last_screenshot: Option<crate::page::Shot>,
+}
+
+#[derive(Default)]
+pub(crate) struct Frame {
+    pub parent: Option<String>,
+    pub url: String,
+    /// Of the page's own world, which is inherited for `about:blank` and the like.
+    pub origin: String,
+    pub page_context: Option<String>,
+    pub document: Option<Arc<Document>>,
+    /// It shows the browser's error page.
+    pub unreachable: bool,
+    /// The host that its document came from, if the connection turned out to be a refused one.
+    pub refused: Option<(Option<Site>, ToolError)>,
+}
+
+/// One document of one frame, and our isolated world in it.
+pub(crate) struct Document {
+    /// Unique in this process.
+    pub serial: u64,
+    pub tab: u64,
+    pub frame: String,
+    pub session: String,
+    pub context: i64,
+    /// Unlike `context`, never reused by another process.
+    pub unique_context: String,
+    /// Nodes whose listeners the frame's script has been told of.
+    pub adopted: Mutex<HashSet<(i64, ListenerKind)>>,
+}
+
+/// The main frame's latest navigation.
+#[derive(Default, Clone, Copy)]
+pub(crate) struct Load {
+    /// The page asked for one, which the browser has not begun.
+    pub requested: Option<Instant>,
+    /// One has begun and not committed. Until it does, Chrome holds back messages to the page.
+    pub provisional: bool,
+    pub started: Option<Instant>,
+    pub committed: Option<Instant>,
+    pub parsed: Option<Instant>,
+    pub complete: Option<Instant>,
+    /// Counts commits and changes of address within a document.
+    pub count: u64,
+}
+
+#[derive(Clone)]
+pub(crate) struct Dialog {
+    pub kind: String,
+    pub message: String,
+    pub default: String,
+    pub frame: String,
+    /// Tells it from a later dialog with the same words.
+    pub opened: Instant,
+}
+
+#[derive(Clone)]
+pub(crate) struct Chooser {
+    pub session: String,
+    pub frame: String,
+    pub input: i64,
+    pub multiple: bool,
+}
+
+impl Tab {
+    pub fn url(&self) -> &str {
+        self.frames.get(&self.target).map_or("", |frame| &frame.url)
+    }
+
+    pub fn document(&self, frame: &str) -> Option<Arc<Document>> {
+        self.frames.get(frame)?.document.clone()
+    }
+
+    pub fn main_document(&self) -> Option<Arc<Document>> {
+        self.document(&self.target)
+    }
+
+    pub fn holds(&self, document: &Document) -> bool {
+        self.document(&document.frame).is_some_and(|held| held.serial == document.serial)
+    }
+
+    /// The main document first.
+    pub fn documents(&self) -> Vec<Arc<Document>> {
+        let mut documents: Vec<_> =
+            self.frames.values().filter_map(|frame| frame.document.clone()).collect();
+        documents.sort_by_key(|document| (document.frame != self.target, document.serial));
+        documents
+    }
+
+    /// The frame, then each one round it.
+    pub fn lineage<'a>(&'a self, frame: &str) -> impl Iterator<Item = &'a Frame> + use<'a> {
+        std::iter::successors(self.frames.get(frame), |frame| {
+            self.frames.get(frame.parent.as_ref()?)
+        })
+        .take(self.frames.len())
+    }
+
+    /// Whose content a frame shows. One with no address of its own belongs to whoever made it.
+    pub fn site(&self, frame: &str) -> Option<Site> {
+        self.lineage(frame).find_map(Frame::site)
+    }
+}
+
+impl Frame {
+    pub fn site(&self) -> Option<Site> {
+        [&self.url, &self.origin]
+            .into_iter()
+            .find_map(|address| Site::of(&Url::parse(address).ok()?))
+    }
+}
+
+impl fmt::Display for Dialog {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let message = if self.kind == "beforeunload" {
+            "Leave the page? It has unsaved changes."
+        } else {
+            &self.message
+        };
+        write!(f, "Dialog open ({}): {}", self.kind, quote(&shorten(message, 1000)))?;
+        if !self.default.is_empty() {
+            write!(f, " default={}", quote(&shorten(&self.default, 200)))?;
+        }
+        f.write_str(". Accept or dismiss it with browser_dialog before anything else.")
+    }
+}

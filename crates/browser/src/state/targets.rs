@@ -1,0 +1,154 @@
+//! Attaching to our tabs, their popups and their frames, and to nothing else.
+
+use chromiumoxide::cdp::{
+    browser_protocol::{
+        emulation::SetFocusEmulationEnabledParams,
+        fetch, network, page,
+        target::{
+            AttachToTargetParams, CloseTargetParams, DetachFromTargetParams, SetAutoAttachParams,
+        },
+    },
+    js_protocol::runtime,
+};
+use serde_json::Value;
+
+use super::{Listener, State, Tab, frames::WORLD, text};
+use crate::{
+    connect::{Cdp, Event},
+    driver::MAX_TABS,
+    locked,
+    surroundings::Surroundings,
+};
+
+const PAGE_SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/page.js"));
+
+pub(crate) fn document_interception() -> fetch::EnableParams {
+    let documents = fetch::RequestPattern {
+        resource_type: Some(network::ResourceType::Document),
+        ..Default::default()
+    };
+    fetch::EnableParams { patterns: Some(vec![documents]), handle_auth_requests: None }
+}
+
+impl State {
+    /// Makes a target one of our tabs, and returns its number.
+    pub fn adopt(&mut self, cdp: &Cdp, target: &str, surroundings: &Surroundings) -> u64 {
+        let number = locked(&surroundings.names).next_tab();
+        self.tabs.insert(number, Tab { number, target: target.into(), ..Tab::default() });
+        cdp.post(
+            "",
+            AttachToTargetParams {
+                flatten: Some(true),
+                ..AttachToTargetParams::new(target.to_owned())
+            },
+        );
+        number
+    }
+
+    fn tab_of_target(&mut self, target: &Value) -> Option<&mut Tab> {
+        self.tabs.values_mut().find(|tab| tab.target == text(target))
+    }
+}
+
+impl Listener {
+    pub(super) fn target_event(&self, state: &mut State, cdp: &Cdp, name: &str, event: &Event) {
+        let (params, info) = (&event.params, &event.params["targetInfo"]);
+        match name {
+            "targetCreated"
+                if info["type"] == "page" && state.tab_of_target(&info["openerId"]).is_some() =>
+            {
+                let target = text(&info["targetId"]);
+                if state.tabs.len() >= MAX_TABS {
+                    cdp.post("", CloseTargetParams::new(target.to_owned()));
+                    return state
+                        .notice(format!("A new tab was closed, since {MAX_TABS} are open."));
+                }
+                let number = state.adopt(cdp, target, &self.surroundings);
+                state.tabs.entry(number).and_modify(|tab| tab.untold = true);
+            }
+            "targetInfoChanged" if let Some(tab) = state.tab_of_target(&info["targetId"]) => {
+                tab.title = text(&info["title"]).into();
+                // A popup can commit before it is attached, and then no other event tells its address.
+                if tab.load.count == 0 {
+                    tab.frames.entry(tab.target.clone()).or_default().url =
+                        text(&info["url"]).into();
+                }
+            }
+            "targetCrashed" if let Some(tab) = state.tab_of_target(&params["targetId"]) => {
+                tab.crashed = true
+            }
+            "targetDestroyed" => {
+                state.tabs.retain(|_, tab| tab.target != text(&params["targetId"]))
+            }
+            "attachedToTarget" => self.attached(state, cdp, event),
+            "detachedFromTarget" => {
+                let session = text(&params["sessionId"]);
+                state.tabs.retain(|_, tab| tab.session != session);
+                for tab in state.tabs.values_mut() {
+                    if tab.frame_sessions.remove(session) {
+                        self.drop_documents(tab, |document| document.session == session);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn attached(&self, state: &mut State, cdp: &Cdp, event: &Event) {
+        let (session, info) = (text(&event.params["sessionId"]), &event.params["targetInfo"]);
+        let parent = &event.session_id;
+        if let Some(tab) =
+            state.tab_of_target(&info["targetId"]).filter(|tab| tab.session.is_empty())
+        {
+            tab.session = session.into();
+            tab.frames.entry(tab.target.clone()).or_default().url = text(&info["url"]).into();
+            // Without this, a tab in the background takes seconds over input, or loses it.
+            cdp.post(session, SetFocusEmulationEnabledParams::new(true));
+            self.equip(cdp, session);
+        } else if info["type"] == "iframe"
+            && let Some(tab) = state
+                .tabs
+                .values_mut()
+                .find(|tab| tab.session == *parent || tab.frame_sessions.contains(parent))
+        {
+            tab.frame_sessions.insert(session.into());
+            let frame = tab.frames.entry(text(&info["targetId"]).into()).or_default();
+            frame.url = text(&info["url"]).into();
+            frame.parent = info["parentFrameId"].as_str().map(Into::into).or(frame.parent.take());
+            self.equip(cdp, session);
+        } else {
+            cdp.post(session, runtime::RunIfWaitingForDebuggerParams::default());
+            cdp.post(
+                parent,
+                DetachFromTargetParams { session_id: Some(session.to_owned().into()) },
+            );
+        }
+    }
+
+    fn equip(&self, cdp: &Cdp, session: &str) {
+        if !self.isolated {
+            cdp.post(session, document_interception());
+        }
+        cdp.post(session, page::EnableParams::default());
+        cdp.post(session, runtime::EnableParams::default());
+        cdp.post(
+            session,
+            network::EnableParams { max_post_data_size: Some(1), ..Default::default() },
+        );
+        let script = page::AddScriptToEvaluateOnNewDocumentParams::new(PAGE_SCRIPT);
+        cdp.post(
+            session,
+            page::AddScriptToEvaluateOnNewDocumentParams {
+                world_name: Some(WORLD.into()),
+                run_immediately: Some(true),
+                ..script
+            },
+        );
+        cdp.post(session, page::SetInterceptFileChooserDialogParams::new(true));
+        cdp.post(
+            session,
+            SetAutoAttachParams { flatten: Some(true), ..SetAutoAttachParams::new(true, true) },
+        );
+        cdp.post(session, runtime::RunIfWaitingForDebuggerParams::default());
+    }
+}

@@ -1,0 +1,166 @@
+//! A tab's requests, and which of them an action should wait for.
+
+use std::{collections::VecDeque, time::Duration};
+
+use reins_tool::shorten;
+use tokio::time::Instant;
+
+use super::{console::without_queries, text};
+use crate::connect::Event;
+
+const KEPT: usize = 300;
+/// A body that the page never reads is never reported as finished.
+const BODY_GRACE: Duration = Duration::from_millis(300);
+/// Requests to one address that no action asked for, before it counts as polling.
+const POLLS: usize = 2;
+
+#[derive(Default)]
+pub(crate) struct Traffic {
+    pub requests: VecDeque<Request>,
+    /// The number of the latest request.
+    pub count: u64,
+    /// An action or a page load is under way, so new requests are taken to be its work.
+    pub acting: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Request {
+    pub number: u64,
+    pub id: String,
+    pub session: String,
+    pub method: String,
+    /// Without its query.
+    pub url: String,
+    pub kind: String,
+    pub status: Option<u64>,
+    pub failure: Option<String>,
+    pub bytes: u64,
+    pub started: Instant,
+    pub finished: Option<Instant>,
+    /// A result has said that it failed.
+    pub told: bool,
+    answered: Option<Instant>,
+    loader: String,
+    of_earlier_page: bool,
+    unprompted: bool,
+    polling: bool,
+}
+
+impl Traffic {
+    pub(super) fn hear(&mut self, name: &str, event: &Event) {
+        let params = &event.params;
+        let now = Some(Instant::now());
+        let known = self.requests.iter_mut().rfind(|request| request.id == params["requestId"]);
+        match (name, known) {
+            ("requestWillBeSent", Some(redirected)) => redirected.url = address(event),
+            ("requestWillBeSent", None) if text(&params["request"]["url"]).starts_with("http") => {
+                self.start(event)
+            }
+            ("responseReceived", Some(request)) => {
+                (request.status, request.answered) = (params["response"]["status"].as_u64(), now);
+            }
+            ("dataReceived", Some(request)) => {
+                request.bytes += params["dataLength"].as_u64().unwrap_or_default()
+            }
+            ("loadingFinished", Some(request)) => {
+                (request.finished, request.session) = (now, event.session_id.clone())
+            }
+            ("loadingFailed", Some(request)) => {
+                request.finished = now;
+                request.failure =
+                    (params["canceled"] != true).then(|| text(&params["errorText"]).into());
+            }
+            _ => {}
+        }
+    }
+
+    /// The old page's requests never finish.
+    pub(super) fn leave_page(&mut self, new_loader: &str) {
+        for request in self.requests.iter_mut().filter(|request| request.loader != new_loader) {
+            request.finished.get_or_insert_with(Instant::now);
+            (request.unprompted, request.of_earlier_page) = (false, true);
+        }
+    }
+
+    /// Oldest first.
+    pub fn of_this_page(&self) -> impl Iterator<Item = &Request> {
+        self.requests.iter().filter(|request| !request.of_earlier_page)
+    }
+
+    /// The requests after number `mark` that could change what the page shows.
+    pub fn caused_since(&self, mark: u64) -> impl Iterator<Item = &Request> {
+        self.requests
+            .iter()
+            .rev()
+            .take_while(move |request| request.number > mark)
+            .filter(|request| request.shapes_page() && !request.polling)
+    }
+
+    fn start(&mut self, event: &Event) {
+        let params = &event.params;
+        let (url, method) = (address(event), text(&params["request"]["method"]));
+        let earlier = self
+            .requests
+            .iter()
+            .filter(|request| request.unprompted && request.url == url && request.method == method);
+        let polling = earlier.count() >= POLLS;
+        if self.requests.len() == KEPT {
+            self.requests.pop_front();
+        }
+        self.count += 1;
+        self.requests.push_back(Request {
+            number: self.count,
+            id: text(&params["requestId"]).into(),
+            session: event.session_id.clone(),
+            method: shorten(method, 20),
+            url,
+            kind: text(&params["type"]).into(),
+            status: None,
+            failure: None,
+            started: Instant::now(),
+            answered: None,
+            finished: None,
+            told: false,
+            loader: text(&params["loaderId"]).into(),
+            unprompted: !self.acting,
+            polling,
+            of_earlier_page: false,
+            bytes: 0,
+        });
+    }
+}
+
+fn address(event: &Event) -> String {
+    shorten(&without_queries(text(&event.params["request"]["url"])), 200)
+}
+
+impl Request {
+    pub fn shapes_page(&self) -> bool {
+        matches!(self.kind.as_str(), "XHR" | "Fetch" | "Document" | "Script" | "Stylesheet")
+    }
+
+    pub fn is_unanswered(&self) -> bool {
+        self.finished.is_none() && self.answered.is_none()
+    }
+
+    pub fn is_worth_waiting_for(&self) -> bool {
+        self.finished.is_none()
+            && self.answered.is_none_or(|answered| answered.elapsed() < BODY_GRACE)
+    }
+
+    pub fn has_failed(&self) -> bool {
+        (self.failure.is_some() || self.status.is_some_and(|status| status >= 400))
+            && !self.url.ends_with("/favicon.ico")
+    }
+
+    /// `404 GET https://shop.example/cart`
+    pub fn line(&self) -> String {
+        let waiting = if self.finished.is_some() { "cancelled" } else { "pending" };
+        let result = self
+            .failure
+            .clone()
+            .or(self.status.map(|status| status.to_string()))
+            .unwrap_or(waiting.into());
+        format!("{result} {} {}", self.method, self.url)
+    }
+}

@@ -1,0 +1,177 @@
+//! How a browser tool describes its call to the gate.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use futures_util::{FutureExt, future::BoxFuture};
+use reins_policy::{Facts, Place, Site, Tier};
+use reins_tool::{Action, Output, Permit, Picture, Prepared, Summary, Target, ToolError, shorten};
+use tokio::time::Instant;
+
+use crate::{Result, Visit, page::Element};
+
+/// Long enough for a picture or a second look at the target, however short the call's own timeout.
+const CARD_TIMEOUT: Duration = Duration::from_secs(5);
+
+type Body<T> = Box<dyn FnOnce(T) -> BoxFuture<'static, Result<Output>> + Send + Sync>;
+
+/// A call on the current tab.
+pub(crate) struct Step {
+    pub facts: Facts,
+    summary: Summary,
+    visit: Visit,
+    elements: Vec<Element>,
+    screenshot: bool,
+}
+
+impl Step {
+    pub fn new(mut visit: Visit, tier: Tier, site: Option<Site>, summary: Summary) -> Self {
+        visit.approved = site.clone();
+        let facts = Facts {
+            place: site.map(Place::Site),
+            users_chrome: visit.driver.users_chrome,
+            ..Facts::new(tier)
+        };
+        Self { facts, summary, visit, elements: Vec::new(), screenshot: false }
+    }
+
+    /// On the page as a whole.
+    pub async fn on_page(visit: Visit, tier: Tier, summary: Summary) -> Result<Self> {
+        let site = visit.admit(&visit.with_tab(|tab| tab.target.clone())?).await?;
+        Ok(Self::new(visit, tier, Some(site), summary))
+    }
+
+    /// On elements of one site, the first of which the card's picture marks.
+    pub fn on_elements(
+        visit: Visit,
+        tier: Tier,
+        elements: &[&Element],
+        mut summary: Summary,
+    ) -> Result<Self> {
+        let site = elements.first().map(|element| element.site.clone());
+        if elements.iter().any(|element| Some(&element.site) != site.as_ref()) {
+            return Err(crate::Fault::refused(
+                "These elements are in frames of different sites. Use one call for each site.",
+            ));
+        }
+        let facts = elements.iter().map(|element| &element.facts);
+        summary.targets = facts
+            .map(|facts| Target {
+                role: facts.role.clone(),
+                name: facts.name.clone(),
+                row: shorten(&facts.row, 500),
+            })
+            .collect();
+        if let [only] = elements
+            && !only.facts.row.is_empty()
+        {
+            summary = summary.detail("In", shorten(&only.facts.row, 200));
+        }
+        Ok(Self {
+            elements: elements.iter().copied().cloned().collect(),
+            ..Self::new(visit, tier, site, summary)
+        })
+    }
+
+    /// On the element if there is one, else on the page.
+    pub async fn on(
+        visit: Visit,
+        tier: Tier,
+        element: Option<&Element>,
+        summary: Summary,
+    ) -> Result<Self> {
+        match element {
+            Some(element) => Self::on_elements(visit, tier, &[element], summary),
+            None => Self::on_page(visit, tier, summary).await,
+        }
+    }
+
+    pub fn with_facts(mut self, change: impl FnOnce(&mut Facts)) -> Self {
+        change(&mut self.facts);
+        self
+    }
+
+    pub fn with_screenshot(self, screenshot: bool) -> Self {
+        Self { screenshot, ..self }
+    }
+
+    pub fn run<O: Into<Output>, F: Future<Output = Result<O>> + Send + 'static>(
+        self,
+        body: impl FnOnce(Visit) -> F + Send + Sync + 'static,
+    ) -> Prepared {
+        let Self { facts, summary, visit, elements, screenshot } = self;
+        let action = TabAction {
+            time_left: visit.remaining(),
+            pictured: facts.tier == Tier::Control,
+            visit,
+            elements,
+            screenshot,
+            body: boxed(body),
+        };
+        Prepared { facts, summary, action: Box::new(action) }
+    }
+}
+
+/// A call that needs no open tab.
+pub(crate) fn errand<O: Into<Output>, F: Future<Output = Result<O>> + Send + 'static>(
+    facts: Facts,
+    summary: Summary,
+    body: impl FnOnce(Permit) -> F + Send + Sync + 'static,
+) -> Prepared {
+    Prepared { facts, summary, action: Box::new(Errand(boxed(body))) }
+}
+
+fn boxed<T, O: Into<Output>, F: Future<Output = Result<O>> + Send + 'static>(
+    body: impl FnOnce(T) -> F + Send + Sync + 'static,
+) -> Body<T> {
+    Box::new(|input| body(input).map(|output| output.map(Into::into)).boxed())
+}
+
+struct Errand(Body<Permit>);
+
+#[async_trait]
+impl Action for Errand {
+    async fn run(self: Box<Self>, permit: &Permit) -> Result<Output, ToolError> {
+        Ok((self.0)(permit.clone()).await?)
+    }
+}
+
+struct TabAction {
+    visit: Visit,
+    /// The clock stands still while a card is open.
+    time_left: Duration,
+    elements: Vec<Element>,
+    pictured: bool,
+    screenshot: bool,
+    body: Body<Visit>,
+}
+
+impl TabAction {
+    fn visit_for(&self, time: Duration) -> Visit {
+        Visit { deadline: Instant::now() + time, ..self.visit.clone() }
+    }
+}
+
+#[async_trait]
+impl Action for TabAction {
+    async fn picture(&self) -> Option<Picture> {
+        if !self.pictured {
+            return None;
+        }
+        self.visit_for(CARD_TIMEOUT).card_picture(self.elements.first()).await.ok()
+    }
+
+    async fn recheck(&self) -> Result<(), ToolError> {
+        let visit = self.visit_for(CARD_TIMEOUT);
+        for element in &self.elements {
+            visit.confirm(element).await?;
+        }
+        Ok(())
+    }
+
+    async fn run(self: Box<Self>, permit: &Permit) -> Result<Output, ToolError> {
+        let visit = Visit { permit: Some(permit.clone()), ..self.visit_for(self.time_left) };
+        let output = (self.body)(visit.clone()).await?;
+        Ok(visit.illustrated(output, self.screenshot).await)
+    }
+}

@@ -1,0 +1,122 @@
+use async_trait::async_trait;
+use chromiumoxide::cdp::browser_protocol::page::HandleJavaScriptDialogParams;
+use reins_policy::{Consequence, Tier};
+use reins_tool::{Prepared, Summary, Tool, ToolError, shorten};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Common;
+use crate::{Browser, Fault, Result, step::Step};
+
+pub(super) struct Dialog(pub Browser);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Args {
+    action: Kind,
+    /// For a prompt.
+    text: Option<String>,
+    #[serde(flatten)]
+    common: Common,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    Read,
+    Accept,
+    Dismiss,
+}
+
+#[async_trait]
+impl Tool for Dialog {
+    type Args = Args;
+    const NAME: &'static str = "browser.dialog";
+    const TITLE: &'static str = "Answer a dialog";
+    const DESCRIPTION: &'static str =
+        "Reads, accepts or dismisses an open alert, confirm, prompt or leave-page dialog.";
+
+    fn tier(args: &Args) -> Tier {
+        if args.action == Kind::Read { Tier::Command } else { Tier::Control }
+    }
+
+    async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
+        let visit = self.0.visit(args.common.timeout.get()).await?;
+        let (dialog, site) = visit.with_tab(|tab| {
+            let site = tab.dialog.as_ref().and_then(|dialog| tab.site(&dialog.frame));
+            (tab.dialog.clone(), site.or(tab.site(&tab.target)))
+        })?;
+        if args.action == Kind::Read {
+            let text = dialog.map_or("No dialog is open.".into(), |dialog| dialog.to_string());
+            return Ok(Step::new(
+                visit,
+                Tier::Command,
+                site,
+                Summary::new(["Read", "Read"], "the dialog"),
+            )
+            .run(|_| async { Ok(text) }));
+        }
+        let dialog = dialog.ok_or_else(|| {
+            ToolError::refused("No dialog is open. For one drawn in the page, click its buttons.")
+        })?;
+        let accept = args.action == Kind::Accept;
+        let text = args
+            .text
+            .or(Some(dialog.default.clone()))
+            .filter(|_| accept && dialog.kind == "prompt");
+        if text.is_some() && dialog.message.to_lowercase().contains("password") {
+            return Err(ToolError::refused(
+                "This prompt asks for a password, and Reins never enters passwords. Dismiss it, and ask the user.",
+            ));
+        }
+        let verb = if accept { ["Accept", "Accepted"] } else { ["Dismiss", "Dismissed"] };
+        let message = if dialog.kind == "beforeunload" {
+            "Leave the page and lose unsaved changes?".into()
+        } else {
+            shorten(&dialog.message, 1000)
+        };
+        let summary = text
+            .iter()
+            .fold(Summary::new(verb, "the dialog").detail("It says", &message), |summary, text| {
+                summary.detail("Answer", text)
+            });
+        let step = Step::new(visit, Tier::Control, site, summary).with_facts(|facts| {
+            facts.carries_text = text.is_some();
+            facts.consequence =
+                Consequence::named_by(&message).filter(|_| accept && dialog.kind != "alert");
+        });
+        Ok(step.with_screenshot(args.common.screenshot).run(move |visit| async move {
+            let is_open = |tab: &mut crate::state::Tab| {
+                tab.dialog.as_ref().is_some_and(|open| open.opened == dialog.opened)
+            };
+            let session = visit.with_tab(|tab| is_open(tab).then(|| tab.session.clone()))?;
+            let session = session.ok_or_else(|| {
+                Fault::refused("That dialog is no longer the one open. Read the dialog again.")
+            })?;
+            let cause = visit.cause()?;
+            visit.begin_effect();
+            let answer = visit
+                .driver
+                .cdp
+                .send(&session, HandleJavaScriptDialogParams { accept, prompt_text: text });
+            tokio::time::timeout_at(visit.deadline, answer)
+                .await
+                .unwrap_or(Err(Fault::Unresponsive))?;
+            visit
+                .driver
+                .watched
+                .until(visit.deadline, |state| {
+                    state.tab(visit.tab).map_or(Some(()), |tab| (!is_open(tab)).then_some(()))
+                })
+                .await;
+            if accept && dialog.kind == "beforeunload" {
+                visit.with_tab(|tab| {
+                    tab.load.requested = (!tab.load.provisional
+                        && tab.load.committed < Some(dialog.opened))
+                    .then(tokio::time::Instant::now)
+                })?;
+            }
+            visit.conclude(cause, format!("{} the {} dialog.", verb[1], dialog.kind)).await
+        }))
+    }
+}

@@ -1,0 +1,159 @@
+use async_trait::async_trait;
+use chromiumoxide::cdp::browser_protocol::browser::CancelDownloadParams;
+use reins_policy::Tier;
+use reins_tool::{Prepared, Summary, Tool, ToolError};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Common, listing};
+use crate::{
+    Browser, Fault, Result, Visit,
+    act::Button,
+    names::number_in,
+    page::Target,
+    state::{Download, Progress, State},
+    step::Step,
+};
+
+pub(super) struct Downloads(pub Browser);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Args {
+    action: Kind,
+    id: Option<String>,
+    #[serde(flatten)]
+    target: Target,
+    #[serde(flatten)]
+    common: Common,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    Capture,
+    List,
+    Wait,
+    Cancel,
+}
+
+#[async_trait]
+impl Tool for Downloads {
+    type Args = Args;
+    const NAME: &'static str = "browser.downloads";
+    const TITLE: &'static str = "Manage downloads";
+    const DESCRIPTION: &'static str = "Downloads land in the workspace's downloads/. capture clicks a target and waits for its file; list, wait and cancel take an id such as d1.";
+
+    fn tier(_: &Args) -> Tier {
+        Tier::Control
+    }
+
+    async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
+        let visit = self.0.visit(args.common.timeout.get()).await?;
+        let site = visit.with_tab(|tab| tab.site(&tab.target)).ok().flatten();
+        let named = args
+            .id
+            .as_deref()
+            .filter(|id| !id.is_empty())
+            .map(|id| index_of(&visit, id))
+            .transpose()?;
+        let step = |verb, object| {
+            Step::new(visit.clone(), Tier::Control, site.clone(), Summary::new(verb, object))
+        };
+        Ok(match args.action {
+            Kind::List => step(["List", "Listed"], "the downloads")
+                .run(|visit| async move { Ok(list(&visit, |_| true)) }),
+            Kind::Wait => step(["Wait", "Waited"], "for a download").run(move |visit| async move {
+                let first = visit
+                    .driver
+                    .state()
+                    .downloads
+                    .iter()
+                    .position(|download| download.is_running() || !download.told);
+                let known = visit.driver.state().downloads.len();
+                wait(&visit, named.or(first).unwrap_or(known.saturating_sub(1))).await;
+                Ok(list(&visit, |download| named.is_none_or(|index| download.number == index + 1)))
+            }),
+            Kind::Cancel => {
+                let index = named.ok_or_else(|| {
+                    ToolError::refused("Give the `id` of the download to cancel, such as d1.")
+                })?;
+                step(["Cancel", "Cancelled"], "a download").run(move |visit| cancel(visit, index))
+            }
+            Kind::Capture => {
+                let element = visit.require(&args.target).await?;
+                let step = Step::on_elements(
+                    visit,
+                    Tier::Control,
+                    &[&element],
+                    Summary::new(["Download with", "Downloaded with"], element.label()),
+                )?;
+                step.with_facts(|facts| facts.consequence = element.consequence()).with_screenshot(args.common.screenshot).run(|visit| async move {
+            let cause = visit.begin(&element.document).await?;
+            visit.click(&element, Button::Left, 1).await?;
+            let began = wait(&visit, cause.downloads).await;
+            let text = visit.conclude(cause, format!("Clicked {}.", element.line())).await?;
+            if began { Ok(text) } else { Err(Fault::failed(format!("{text}\nNo download began. If it takes a while, use the `wait` action."))) }
+        })
+            }
+        })
+    }
+}
+
+fn index_of(visit: &Visit, id: &str) -> Result<usize> {
+    let number = number_in(id, 'd').and_then(|number| usize::try_from(number).ok());
+    let known = number.filter(|number| (1..=visit.driver.state().downloads.len()).contains(number));
+    known.map(|number| number - 1).ok_or_else(|| {
+        Fault::refused("There is no such download. The `list` action shows their ids.")
+    })
+}
+
+fn list(visit: &Visit, wanted: impl Fn(&Download) -> bool) -> String {
+    const LISTED: usize = 50;
+    let mut state = visit.driver.state();
+    let latest =
+        state.downloads.iter_mut().rev().filter(|download| wanted(download)).take(LISTED).map(
+            |download| {
+                download.told = true;
+                download.line()
+            },
+        );
+    listing(latest.collect(), "There are no downloads.")
+}
+
+/// Waits for the download at `index` to end. Returns whether it had begun.
+async fn wait(visit: &Visit, index: usize) -> bool {
+    let ended = |state: &mut State| {
+        state.downloads.get(index).is_some_and(|download| !download.is_running()).then_some(())
+    };
+    let is_stuck = |state: &mut State| {
+        state
+            .usable_tab(visit.tab)
+            .err()
+            .filter(|fault| !matches!(fault, Fault::TabClosed))
+            .map(drop)
+    };
+    visit
+        .driver
+        .watched
+        .until(visit.within(std::time::Duration::MAX), |state| {
+            ended(state).or_else(|| is_stuck(state))
+        })
+        .await;
+    visit.driver.state().downloads.len() > index
+}
+
+async fn cancel(visit: Visit, index: usize) -> Result<String> {
+    let guid = visit.driver.state().downloads[index].guid.clone();
+    visit.begin_effect();
+    if visit.driver.state().downloads[index].is_running() {
+        visit.driver.command(CancelDownloadParams::new(guid)).await?;
+        wait(&visit, index).await;
+    }
+    let line = list(&visit, |download| download.number == index + 1);
+    if visit.driver.state().downloads[index].progress == Progress::Cancelled {
+        Ok(line)
+    } else {
+        Err(Fault::failed(format!("It was not cancelled. {line}")))
+    }
+}

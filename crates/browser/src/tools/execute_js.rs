@@ -1,0 +1,166 @@
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use chromiumoxide::cdp::js_protocol::runtime::{EvaluateParams, TimeDelta};
+use reins_policy::Tier;
+use reins_tool::{Prepared, Summary, Tool, ToolError, shorten};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::Common;
+use crate::{
+    Browser, Fault, Result, Visit,
+    page::{OBJECT_GROUP, object},
+    state::Document,
+    step::Step,
+};
+
+pub(super) struct ExecuteJs(pub Browser);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Args {
+    expression: String,
+    #[serde(flatten)]
+    common: Common,
+}
+
+#[async_trait]
+impl Tool for ExecuteJs {
+    type Args = Args;
+    const NAME: &'static str = "browser.execute_js";
+    const TITLE: &'static str = "Run a script";
+    const DESCRIPTION: &'static str = "Evaluates JavaScript in the page (await works) and returns the last value as JSON, up to 5000 characters. A last resort.";
+
+    fn tier(_: &Args) -> Tier {
+        Tier::Control
+    }
+
+    async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
+        const MAX_SCRIPT_BYTES: usize = 50_000;
+        if args.expression.len() > MAX_SCRIPT_BYTES {
+            return Err(ToolError::refused(format!(
+                "The script is over {MAX_SCRIPT_BYTES} bytes. Send a shorter one."
+            )));
+        }
+        let visit = self.0.visit(args.common.timeout.get()).await?;
+        let document = visit.main_document().await?;
+        let site = visit.admit(&document.frame).await?;
+        let summary = Summary::new(["Run", "Ran"], "a script").detail("Script", &args.expression);
+        let step = Step::new(visit, Tier::Control, Some(site), summary)
+            .with_facts(|facts| (facts.runs_script, facts.carries_text) = (true, true));
+        Ok(step
+            .with_screenshot(args.common.screenshot)
+            .run(|visit| execute(visit, document, args.expression)))
+    }
+}
+
+async fn execute(visit: Visit, document: Arc<Document>, expression: String) -> Result<String> {
+    let cause = visit.begin(&document).await?;
+    // Bound to the document that was approved, so that it cannot run on whatever has replaced it.
+    let context = visit.with_tab(|tab| {
+        tab.frames.get(&document.frame).filter(|_| tab.holds(&document))?.page_context.clone()
+    })?;
+    let evaluate = EvaluateParams {
+        unique_context_id: Some(context.ok_or(Fault::Gone)?),
+        object_group: Some(OBJECT_GROUP.into()),
+        repl_mode: Some(true),
+        await_promise: Some(true),
+        timeout: Some(TimeDelta::new(visit.page_patience() as f64)),
+        ..EvaluateParams::new(expression)
+    };
+    visit.begin_effect();
+    let reply = match visit.send(&document.session, evaluate).await {
+        Ok(reply) => reply,
+        Err(Fault::Unresponsive) => {
+            return Err(ToolError::lost(
+                "The script did not finish within the timeout, and may still be running.",
+            )
+            .into());
+        }
+        Err(Fault::Protocol(cause)) => {
+            return Err(Fault::failed(format!(
+                "The script was stopped before it finished: {cause}."
+            )));
+        }
+        Err(fault) if fault.is_page_moving_on() => {
+            return visit.conclude(cause, "The script began, and gave no value.".into()).await;
+        }
+        Err(fault) => return Err(fault),
+    };
+    let thrown = &reply["exceptionDetails"];
+    let shown = if thrown.is_object() {
+        Err(describe(&thrown["exception"]))
+    } else {
+        show(&visit, &document, &reply["result"]).await?
+    };
+    visit.release_handles(&document);
+    match shown {
+        Ok(value) => {
+            visit.conclude(cause, format!("Result: {}", bounded(&visit, value).await)).await
+        }
+        Err(error) => {
+            Err(Fault::failed(format!("The script threw: {}", bounded(&visit, error).await)))
+        }
+    }
+}
+
+/// Turns a value into bounded JSON inside the page, awaiting it first if it is a promise.
+async fn show(
+    visit: &Visit,
+    document: &Document,
+    result: &Value,
+) -> Result<Result<String, String>> {
+    let Some(id) = result["objectId"].as_str() else {
+        return Ok(Ok(result.get("value").map_or_else(|| describe(result), Value::to_string)));
+    };
+    let call = chromiumoxide::cdp::js_protocol::runtime::CallFunctionOnParams {
+        object_id: Some(id.to_owned().into()),
+        arguments: Some(vec![object(id.into())]),
+        await_promise: Some(true),
+        return_by_value: Some(true),
+        ..chromiumoxide::cdp::js_protocol::runtime::CallFunctionOnParams::new(SHOW)
+    };
+    Ok(match visit.send(&document.session, call).await {
+        Ok(reply) if reply["exceptionDetails"].is_object() => {
+            Err(describe(&reply["exceptionDetails"]["exception"]))
+        }
+        Ok(reply) => Ok(reply["result"]["value"].as_str().unwrap_or("undefined").into()),
+        Err(fault) if fault.is_page_moving_on() => Ok(describe(result)),
+        Err(Fault::Unresponsive) => {
+            return Err(
+                ToolError::lost("The script's promise did not settle within the timeout.").into()
+            );
+        }
+        Err(fault) => return Err(fault),
+    })
+}
+
+const SHOW: &str = concat!(
+    "async (value) => {",
+    include_str!(concat!(env!("OUT_DIR"), "/show.js")),
+    "\nreturn bundle.show(await value); }"
+);
+
+fn describe(object: &Value) -> String {
+    object["description"]
+        .as_str()
+        .or(object["value"].as_str())
+        .or(object["type"].as_str())
+        .unwrap_or_default()
+        .into()
+}
+
+async fn bounded(visit: &Visit, text: String) -> String {
+    const MAX_CHARS: usize = 5000;
+    const CUT: &str = "\n(Cut at 5000 characters. Return a smaller part.)";
+    // Masked before the cut, which could otherwise leave half of a password.
+    match visit.without_passwords(shorten(&text, MAX_CHARS * 2)).await {
+        Ok(text) if text.chars().count() > MAX_CHARS => shorten(&text, MAX_CHARS - CUT.len()) + CUT,
+        Ok(text) => text,
+        Err(_) => {
+            "(withheld, since the page could not be asked whether it holds a password)".into()
+        }
+    }
+}

@@ -1,0 +1,115 @@
+use async_trait::async_trait;
+use reins_policy::Tier;
+use reins_tool::{Prepared, Summary, Tool, ToolError, quote, shorten};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Timeout;
+use crate::{
+    Browser, Fault, Result, Visit,
+    names::Handle,
+    page::{Budget, Element, Read, Target},
+    step::Step,
+};
+
+const MAX_QUERY_CHARS: usize = 500;
+
+pub(super) struct GetContent(pub Browser);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Args {
+    /// Text or an element's name to find.
+    query: Option<String>,
+    /// From the last read, to go on.
+    cursor: Option<String>,
+    #[serde(flatten)]
+    target: Target,
+    /// 3000; at most 5000.
+    max_chars: Option<usize>,
+    /// 40; at most 120.
+    max_elements: Option<usize>,
+    #[serde(flatten)]
+    timeout: Timeout,
+}
+
+#[async_trait]
+impl Tool for GetContent {
+    type Args = Args;
+    const NAME: &'static str = "browser.get_content";
+    const TITLE: &'static str = "Read the page";
+    const DESCRIPTION: &'static str = "Reads the page: its text, and each element with a ref to act on. Bounded: on a long page use query, which searches all of it.";
+    const CORE: bool = true;
+
+    fn tier(_: &Args) -> Tier {
+        Tier::Command
+    }
+
+    async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
+        let visit = self.0.visit(args.timeout.get()).await?;
+        let budget = Budget {
+            max_chars: args
+                .max_chars
+                .unwrap_or(Budget::DEFAULT.max_chars)
+                .clamp(1, Budget::LARGEST.max_chars),
+            max_elements: args
+                .max_elements
+                .unwrap_or(Budget::DEFAULT.max_elements)
+                .clamp(1, Budget::LARGEST.max_elements),
+        };
+        let query = args.query.filter(|query| !query.trim().is_empty());
+        if query.as_ref().is_some_and(|query| query.chars().count() > MAX_QUERY_CHARS) {
+            return Err(ToolError::refused(format!(
+                "The query is over {MAX_QUERY_CHARS} characters. Search for a few words."
+            )));
+        }
+        let cursor = args
+            .cursor
+            .filter(|cursor| !cursor.is_empty())
+            .map(|cursor| visit.names().cursor(&cursor))
+            .transpose()?;
+        let part = visit.locate(&args.target).await?;
+        let summary = match (&query, &part) {
+            (Some(query), _) => {
+                Summary::new(["Look", "Looked"], format!("for “{}”", shorten(query, 60)))
+            }
+            (None, Some(part)) => Summary::new(["Read", "Read"], part.label()),
+            (None, None) => Summary::new(["Read", "Read"], "the page"),
+        };
+        let read = Read { budget, query, ..Read::default() };
+        Ok(Step::on(visit, Tier::Command, part.as_ref(), summary).await?.run(|visit| async move {
+            let mut lines = read_part(&visit, cursor, part, read.clone()).await?;
+            if lines.len() == 1 {
+                lines.push(read.query.map_or("Nothing is visible here.".into(), |query| {
+                    format!("Nothing matches {}.", quote(&query))
+                }));
+            }
+            lines.extend(visit.news().await);
+            Ok(lines.join("\n"))
+        }))
+    }
+}
+
+/// The page's line, then the outline.
+async fn read_part(
+    visit: &Visit,
+    cursor: Option<Handle>,
+    part: Option<Element>,
+    read: Read,
+) -> Result<Vec<String>> {
+    let (document, read) = match (cursor, part) {
+        (Some(cursor), _) => (cursor.document, Read { cursor: Some(cursor.id), ..read }),
+        (None, Some(part))
+            if let Ok(inner) = visit.child_document(&part.document, part.id).await =>
+        {
+            (inner, read)
+        }
+        (None, Some(part)) => (part.document, Read { within: Some(part.id), ..read }),
+        (None, None) => (visit.showable_page().await?, read),
+    };
+    if document.tab != visit.tab {
+        return Err(Fault::refused("That cursor is from another tab. Read again without one."));
+    }
+    visit.admit(&document.frame).await?;
+    visit.read_page(&document, read).await
+}

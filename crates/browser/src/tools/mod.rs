@@ -1,0 +1,98 @@
+//! One file a tool. An argument struct and its doc comments are the schema, and every request
+//! pays for each word of them.
+
+mod artifacts;
+mod click;
+mod diagnostics;
+mod dialog;
+mod downloads;
+mod drag;
+mod execute_js;
+mod form;
+mod frames;
+mod get_content;
+mod hover;
+mod metrics;
+mod navigate;
+mod network;
+mod press_key;
+#[cfg(test)]
+mod reference;
+mod reset;
+mod screenshot;
+mod scroll;
+mod tabs;
+mod type_text;
+mod upload;
+mod wait_for;
+
+use std::time::Duration;
+
+use reins_tool::AnyTool;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::Browser;
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(120);
+
+pub(crate) fn all(browser: &Browser) -> Vec<AnyTool> {
+    macro_rules! tools {
+        ($($tool:path),* $(,)?) => { [$(AnyTool::new($tool(browser.clone()))),*] };
+    }
+    let tools = tools![
+        navigate::Navigate,
+        get_content::GetContent,
+        click::Click,
+        type_text::Type,
+        screenshot::Screenshot,
+        form::Form,
+        hover::Hover,
+        scroll::Scroll,
+        press_key::PressKey,
+        drag::Drag,
+        upload::Upload,
+        dialog::Dialog,
+        downloads::Downloads,
+        execute_js::ExecuteJs,
+        tabs::Tabs,
+        wait_for::WaitFor,
+        diagnostics::Diagnostics,
+        network::Network,
+        frames::Frames,
+        metrics::Metrics,
+        artifacts::Artifacts,
+        reset::Reset,
+    ];
+    tools.map(|tool| tool.with_note("Costs more than a fetch.")).into()
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+struct Timeout {
+    #[serde(rename = "timeoutMs")]
+    timeout_ms: Option<u64>,
+}
+
+impl Timeout {
+    fn get(self) -> Duration {
+        self.timeout_ms.map_or(DEFAULT_TIMEOUT, Duration::from_millis).min(LONGEST_TIMEOUT)
+    }
+}
+
+/// What any action takes.
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+struct Common {
+    #[serde(default)]
+    screenshot: bool,
+    #[serde(flatten)]
+    timeout: Timeout,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct NoArgs {}
+
+/// The lines, or `otherwise` if there are none.
+fn listing(lines: Vec<String>, otherwise: &str) -> String {
+    if lines.is_empty() { otherwise.into() } else { lines.join("\n") }
+}

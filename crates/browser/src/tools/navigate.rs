@@ -1,0 +1,130 @@
+use async_trait::async_trait;
+use chromiumoxide::cdp::browser_protocol::page::GetNavigationHistoryParams;
+use reins_policy::{Facts, Place, Tier};
+use reins_tool::{Prepared, Summary, Tool, ToolError, shorten};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Common;
+use crate::{
+    Browser, Fault, Result, Visit,
+    act::{Destination, parse_url},
+    step::{Step, errand},
+};
+
+pub(super) struct Navigate(pub Browser);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Args {
+    url: Option<String>,
+    action: Option<History>,
+    #[serde(flatten)]
+    common: Common,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum History {
+    Back,
+    Forward,
+    Reload,
+}
+
+#[async_trait]
+impl Tool for Navigate {
+    type Args = Args;
+    const NAME: &'static str = "browser.navigate";
+    const TITLE: &'static str = "Open a page";
+    const DESCRIPTION: &'static str = "Opens a web page by url, or goes back, forward or reloads. Returns the page's text and its elements, each with a ref such as e12.";
+    const CORE: bool = true;
+
+    fn tier(_: &Args) -> Tier {
+        Tier::Navigation
+    }
+
+    async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
+        match (args.url.filter(|url| !url.is_empty()), args.action) {
+            (Some(url), None) => Ok(open(&self.0, &url, Tier::Navigation, args.common)?),
+            (None, Some(action)) => Ok(self.through_history(action, args.common).await?),
+            _ => Err(ToolError::refused("Give either `url` or `action`.")),
+        }
+    }
+}
+
+/// At the control tier this is `tabs`, and the page opens in a new tab.
+pub(super) fn open(
+    browser: &Browser,
+    address: &str,
+    tier: Tier,
+    common: Common,
+) -> Result<Prepared> {
+    let (url, site) = parse_url(address)?;
+    let new_tab = tier == Tier::Control;
+    let name = shorten(&format!("{}{}", site.short(), url.path().trim_end_matches('/')), 80);
+    let summary =
+        Summary::new(["Open", "Opened"], if new_tab { name + " in a new tab" } else { name })
+            .detail("Address", url.as_str());
+    let users_chrome = browser.surroundings.is_users_chrome()?;
+    let facts = Facts {
+        place: Some(Place::Site(site)),
+        carries_text: true,
+        users_chrome,
+        ..Facts::new(tier)
+    };
+    let browser = browser.clone();
+    Ok(errand(facts, summary, move |permit| async move {
+        let (visit, mut text) = browser.open(url, new_tab, common.timeout.get(), permit).await?;
+        if new_tab {
+            text.insert_str(
+                0,
+                &format!(
+                    "Opened and selected {}\n",
+                    visit.with_tab(|tab| visit.driver.tab_line(tab))?
+                ),
+            );
+        }
+        Ok(visit.illustrated(text.into(), common.screenshot).await)
+    }))
+}
+
+impl Navigate {
+    async fn through_history(&self, action: History, common: Common) -> Result<Prepared> {
+        let visit = self.0.visit(common.timeout.get()).await?;
+        let (address, is_dead) =
+            visit.with_tab(|tab| (tab.url().to_owned(), tab.crashed || tab.unresponsive))?;
+        let (verb, destination, address) = match action {
+            History::Reload if is_dead => return open(&self.0, &address, Tier::Navigation, common),
+            History::Reload => (["Reload", "Reloaded"], Destination::Reload, address),
+            History::Back => entry(&visit, -1, ["Go back to", "Went back to"]).await?,
+            History::Forward => entry(&visit, 1, ["Go forward to", "Went forward to"]).await?,
+        };
+        let (url, site) = parse_url(&address)?;
+        let summary = Summary::new(verb, site.short()).detail("Address", url.as_str());
+        let step = Step::new(visit, Tier::Navigation, Some(site), summary)
+            .with_screenshot(common.screenshot);
+        Ok(step.run(|visit| async move {
+            // A page restored from the browser's cache makes no request to be checked.
+            visit.driver.surroundings.admit(&url).await?;
+            visit.go(destination).await
+        }))
+    }
+}
+
+async fn entry<'a>(
+    visit: &Visit,
+    offset: i64,
+    verb: [&'a str; 2],
+) -> Result<([&'a str; 2], Destination, String)> {
+    let history = visit.send_to_tab(GetNavigationHistoryParams::default()).await?;
+    let index =
+        history["currentIndex"].as_i64().and_then(|current| usize::try_from(current + offset).ok());
+    let entry = index.map(|index| &history["entries"][index]);
+    let found = entry.and_then(|entry| {
+        Some((entry["id"].as_i64()?, entry["url"].as_str().filter(|url| *url != "about:blank")?))
+    });
+    let (id, url) = found.ok_or_else(|| {
+        Fault::refused("There is no page in that direction in this tab's history. Give a `url`.")
+    })?;
+    Ok((verb, Destination::HistoryEntry(id), url.into()))
+}

@@ -1,0 +1,79 @@
+use async_trait::async_trait;
+use reins_policy::{Consequence, Tier};
+use reins_tool::{Prepared, Summary, Tool, ToolError};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Common;
+use crate::{
+    Browser, Result,
+    act::{Chord, check_edit},
+    page::Target,
+    step::Step,
+};
+
+pub(super) struct PressKey(pub Browser);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Args {
+    key: String,
+    #[serde(flatten)]
+    target: Target,
+    #[serde(flatten)]
+    common: Common,
+}
+
+#[async_trait]
+impl Tool for PressKey {
+    type Args = Args;
+    const NAME: &'static str = "browser.press_key";
+    const TITLE: &'static str = "Press a key";
+    const DESCRIPTION: &'static str = "Presses one key or chord, such as Enter, Escape, ArrowDown or Control+a, on a target or wherever the focus is.";
+
+    fn tier(_: &Args) -> Tier {
+        Tier::Control
+    }
+
+    async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
+        let chord: Chord = args.key.parse()?;
+        let visit = self.0.visit(args.common.timeout.get()).await?;
+        let element = match visit.locate(&args.target).await? {
+            Some(element) => element,
+            None => visit.focused().await?,
+        };
+        if chord.enters_text() {
+            check_edit(&element, "")?;
+        }
+        let consequence = match chord.key_name() {
+            "Enter" => element.consequence_of_enter(),
+            " " => element.consequence(),
+            "Delete" | "Backspace" if !element.takes_text() => Some(Consequence::Deletes),
+            _ => None,
+        };
+        let summary =
+            Summary::new(["Press", "Pressed"], format!("{} in {}", args.key, element.label()))
+                .detail("Key", &args.key);
+        let step =
+            Step::on_elements(visit, Tier::Control, &[&element], summary)?.with_facts(|facts| {
+                (facts.carries_text, facts.consequence) = (chord.enters_text(), consequence)
+            });
+        Ok(step.with_screenshot(args.common.screenshot).run(move |visit| async move {
+            let mut cause = visit.begin(&element.document).await?;
+            cause.typed = chord.enters_text() && element.takes_text();
+            visit.press_on(&element, &chord).await?;
+            let settled = visit.settle(&cause).await;
+            let focus = visit
+                .focused()
+                .await
+                .ok()
+                .filter(|now| now.number != element.number && now.site == element.site);
+            let focus = focus
+                .map(|now| format!(" The focus is now on {}.", now.line()))
+                .unwrap_or_default();
+            visit
+                .report(format!("Pressed {} in {}.{focus}", args.key, element.line()), settled)
+                .await
+        }))
+    }
+}

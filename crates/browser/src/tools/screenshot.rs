@@ -1,0 +1,56 @@
+use async_trait::async_trait;
+use reins_policy::Tier;
+use reins_tool::{Prepared, Summary, Tool, ToolError};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Timeout;
+use crate::{
+    Browser, Result,
+    page::{Extent, Target},
+    step::Step,
+};
+
+pub(super) struct Screenshot(pub Browser);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Args {
+    #[serde(flatten)]
+    target: Target,
+    #[serde(default)]
+    full_page: bool,
+    #[serde(flatten)]
+    timeout: Timeout,
+}
+
+#[async_trait]
+impl Tool for Screenshot {
+    type Args = Args;
+    const NAME: &'static str = "browser.screenshot";
+    const TITLE: &'static str = "Take a screenshot";
+    const DESCRIPTION: &'static str = "Takes a picture of the viewport, an element or the full page. To read text, browser_get_content is better.";
+    const CORE: bool = true;
+
+    fn tier(_: &Args) -> Tier {
+        Tier::Command
+    }
+
+    async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
+        let visit = self.0.visit(args.timeout.get()).await?;
+        let element = visit.locate(&args.target).await?;
+        let summary = Summary::new(
+            ["Take", "Took"],
+            format!(
+                "a screenshot of {}",
+                element.as_ref().map_or("the page".into(), |element| element.label())
+            ),
+        );
+        Ok(Step::on(visit, Tier::Command, element.as_ref(), summary).await?.run(
+            move |visit| async move {
+                let whole = if args.full_page { Extent::Page } else { Extent::Viewport };
+                visit.screenshot(element.as_ref().map_or(whole, Extent::Element)).await
+            },
+        ))
+    }
+}

@@ -1,0 +1,113 @@
+use async_trait::async_trait;
+use chromiumoxide::cdp::browser_protocol::input::{
+    DispatchMouseEventParams, DispatchMouseEventType, MouseButton,
+};
+use reins_policy::Tier;
+use reins_tool::{Prepared, Summary, Tool, ToolError};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::Common;
+use crate::{
+    Browser, Result, Visit,
+    act::mouse_event,
+    page::{Element, PointTarget},
+    step::Step,
+};
+
+pub(super) struct Scroll(pub Browser);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Args {
+    #[serde(flatten)]
+    target: PointTarget,
+    #[serde(default)]
+    dx: f64,
+    #[serde(default)]
+    dy: f64,
+    #[serde(flatten)]
+    common: Common,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Scrolled {
+    x: f64,
+    y: f64,
+    max_x: f64,
+    max_y: f64,
+    moved: bool,
+}
+
+#[async_trait]
+impl Tool for Scroll {
+    type Args = Args;
+    const NAME: &'static str = "browser.scroll";
+    const TITLE: &'static str = "Scroll";
+    const DESCRIPTION: &'static str = "Scrolls the page, or the area round a target, by dx and dy pixels (positive is right, down). Returns what came into view. Actions scroll by themselves.";
+
+    fn tier(_: &Args) -> Tier {
+        Tier::Control
+    }
+
+    async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
+        let visit = self.0.visit(args.common.timeout.get()).await?;
+        let element = visit.locate_point(&args.target).await?;
+        let (dx, dy) = (args.dx, args.dy);
+        if dx == 0.0 && dy == 0.0 && element.is_none() {
+            return Err(ToolError::refused(
+                "Give `dy` or `dx` in pixels, such as 600, or a target to bring into view.",
+            ));
+        }
+        let summary = Summary::new(
+            ["Scroll", "Scrolled"],
+            element.as_ref().map_or("the page".into(), Element::label),
+        )
+        .detail("By", format!("{dx} right, {dy} down"));
+        let step = Step::on(visit, Tier::Control, element.as_ref(), summary).await?;
+        Ok(step
+            .with_screenshot(args.common.screenshot)
+            .run(move |visit| scroll(visit, element, dx, dy)))
+    }
+}
+
+async fn scroll(visit: Visit, element: Option<Element>, dx: f64, dy: f64) -> Result<String> {
+    let document = match &element {
+        Some(element) => element.document.clone(),
+        None => visit.approved_page().await?,
+    };
+    let cause = visit.begin(&document).await?;
+    visit.begin_effect();
+    if let Some(element) = &element {
+        if dx == 0.0 && dy == 0.0 {
+            visit
+                .ask::<serde::de::IgnoredAny>(&document, "reveal", json!({ "id": element.id }))
+                .await?;
+            return visit.conclude(cause, format!("{} is in view.", element.line())).await;
+        }
+        // A map or a canvas has no scroller, and pans by the wheel.
+        if element.point.is_some() {
+            let wheel = mouse_event(
+                DispatchMouseEventType::MouseWheel,
+                visit.aim(element, false).await?,
+                MouseButton::None,
+                0,
+            );
+            visit
+                .acknowledged(visit.mouse(
+                    &document,
+                    DispatchMouseEventParams { delta_x: Some(dx), delta_y: Some(dy), ..wheel },
+                ))
+                .await?;
+            visit.ask::<serde::de::IgnoredAny>(&document, "rest", ()).await?;
+            return visit.conclude(cause, "Turned the wheel there.".into()).await;
+        }
+    }
+    let request = json!({ "id": element.map(|element| element.id), "dx": dx, "dy": dy });
+    let Scrolled { x, y, max_x, max_y, moved } = visit.ask(&document, "scroll", request).await?;
+    let across = if max_x > 0.0 { format!(", x {x:.0} of {max_x:.0}") } else { String::new() };
+    let verb = if moved { "Scrolled to" } else { "It scrolls no further; it is at" };
+    visit.conclude(cause, format!("{verb} y {y:.0} of {max_y:.0}{across}.")).await
+}

@@ -1,0 +1,138 @@
+use std::time::Duration;
+
+use async_trait::async_trait;
+use futures_util::future::join_all;
+use reins_policy::Tier;
+use reins_tool::{Prepared, Summary, Tool, ToolError};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use tokio::time::Instant;
+
+use super::Timeout;
+use crate::{Browser, Fault, Result, Visit, names::Handle, page::Target, step::Step};
+
+pub(super) struct WaitFor(pub Browser);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Args {
+    #[serde(flatten)]
+    target: Target,
+    text: Option<String>,
+    state: Option<ElementState>,
+    value: Option<String>,
+    url: Option<String>,
+    #[serde(default)]
+    navigation: bool,
+    #[serde(flatten)]
+    timeout: Timeout,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum ElementState {
+    Visible,
+    Hidden,
+    Enabled,
+    Disabled,
+    Checked,
+    Unchecked,
+}
+
+#[async_trait]
+impl Tool for WaitFor {
+    type Args = Args;
+    const NAME: &'static str = "browser.wait_for";
+    const TITLE: &'static str = "Wait for the page";
+    const DESCRIPTION: &'static str = "Waits for text, an element's state or value, a URL part or a navigation, up to timeoutMs (5000). Answers found: true or false, with what changed.";
+
+    fn tier(_: &Args) -> Tier {
+        Tier::Command
+    }
+
+    async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
+        let visit = self.0.visit(args.timeout.get()).await?;
+        let (reference, selector) = args.target.parts();
+        if reference.is_none()
+            && selector.is_none()
+            && args.text.is_none()
+            && args.url.is_none()
+            && !args.navigation
+        {
+            return Err(ToolError::refused(
+                "Say what to wait for: `text`, `ref`, `selector`, `url` or `navigation`.",
+            ));
+        }
+        if selector.is_some() {
+            visit.refuse_if_strict("selectors")?;
+        }
+        let element = reference.map(|reference| visit.by_ref(reference)).transpose()?;
+        let site = visit.with_tab(|tab| tab.site(&tab.target))?;
+        let what = args.text.as_ref().map_or("for the page".into(), |text| {
+            format!("for “{}”", reins_tool::shorten(text, 60))
+        });
+        Ok(Step::new(visit, Tier::Command, site, Summary::new(["Wait", "Waited"], what)).run(
+            |visit| async move {
+                let found = wait(&visit, &args, element.as_ref()).await;
+                let headline = format!("found: {}", matches!(found, Ok(true)));
+                let settled = match found {
+                    Ok(_) => visit.wait_for_load().await.map(|_| Vec::new()),
+                    Err(fault @ Fault::Dialog(_)) => Err(fault),
+                    Err(fault) => return Err(fault),
+                };
+                visit.tell(headline, settled).await
+            },
+        ))
+    }
+}
+
+async fn wait(visit: &Visit, args: &Args, element: Option<&Handle>) -> Result<bool> {
+    const INTERVAL: Duration = Duration::from_millis(50);
+    let (shown_url, navigations) = visit.with_tab(|tab| (tab.shown_url.clone(), tab.load.count))?;
+    loop {
+        let at_address = visit.driver.state().usable_tab(visit.tab).map(|tab| {
+            // One that came between the last result and this call counts too.
+            let is_unseen = tab
+                .main_document()
+                .is_some_and(|main| tab.shown.get(&main.frame) != Some(&main.serial));
+            let navigated = is_unseen || tab.load.count > navigations || tab.url() != shown_url;
+            !tab.load.provisional
+                && (navigated || !args.navigation)
+                && args.url.as_ref().is_none_or(|part| tab.url().contains(part))
+        })?;
+        match at_address {
+            true if holds(visit, args, element).await.or_else(|fault| {
+                if matches!(fault, Fault::Navigating) { Ok(false) } else { Err(fault) }
+            })? =>
+            {
+                return Ok(true);
+            }
+            _ if visit.remaining().is_zero() => return Ok(false),
+            _ => tokio::time::sleep_until(visit.deadline.min(Instant::now() + INTERVAL)).await,
+        }
+    }
+}
+
+async fn holds(visit: &Visit, args: &Args, element: Option<&Handle>) -> Result<bool> {
+    let selector = args.target.parts().1;
+    if element.is_none() && selector.is_none() && args.text.is_none() {
+        return Ok(true);
+    }
+    visit.showable_page().await?;
+    let documents = match element {
+        Some(element) => vec![element.document.clone()],
+        None => visit.admitted_documents().await?,
+    };
+    let condition = json!({ "id": element.map(|element| element.id), "selector": selector, "text": args.text, "state": args.state, "value": args.value });
+    let is_absence = args.state == Some(ElementState::Hidden);
+    let answers =
+        join_all(documents.iter().map(|document| visit.ask::<bool>(document, "holds", &condition)))
+            .await;
+    let answers = answers.into_iter().map(|answer| match answer {
+        Err(Fault::Gone) if is_absence || element.is_none() => Ok(is_absence),
+        answer => answer,
+    });
+    let answers = answers.collect::<Result<Vec<bool>>>()?;
+    Ok(if is_absence { !answers.contains(&false) } else { answers.contains(&true) })
+}
