@@ -1,1 +1,77 @@
-fn main(){}
+//! The `reins` command. It exits with 0 when it succeeds, 1 on failure and 2 on wrong use.
+
+mod arguments;
+mod event;
+mod output;
+mod run;
+mod serve;
+mod sessions;
+
+use std::{path::Path, process::ExitCode, sync::Arc};
+
+use arguments::{Arguments, Subcommand};
+use clap::Parser;
+use reins_runtime::Core;
+
+type Result<T = ExitCode> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .expect("the runtime starts");
+    let result = runtime.block_on(perform(arguments.command));
+    // A thread may still be blocked on standard input or on a name lookup.
+    runtime.shutdown_background();
+    result.unwrap_or_else(|error| {
+        output::complain("error", &error.to_string());
+        ExitCode::FAILURE
+    })
+}
+
+async fn perform(command: Subcommand) -> Result {
+    let workspace = match &command {
+        Subcommand::Run(run) => run.grants.workspace.as_deref(),
+        Subcommand::Serve(grants) => grants.workspace.as_deref(),
+        Subcommand::Sessions(_) => None,
+    };
+    let core = Core::start(workspace.unwrap_or(Path::new("."))).await?;
+    let result = perform_with(&core, command).await;
+    core.close().await;
+    result
+}
+
+async fn perform_with(core: &Arc<Core>, command: Subcommand) -> Result {
+    // The journal stays readable while the config is broken.
+    if !matches!(command, Subcommand::Sessions(_)) {
+        core.config_warnings()?.iter().for_each(|warning| output::complain("warning", warning));
+    }
+    match command {
+        Subcommand::Run(run) => run::run(core, run).await,
+        Subcommand::Serve(grants) => serve::serve(core, grants.launch(true)).await,
+        Subcommand::Sessions(sessions) => sessions::sessions(core, sessions).await,
+    }
+}
+
+/// Listens from the moment it is called, and completes on Ctrl+C or SIGTERM.
+#[cfg(unix)]
+fn interruption() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn interruption() -> std::io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move {
+        interrupt.recv().await;
+    })
+}

@@ -62,11 +62,20 @@ pub struct SessionView {
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Item {
     /// `queued` is true until the model has been given the text.
-    User { text: String, queued: bool },
+    User {
+        text: String,
+        queued: bool,
+    },
     /// Markdown written by the model.
-    Assistant { text: String, streaming: bool },
+    Assistant {
+        text: String,
+        streaming: bool,
+    },
     Action(Box<ActionView>),
-    Notice { level: NoticeLevel, text: String },
+    Notice {
+        level: NoticeLevel,
+        text: String,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]

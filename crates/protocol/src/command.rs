@@ -8,27 +8,67 @@ use crate::{Answer, BrowserMode, Mode, Provider};
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Command {
     NewSession,
-    OpenSession { session_id: String },
+    OpenSession {
+        session_id: String,
+    },
     /// Starts a run, or steers the one under way. Success means the text is in the journal.
-    Send { session_id: String, text: String },
-    Stop { session_id: String },
+    Send {
+        session_id: String,
+        text: String,
+    },
+    Stop {
+        session_id: String,
+    },
     /// Goes on from where a run failed or paused, without a new message.
-    Continue { session_id: String },
-    Answer { session_id: String, card_id: String, answer: Answer, note: Option<String> },
-    SetMode { session_id: String, mode: Mode },
+    Continue {
+        session_id: String,
+    },
+    Answer {
+        session_id: String,
+        card_id: String,
+        answer: Answer,
+        note: Option<String>,
+    },
+    SetMode {
+        session_id: String,
+        mode: Mode,
+    },
     /// Turning it on is refused until it has been `confirmed` once in that session.
-    SetSessionAuto { session_id: String, on: bool, confirmed: bool },
-    SetBrowser { enabled: bool, mode: BrowserMode },
-    RevokeGrant { grant_id: String },
-    BlockSite { site: String },
-    UnblockSite { site: String },
-    AllowHost { host: String },
-    DisallowHost { host: String },
+    SetSessionAuto {
+        session_id: String,
+        on: bool,
+        confirmed: bool,
+    },
+    SetBrowser {
+        enabled: bool,
+        mode: BrowserMode,
+    },
+    RevokeGrant {
+        grant_id: String,
+    },
+    BlockSite {
+        site: String,
+    },
+    UnblockSite {
+        site: String,
+    },
+    AllowHost {
+        host: String,
+    },
+    DisallowHost {
+        host: String,
+    },
     /// Sends the model one short request. Nothing is saved.
-    TestModel { setup: ModelSetup },
+    TestModel {
+        setup: ModelSetup,
+    },
     /// Asks the provider which models it has; `setup.model` may be empty.
-    ListModels { setup: ModelSetup },
-    SaveModel { setup: ModelSetup },
+    ListModels {
+        setup: ModelSetup,
+    },
+    SaveModel {
+        setup: ModelSetup,
+    },
     ReloadConfig,
 }
 

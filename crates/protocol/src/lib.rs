@@ -21,14 +21,29 @@ use ts_rs::TS;
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Update {
     /// The session list, newest first.
-    Sessions { sessions: Vec<SessionSummary> },
-    Settings { settings: Box<SettingsView> },
+    Sessions {
+        sessions: Vec<SessionSummary>,
+    },
+    Settings {
+        settings: Box<SettingsView>,
+    },
     /// A session was opened: this is its whole view.
-    Opened { session: SessionView, items: Vec<Item> },
+    Opened {
+        session: SessionView,
+        items: Vec<Item>,
+    },
     /// The open session's state changed.
-    Session { session: SessionView },
+    Session {
+        session: SessionView,
+    },
     /// Sets the item at `index`, which is at most the number of items.
-    Item { index: usize, item: Box<Item> },
+    Item {
+        index: usize,
+        item: Box<Item>,
+    },
     /// Extends the text of the assistant item at `index`.
-    Text { index: usize, text: String },
+    Text {
+        index: usize,
+        text: String,
+    },
 }

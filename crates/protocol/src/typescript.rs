@@ -13,11 +13,33 @@ macro_rules! declarations {
 #[test]
 fn the_typescript_types_are_current() {
     let declarations = declarations![
-        Command, ModelSetup, Reply, Update, Mode, SessionStatus, SessionSummary, SessionView, Item,
-        NoticeLevel, ActionView, ActionStatus, Card, Detail, Answer, Picture, Rect, SettingsView,
-        Provider, ModelView, OfferedKey, BrowserMode, BrowserView, GrantView,
+        Command,
+        ModelSetup,
+        Reply,
+        Update,
+        Mode,
+        SessionStatus,
+        SessionSummary,
+        SessionView,
+        Item,
+        NoticeLevel,
+        ActionView,
+        ActionStatus,
+        Card,
+        Detail,
+        Answer,
+        Picture,
+        Rect,
+        SettingsView,
+        Provider,
+        ModelView,
+        OfferedKey,
+        BrowserMode,
+        BrowserView,
+        GrantView,
     ];
-    let expected = format!("// Generated from crates/protocol. Do not edit.\n\n{}", declarations.join("\n"));
+    let expected =
+        format!("// Generated from crates/protocol. Do not edit.\n\n{}", declarations.join("\n"));
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../ui/src/protocol.ts");
     if std::env::var_os("REINS_REGENERATE").is_some() {
         std::fs::write(path, &expected).unwrap();

@@ -1,0 +1,57 @@
+//! Config, sessions and the wiring of the core. The app and the command line are thin shells
+//! over [`App`], [`Session`] and [`ToolService`].
+
+mod app;
+mod config;
+mod core;
+mod launch;
+mod logging;
+mod models;
+mod service;
+mod session;
+
+pub use crate::core::{Core, SessionExport};
+
+pub use app::App;
+pub use launch::{Allowance, AllowedHost, Launch, Mode};
+pub use reins_agent::Ending;
+pub use reins_journal::RunEnd;
+pub use service::{ToolListing, ToolResult, ToolService};
+pub use session::{Session, Sink};
+
+/// A message for the user that names the cause and the fix.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    /// Providers echo keys in their errors, so every message is redacted.
+    fn new(cause: impl ToString) -> Self {
+        Self(reins_host::redact::tokens(&cause.to_string()))
+    }
+}
+
+macro_rules! shown_as_is {
+    ($($source:ty),*) => {$(
+        impl From<$source> for Error {
+            fn from(source: $source) -> Self {
+                Self::new(source)
+            }
+        }
+    )*};
+}
+
+shown_as_is!(
+    reins_host::WorkspaceError,
+    reins_host::keychain::KeychainError,
+    reins_journal::JournalError,
+    reins_model::ModelError,
+    reins_policy::ParseError
+);
+
+/// A panic elsewhere must not take Stop and the window down with it.
+fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -1,0 +1,105 @@
+use std::path::PathBuf;
+
+use clap::{Args, Parser};
+use reins_runtime::{Allowance, AllowedHost, Launch, Mode};
+use url::Url;
+
+/// An agent that works in a browser, within what you allow.
+#[derive(Parser)]
+#[command(name = "reins", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Subcommand,
+}
+
+#[derive(clap::Subcommand)]
+pub enum Subcommand {
+    /// Do a task. Whatever would need approval is denied, unless --allow covers it
+    Run(Run),
+    /// Offer the browser tools as an MCP server on standard input and output
+    Serve(Grants),
+    /// List, show, export or delete sessions
+    Sessions(Sessions),
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// What to do
+    #[arg(value_parser = not_blank)]
+    pub task: String,
+    /// Print one JSON event a line
+    #[arg(long)]
+    pub json: bool,
+    /// Turn the browser on for this run
+    #[arg(long)]
+    pub browser: bool,
+    /// Go on with an earlier session
+    #[arg(long, value_name = "ID")]
+    pub resume: Option<String>,
+    #[command(flatten)]
+    pub grants: Grants,
+}
+
+#[derive(Args)]
+pub struct Grants {
+    /// plan-only, cautious, edits or auto [default: from the config]
+    #[arg(long, value_name = "M")]
+    mode: Option<Mode>,
+    /// Allow command, edit, navigation or control, on one site or on all
+    #[arg(long, value_name = "TIER[@SITE]")]
+    allow: Vec<Allowance>,
+    /// Allow a private host, such as localhost or 127.0.0.1:3000
+    #[arg(long, value_name = "HOST")]
+    allow_host: Vec<AllowedHost>,
+    /// Drive the browser at this http or ws debugging address instead of starting one
+    #[arg(long, value_name = "URL", value_parser = debugging_address)]
+    cdp: Option<Url>,
+    /// The folder for uploads, downloads and screenshots [default: the current one]
+    #[arg(long, value_name = "DIR")]
+    pub workspace: Option<PathBuf>,
+}
+
+impl Grants {
+    pub fn launch(self, browser: bool) -> Launch {
+        let browser = browser || self.cdp.is_some();
+        Launch {
+            interactive: false,
+            mode: self.mode,
+            browser,
+            allowances: self.allow,
+            allowed_hosts: self.allow_host,
+            cdp: self.cdp,
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Sessions {
+    #[command(subcommand)]
+    pub action: SessionsAction,
+    /// Print JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(clap::Subcommand)]
+pub enum SessionsAction {
+    /// List the sessions, newest first
+    List,
+    /// Show a session's messages and actions
+    Show { id: String },
+    /// Print a session as Markdown, with each action's arguments and result
+    Export { id: String },
+    /// Delete a session and its images
+    Delete { id: String },
+}
+
+fn not_blank(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() { Err("say what you want done") } else { Ok(text.into()) }
+}
+
+fn debugging_address(text: &str) -> Result<Url, &'static str> {
+    let url =
+        Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "ws" | "wss"));
+    url.ok_or("give an http or ws address, such as http://127.0.0.1:9222")
+}

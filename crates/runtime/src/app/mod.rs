@@ -1,0 +1,173 @@
+//! Everything behind the app's window: which session is open, and what each command does.
+
+mod settings;
+mod shelf;
+
+use std::{
+    sync::{Arc, Mutex, Weak},
+    time::Duration,
+};
+
+use reins_host::{Home, env_var};
+use reins_policy::Mode;
+use reins_protocol::{self as protocol, Command, Reply, SessionStatus, Update};
+use shelf::Shelf;
+use tokio::sync::Notify;
+
+use crate::{Core, Error, Launch, Result, Sink, locked};
+
+/// How soon the window shows what another process or a text editor changed.
+const POLL_INTERVAL: Duration = Duration::from_secs(2);
+
+pub struct App {
+    core: Arc<Core>,
+    shelf: Shelf,
+    sink: Mutex<Option<Sink>>,
+    /// The settings and the session list as last sent.
+    sent: tokio::sync::Mutex<Vec<Update>>,
+    session_changed: Arc<Notify>,
+}
+
+fn launch() -> Launch {
+    Launch { interactive: true, ..Launch::default() }
+}
+
+impl App {
+    pub async fn start() -> Result<Arc<Self>> {
+        let workspace = match env_var("REINS_WORKSPACE") {
+            Some(folder) => folder.into(),
+            None => Home::user_dir().map_err(Error::new)?.join("Reins"),
+        };
+        std::fs::create_dir_all(&workspace).map_err(|error| {
+            Error::new(format!(
+                "Cannot create the workspace {}: {error}. Set REINS_WORKSPACE.",
+                workspace.display()
+            ))
+        })?;
+        let core = Core::start(&workspace).await?;
+        let shelf = Shelf::new(&core).await?;
+        let app = Arc::new(Self {
+            core,
+            shelf,
+            sink: Mutex::default(),
+            sent: Default::default(),
+            session_changed: Arc::default(),
+        });
+        tokio::spawn(keep_fresh(Arc::downgrade(&app), app.session_changed.clone()));
+        Ok(app)
+    }
+
+    pub fn core(&self) -> &Core {
+        &self.core
+    }
+
+    /// Sends the whole view, then each change to it. A web view that reloads subscribes again.
+    pub async fn subscribe(&self, sink: Sink) {
+        let changed = self.session_changed.clone();
+        let sink: Sink = Arc::new(move |update| {
+            if matches!(update, Update::Session { .. }) {
+                changed.notify_one();
+            }
+            sink(update);
+        });
+        *locked(&self.sink) = Some(sink.clone());
+        self.sent.lock().await.clear();
+        self.refresh().await;
+        self.shelf.watch(sink);
+    }
+
+    pub async fn dispatch(&self, command: Command) -> Result<Reply> {
+        let reply = self.perform(command).await;
+        self.refresh().await;
+        reply
+    }
+
+    pub async fn shut_down(&self) {
+        for session in self.shelf.sessions() {
+            session.close().await;
+        }
+        self.core.close().await;
+    }
+
+    async fn perform(&self, command: Command) -> Result<Reply> {
+        let config = &self.core.config;
+        match command {
+            Command::NewSession => self.shelf.open_new().await?,
+            Command::OpenSession { session_id } => self.shelf.open(&session_id).await?,
+            Command::Send { session_id, text } => self.shelf.get(&session_id)?.send(&text).await?,
+            Command::Stop { session_id } => self.shelf.get(&session_id)?.stop(),
+            Command::Continue { session_id } => self.shelf.get(&session_id)?.go_on().await?,
+            Command::Answer { session_id, card_id, answer, note } => {
+                self.shelf.get(&session_id)?.oversight.answer(&card_id, answer, note)?
+            }
+            Command::SetMode { session_id, mode } => {
+                self.shelf.get(&session_id)?.set_mode(chosen_mode(mode)).await?
+            }
+            Command::SetSessionAuto { session_id, on, confirmed } => {
+                self.shelf.get(&session_id)?.oversight.change(|state| {
+                    state.session_auto_confirmed |= on && confirmed;
+                    state.session_auto = on && state.session_auto_confirmed;
+                    if state.session_auto == on {
+                        Ok(())
+                    } else {
+                        Err(Error::new("Confirm session Auto before turning it on."))
+                    }
+                })?
+            }
+            Command::SetBrowser { enabled, mode } => self.set_browser(enabled, mode).await?,
+            Command::RevokeGrant { grant_id } => self.revoke_grant(&grant_id).await?,
+            Command::BlockSite { site } => settings::set_blocked(config, &site, true)?,
+            Command::UnblockSite { site } => settings::set_blocked(config, &site, false)?,
+            Command::AllowHost { host } => settings::set_allowed(config, &host, true)?,
+            Command::DisallowHost { host } => settings::set_allowed(config, &host, false)?,
+            Command::TestModel { setup } => return settings::test_model(&setup).await,
+            Command::ListModels { setup } => return settings::list_models(&setup).await,
+            Command::SaveModel { setup } => settings::save_model(config, &setup).await?,
+            Command::ReloadConfig => drop(config.current()?),
+        }
+        Ok(Reply::Done)
+    }
+
+    async fn refresh(&self) {
+        let mut sent = self.sent.lock().await;
+        let Some(sink) = locked(&self.sink).clone() else { return };
+        let mut now = vec![Update::Settings { settings: Box::new(self.settings_view().await) }];
+        match self.core.sessions().await {
+            Ok(mut sessions) => {
+                for live in self
+                    .shelf
+                    .sessions()
+                    .iter()
+                    .filter(|session| session.view().status == SessionStatus::Waiting)
+                {
+                    sessions
+                        .iter_mut()
+                        .filter(|listed| listed.id == live.id())
+                        .for_each(|listed| listed.status = SessionStatus::Waiting);
+                }
+                self.shelf.refresh(&sessions).await;
+                now.push(Update::Sessions { sessions });
+            }
+            Err(error) => tracing::warn!(%error, "the sessions could not be listed"),
+        }
+        now.iter().filter(|update| !sent.contains(update)).cloned().for_each(&*sink);
+        *sent = now;
+    }
+}
+
+async fn keep_fresh(app: Weak<App>, session_changed: Arc<Notify>) {
+    loop {
+        let _ = tokio::time::timeout(POLL_INTERVAL, session_changed.notified()).await;
+        let Some(app) = app.upgrade() else { return };
+        app.refresh().await;
+    }
+}
+
+fn chosen_mode(mode: protocol::Mode) -> Mode {
+    match mode {
+        protocol::Mode::PlanOnly => Mode::PlanOnly,
+        protocol::Mode::Cautious => Mode::Cautious,
+        protocol::Mode::Edits => Mode::Edits,
+        protocol::Mode::Auto => Mode::Auto,
+    }
+}

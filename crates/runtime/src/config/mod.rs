@@ -1,0 +1,173 @@
+//! The user's config, tightened by the workspace's.
+
+mod file;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex},
+};
+
+pub(crate) use file::BrowserMode;
+use file::ConfigFile;
+pub(crate) use jsonc_parser::cst::CstInputValue as ConfigValue;
+use reins_net::AllowedHost;
+use reins_policy::{BlockedSite, Mode};
+
+use crate::{Result, locked, models::ModelChoice};
+
+const DEFAULT_MAX_STEPS: u32 = 100;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Config {
+    pub approval_mode: Mode,
+    pub model: Option<ModelChoice>,
+    pub max_steps: u32,
+    pub guard_new_sites: bool,
+    pub blocked_sites: Vec<BlockedSite>,
+    pub allowed_hosts: Vec<AllowedHost>,
+    pub browser: BrowserConfig,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct BrowserConfig {
+    pub enabled: bool,
+    pub mode: BrowserMode,
+    pub executable: Option<String>,
+    pub preload: bool,
+    pub strict: bool,
+}
+
+impl Config {
+    fn of_user(file: ConfigFile) -> Self {
+        let browser = file.tools.browser;
+        Self {
+            approval_mode: file.approval_mode.map(|mode| mode.0).unwrap_or_default(),
+            model: file.model.map(|model| {
+                ModelChoice::new(model.provider.0, &model.id, model.base_url.as_deref())
+            }),
+            max_steps: file.agent.max_steps.map_or(DEFAULT_MAX_STEPS, Into::into),
+            guard_new_sites: file.policy.guard_new_sites.unwrap_or(true),
+            blocked_sites: file.policy.blocked_sites.into_iter().map(|site| site.0).collect(),
+            allowed_hosts: file.network.allow_hosts.into_iter().map(|host| host.0).collect(),
+            browser: BrowserConfig {
+                enabled: browser.enabled.unwrap_or_default(),
+                mode: browser.mode.unwrap_or_default(),
+                executable: browser.executable,
+                preload: browser.preload.unwrap_or_default(),
+                strict: browser.strict.unwrap_or_default(),
+            },
+            warnings: Vec::new(),
+        }
+    }
+
+    /// A workspace may be a stranger's clone. Returns the keys that would have loosened something.
+    fn tighten(&mut self, file: ConfigFile) -> Vec<&'static str> {
+        let browser = file.tools.browser;
+        let mode = file.approval_mode.map_or(self.approval_mode, |mode| mode.0);
+        let max_steps = file.agent.max_steps.map_or(self.max_steps, Into::into);
+        let loosening = [
+            ("approvalMode", mode > self.approval_mode),
+            ("model", file.model.is_some()),
+            ("agent.maxSteps", max_steps > self.max_steps),
+            (
+                "policy.guardNewSites",
+                file.policy.guard_new_sites == Some(false) && self.guard_new_sites,
+            ),
+            ("network.allowHosts", !file.network.allow_hosts.is_empty()),
+            ("tools.browser.enabled", browser.enabled == Some(true) && !self.browser.enabled),
+            ("tools.browser.mode", browser.mode.is_some_and(|mode| mode != self.browser.mode)),
+            ("tools.browser.executable", browser.executable.is_some()),
+            ("tools.browser.preload", browser.preload.is_some()),
+            ("tools.browser.strict", browser.strict == Some(false) && self.browser.strict),
+        ];
+        self.approval_mode = self.approval_mode.min(mode);
+        self.max_steps = self.max_steps.min(max_steps);
+        self.guard_new_sites |= file.policy.guard_new_sites == Some(true);
+        self.blocked_sites.extend(file.policy.blocked_sites.into_iter().map(|site| site.0));
+        self.browser.enabled &= browser.enabled != Some(false);
+        self.browser.strict |= browser.strict == Some(true);
+        loosening.into_iter().filter(|(_, loosens)| *loosens).map(|(key, _)| key).collect()
+    }
+}
+
+pub(crate) struct ConfigStore {
+    user_file: PathBuf,
+    workspace: PathBuf,
+    last: Mutex<Option<([String; 2], Arc<Config>)>>,
+    editing: Mutex<()>,
+}
+
+impl ConfigStore {
+    pub fn new(user_file: PathBuf, workspace: &Path) -> Self {
+        Self {
+            user_file,
+            workspace: workspace.into(),
+            last: Mutex::default(),
+            editing: Mutex::default(),
+        }
+    }
+
+    pub fn user_file(&self) -> &Path {
+        &self.user_file
+    }
+
+    /// The files as they are now, so that an edit in any process applies to the very next call.
+    pub fn current(&self) -> Result<Arc<Config>> {
+        let workspace_file = self.workspace_file();
+        let texts = [
+            text::read(&self.user_file)?,
+            workspace_file.as_deref().map_or(Ok(String::new()), text::read)?,
+        ];
+        let mut last = locked(&self.last);
+        if let Some((_, config)) = last.as_ref().filter(|(seen, _)| *seen == texts) {
+            return Ok(config.clone());
+        }
+        let mut warnings = Vec::new();
+        let mut config = Config::of_user(load(&self.user_file, &texts[0], &mut warnings)?);
+        if let Some(path) = workspace_file {
+            for key in config.tighten(load(&path, &texts[1], &mut warnings)?) {
+                warnings.push(format!(
+                    "{}: {key} was ignored, since a workspace may only tighten settings.",
+                    path.display()
+                ));
+            }
+        }
+        let config = Arc::new(Config { warnings, ..config });
+        *last = Some((texts, config.clone()));
+        Ok(config)
+    }
+
+    /// Sets keys in the user's file. `changes` sees the user's own settings, without the workspace's.
+    pub fn edit(
+        &self,
+        changes: impl FnOnce(Config) -> Vec<(&'static str, ConfigValue)>,
+    ) -> Result<()> {
+        let _one_editor = locked(&self.editing);
+        let before = text::read(&self.user_file)?;
+        let config = Config::of_user(text::parse(&self.user_file, &before)?.file);
+        let after = text::with_changes(&before, changes(config))?;
+        text::parse(&self.user_file, &after)?;
+        text::write(&self.user_file, &after)
+    }
+
+    fn workspace_file(&self) -> Option<PathBuf> {
+        let candidates =
+            [".reins", ".rolit"].map(|folder| self.workspace.join(folder).join("config.json"));
+        candidates.into_iter().find(|path| path.exists()).filter(|path| *path != self.user_file)
+    }
+}
+
+fn load(path: &Path, text: &str, warnings: &mut Vec<String>) -> Result<ConfigFile> {
+    const MOST_WARNINGS: usize = 20;
+    let loaded = text::parse(path, text)?;
+    let unknown =
+        loaded.unknown_keys.iter().take(MOST_WARNINGS).map(|key| reins_tool::shorten(key, 80));
+    warnings.extend(
+        unknown.map(|key| format!("{}: the unknown key {key} was ignored.", path.display())),
+    );
+    Ok(loaded.file)
+}

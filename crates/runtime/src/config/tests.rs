@@ -1,0 +1,134 @@
+use proptest::{prelude::*, test_runner::RngSeed};
+use serde_json::json;
+
+use super::*;
+
+fn store(user: impl AsRef<[u8]>, workspace: &[(&str, &str)]) -> (tempfile::TempDir, ConfigStore) {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("config.json"), user).unwrap();
+    for (name, text) in workspace {
+        std::fs::create_dir(folder.path().join(name)).unwrap();
+        std::fs::write(folder.path().join(name).join("config.json"), text).unwrap();
+    }
+    let store = ConfigStore::new(folder.path().join("config.json"), folder.path());
+    (folder, store)
+}
+
+#[test]
+fn a_config_loads_however_an_editor_saved_it() {
+    let text = "// café\n{\n  \"approvalMode\": \"cautious\", /* why */\n  \"tools\": { \"browser\": { \"executable\": \"é\", }, },\n}\n";
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+        text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
+    };
+    for bytes in [
+        text.into(),
+        format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
+        text.replace('\n', "\r").into(),
+        utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
+        utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
+        utf16(text, u16::to_le_bytes),
+        encoding_rs::WINDOWS_1252.encode(text).0.into_owned(),
+    ] {
+        let config = store(bytes, &[]).1.current().unwrap();
+        assert_eq!(
+            (config.approval_mode, config.browser.executable.as_deref()),
+            (Mode::Cautious, Some("é"))
+        );
+    }
+    for empty in ["", " \n", "// nothing yet"] {
+        assert_eq!(store(empty, &[]).1.current().unwrap().approval_mode, Mode::Edits);
+    }
+}
+
+#[test]
+fn a_broken_config_names_its_line_and_is_never_overwritten() {
+    for (text, line, cause) in [
+        ("{\n\"approvalMode\": \"auto\"\n\"agent\": {}}", 2, "comma"),
+        ("{\n\n\"approvalMode\": \"yolo\"}", 3, "plan-only, cautious, edits, auto"),
+        ("{\"policy\": {\n\"blockedSites\": \"bank.example\"}}", 2, "expected a sequence"),
+        ("{\"policy\": {\"blockedSites\": [\n\"a b\"]}}", 2, "not a site"),
+        ("{\"agent\": {\n\"maxSteps\": 0}}", 2, "nonzero"),
+        ("{\"approvalMode\": \"plan-only\", \"approvalMode\": \"auto\"}", 1, "duplicate"),
+        (&format!("{{\"a\": {}", "[".repeat(100_000)), 1, "depth"),
+    ] {
+        let (_folder, store) = store(text, &[]);
+        let error = store.current().unwrap_err().to_string();
+        assert!(
+            error.contains(&format!("config.json is broken at line {line}:"))
+                && error.contains(cause),
+            "{error}"
+        );
+        assert!(store.edit(|_| vec![("approvalMode", "auto".into())]).is_err());
+        assert_eq!(std::fs::read_to_string(store.user_file()).unwrap(), text);
+    }
+    assert!(
+        store(" ".repeat(2 << 20), &[])
+            .1
+            .current()
+            .unwrap_err()
+            .to_string()
+            .contains("larger than 1 MB")
+    );
+}
+
+#[test]
+fn an_edit_keeps_comments_and_unknown_keys_and_applies_at_once() {
+    let (_folder, store) = store("{\n  // mine\n  \"tools\": { \"later\": 1 }\n}", &[]);
+    assert!(
+        store.current().unwrap().warnings[0].ends_with("the unknown key tools.later was ignored.")
+    );
+    let awkward = "C:\\Program Files\\\"x\"\n";
+    store.edit(|_| vec![("tools.browser.executable", awkward.into())]).unwrap();
+    assert_eq!(store.current().unwrap().browser.executable.as_deref(), Some(awkward));
+    let text = std::fs::read_to_string(store.user_file()).unwrap();
+    assert!(text.contains("// mine") && text.contains("\"later\": 1"), "{text}");
+}
+
+#[test]
+fn rolits_workspace_config_is_read_only_where_ours_is_absent() {
+    let (rolit, ours) = ((".rolit", r#"{"approvalMode":"plan-only"}"#), (".reins", "{}"));
+    assert_eq!(store("", &[rolit]).1.current().unwrap().approval_mode, Mode::PlanOnly);
+    assert_eq!(store("", &[rolit, ours]).1.current().unwrap().approval_mode, Mode::Edits);
+}
+
+#[test]
+fn the_schema_is_current() {
+    let expected = format!("{:#}\n", schemars::schema_for!(ConfigFile).as_value());
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/config.schema.json");
+    if std::env::var_os("REINS_REGENERATE").is_some() {
+        std::fs::write(path, &expected).unwrap();
+    }
+    assert_eq!(std::fs::read_to_string(path).unwrap(), expected, "run with REINS_REGENERATE=1");
+}
+
+prop_compose! {
+    fn any_config()(mode in prop::sample::select(&Mode::ALL[..]), flags in any::<[bool; 3]>(), steps in 1..200, name in "[a-c]") -> String {
+        json!({
+            "approvalMode": mode.name(),
+            "model": { "provider": "anthropic", "id": name },
+            "agent": { "maxSteps": steps },
+            "policy": { "guardNewSites": flags[0], "blockedSites": [name] },
+            "network": { "allowHosts": [name] },
+            "tools": { "browser": { "enabled": flags[1], "strict": flags[2], "executable": name } },
+        }).to_string()
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_workspace_never_loosens_anything(user in any_config(), workspace in any_config()) {
+        let alone = store(&user, &[]).1.current().unwrap();
+        let both = store(&user, &[(".reins", &workspace)]).1.current().unwrap();
+        prop_assert!(both.approval_mode <= alone.approval_mode && both.max_steps <= alone.max_steps);
+        prop_assert!(both.guard_new_sites >= alone.guard_new_sites && both.blocked_sites.starts_with(&alone.blocked_sites));
+        prop_assert!(both.browser.enabled <= alone.browser.enabled && both.browser.strict >= alone.browser.strict);
+        prop_assert_eq!((&both.model, &both.allowed_hosts, &both.browser.executable), (&alone.model, &alone.allowed_hosts, &alone.browser.executable));
+    }
+
+    #[test]
+    fn a_config_cut_short_is_an_error_and_never_a_laxer_config(text in any_config(), cut: prop::sample::Index) {
+        prop_assert!(store(&text[..1 + cut.index(text.len() - 1)], &[]).1.current().is_err());
+    }
+}

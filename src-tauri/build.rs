@@ -1,0 +1,8 @@
+fn main() {
+    reins_bundle::build("ui", &["src", "index.html", "vite.config.ts", "../icons"], &[]);
+    // Without a manifest, an app's own commands skip Tauri's access control.
+    let commands =
+        tauri_build::AppManifest::new().commands(&["subscribe", "dispatch", "open_link"]);
+    tauri_build::try_build(tauri_build::Attributes::new().app_manifest(commands))
+        .expect("the Tauri config is valid");
+}

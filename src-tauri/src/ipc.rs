@@ -1,0 +1,64 @@
+//! What the web view can ask for.
+
+use std::sync::Arc;
+
+use reins_protocol::{Command, Reply, Update};
+use tauri::{
+    Manager, State, UriSchemeContext, UriSchemeResponder, Url, Wry,
+    http::{Request, Response, StatusCode, header},
+    ipc::Channel,
+};
+
+use crate::Started;
+
+#[tauri::command]
+pub async fn subscribe(
+    started: State<'_, Started>,
+    updates: Channel<Update>,
+) -> Result<(), String> {
+    // Sending can wait on the main thread, and the core's sink must never wait.
+    let (queue, mut queued) = tokio::sync::mpsc::unbounded_channel();
+    tauri::async_runtime::spawn(async move {
+        while let Some(update) = queued.recv().await {
+            if let Err(error) = updates.send(update) {
+                tracing::warn!(%error, "an update did not reach the window");
+            }
+        }
+    });
+    started.0.clone()?.subscribe(Arc::new(move |update| drop(queue.send(update)))).await;
+    Ok(())
+}
+
+#[tauri::command]
+pub async fn dispatch(started: State<'_, Started>, command: Command) -> Result<Reply, String> {
+    started.0.clone()?.dispatch(command).await.map_err(|error| error.to_string())
+}
+
+#[tauri::command]
+pub async fn open_link(url: Url) -> Result<(), String> {
+    if !matches!(url.scheme(), "http" | "https") {
+        return Err("Only http and https links can be opened.".into());
+    }
+    open::that_detached(url.as_str())
+        .map_err(|error| format!("The link could not be opened: {error}."))
+}
+
+pub fn serve_image(
+    context: UriSchemeContext<'_, Wry>,
+    request: Request<Vec<u8>>,
+    responder: UriSchemeResponder,
+) {
+    let app = context.app_handle().state::<Started>().0.clone();
+    tauri::async_runtime::spawn(async move {
+        let png = match app {
+            Ok(app) => app.core().image(request.uri().path().trim_start_matches('/')).await.ok(),
+            Err(_) => None,
+        };
+        let response = Response::builder()
+            .status(if png.is_some() { StatusCode::OK } else { StatusCode::NOT_FOUND })
+            .header(header::CONTENT_TYPE, "image/png")
+            .header(header::X_CONTENT_TYPE_OPTIONS, "nosniff")
+            .body(png.unwrap_or_default());
+        responder.respond(response.expect("the headers are constants"));
+    });
+}
