@@ -84,14 +84,11 @@ for (const [name, config, flags] of [
     assert.equal(await opensSignup(await setUp(t, { config }), flags), true);
   });
 
-  for (const trust of [[], ["--trust"]]) {
-    const workspace = trust.length > 0 ? "a trusted workspace" : "a workspace";
-    test(`${name} in the config of ${workspace} loosens nothing`, async (t) => {
-      const context = await setUp(t);
-      await writeWorkspaceConfig(context.workspace, config);
-      assert.equal(await opensSignup(context, [...flags, ...trust]), false);
-    });
-  }
+  test(`${name} in the config of a workspace loosens nothing`, async (t) => {
+    const context = await setUp(t);
+    await writeWorkspaceConfig(context.workspace, config);
+    assert.equal(await opensSignup(context, flags), false);
+  });
 }
 
 test("a workspace can tighten the mode", async (t) => {

@@ -12,7 +12,7 @@ const MISTAKES = [
   ["arguments that are not JSON", search({ raw: '{"query": "a" "b"}' }), [/JSON/]],
   ["arguments that are not an object", search({ raw: '["browser"]' }), [/object/i]],
   ["a missing argument", search({ args: {} }), [/query/]],
-  ["an argument of the wrong type", search({ args: { query: 5 } }), [/query|string/]],
+  ["an argument of the wrong type", search({ args: { query: { words: 5 } } }), [/query|string/]],
 ];
 
 for (const protocol of PROTOCOLS) {

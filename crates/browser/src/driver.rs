@@ -14,6 +14,7 @@ use chromiumoxide::{
     types::Command,
 };
 use reins_host::Supervised;
+use reins_net::Proxy;
 use reins_tool::{quote, shorten};
 use serde_json::Value;
 use tokio::time::{Instant, timeout};
@@ -38,6 +39,7 @@ pub(crate) struct Driver {
     pub surroundings: Arc<Surroundings>,
     pub users_chrome: bool,
     process: Mutex<Option<Supervised>>,
+    _proxy: Option<Proxy>,
     _scratch: tempfile::TempDir,
 }
 
@@ -48,18 +50,30 @@ impl Driver {
             Fault::refused(format!("Cannot create a temporary folder for the browser: {error}."))
         })?;
         let users_chrome = surroundings.is_users_chrome()?;
-        let (process, endpoint) = match surroundings.settings()?.source {
-            Source::Endpoint(endpoint) => (None, endpoint),
+        let (process, proxy, endpoint) = match surroundings.settings()?.source {
+            Source::Endpoint(endpoint) => (None, None, endpoint),
             Source::Isolated { program, headed } => {
-                let (process, address) =
-                    connect::start_isolated(program.as_deref(), headed, scratch.path()).await?;
+                let rules = surroundings.clone();
+                let proxy = Proxy::start(move |url| rules.guard_for(url)).await;
+                let proxy = proxy.map_err(|error| {
+                    Fault::refused(format!(
+                        "Cannot open a loopback port for the browser's proxy: {error}."
+                    ))
+                })?;
+                let (process, address) = connect::start_isolated(
+                    program.as_deref(),
+                    headed,
+                    proxy.port(),
+                    scratch.path(),
+                )
+                .await?;
                 let endpoint: url::Url = address
                     .parse()
                     .map_err(|_| Fault::Protocol("it announced no address".into()))?;
                 surroundings
                     .debugging_port
                     .store(endpoint.port().unwrap_or_default(), Ordering::Relaxed);
-                (Some(process), endpoint)
+                (Some(process), Some(proxy), endpoint)
             }
         };
 
@@ -91,6 +105,7 @@ impl Driver {
             surroundings: surroundings.clone(),
             users_chrome,
             process: Mutex::new(process),
+            _proxy: proxy,
             _scratch: scratch,
         };
         driver.cdp.post("", SetDiscoverTargetsParams::new(true));
@@ -137,7 +152,7 @@ impl Driver {
         let number = self.state().adopt(&self.cdp, target, &self.surroundings);
         let attached = self.watched.until(Instant::now() + BROWSER_TIMEOUT, |state| {
             match state.usable_tab(number) {
-                Ok(tab) => (!tab.session.is_empty()).then_some(Ok(())),
+                Ok(tab) => tab.main_document().map(|_| Ok(())),
                 Err(fault) => Some(Err(fault)),
             }
         });

@@ -65,7 +65,7 @@ impl Surroundings {
         }
     }
 
-    /// The browser looks names up for itself, and may have been given another answer than Reins was.
+    /// A browser without our proxy looks names up itself, and may get another answer than Reins did.
     pub fn admit_connection(&self, url: &Url, peer: SocketAddr) -> Result<(), ToolError> {
         let through_proxy = url.port_or_known_default() != Some(peer.port());
         if through_proxy {
@@ -73,6 +73,11 @@ impl Surroundings {
         } else {
             self.guard()?.check_connected(url, peer).map_err(refused)
         }
+    }
+
+    /// The rules for a connection that a page makes through the proxy.
+    pub fn guard_for(&self, url: &Url) -> Option<Guard> {
+        self.check_block_list(url).and_then(|()| self.guard()).ok()
     }
 
     fn check_block_list(&self, url: &Url) -> Result<(), ToolError> {

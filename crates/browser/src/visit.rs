@@ -24,6 +24,7 @@ use crate::{
 const MARGIN: Duration = Duration::from_millis(600);
 /// What any one question may take, even at the deadline, or no result could be gathered.
 const SHORTEST_PATIENCE: Duration = Duration::from_millis(800);
+const ANSWER_TIME: Duration = Duration::from_millis(400);
 
 #[derive(Clone)]
 pub(crate) struct Visit {
@@ -47,6 +48,15 @@ impl Visit {
     /// How long a wait may be that still leaves time to report on it.
     pub fn patience(&self) -> Duration {
         self.remaining() - (self.remaining() / 5).min(MARGIN * 2)
+    }
+
+    /// How many milliseconds a frame's script may wait, and still answer before it is given up on.
+    pub fn page_patience(&self) -> u128 {
+        self.patience().min(self.reply_time() - ANSWER_TIME).as_millis()
+    }
+
+    fn reply_time(&self) -> Duration {
+        (self.remaining() - (self.remaining() / 20).min(MARGIN)).max(SHORTEST_PATIENCE)
     }
 
     /// The end of a wait of at most `longest`.
@@ -88,7 +98,7 @@ impl Visit {
 
     /// Waits for a reply, but not past the deadline, a dialog, or the end of the tab or `document`.
     pub async fn reply(&self, reply: Reply, document: Option<&Document>) -> Result<Value> {
-        let limit = Instant::now() + self.remaining().saturating_sub(MARGIN).max(SHORTEST_PATIENCE);
+        let limit = Instant::now() + self.reply_time();
         let gone =
             self.until(limit, |tab| document.filter(|document| !tab.holds(document)).map(drop));
         let result = tokio::select! {

@@ -1,7 +1,7 @@
 use std::{
     collections::HashMap,
     fmt, io,
-    net::{IpAddr, SocketAddr},
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
     str::FromStr,
     sync::{Arc, Mutex, PoisonError},
     time::{Duration, Instant},
@@ -103,22 +103,26 @@ pub struct Guard {
 impl Guard {
     /// Checks a URL before any request: its scheme, and every address that its host has.
     pub async fn check(&self, url: &Url) -> Result<(), Refusal> {
+        self.addresses(url).await.map(drop)
+    }
+
+    /// Where to connect for a URL that passes the check.
+    pub async fn addresses(&self, url: &Url) -> Result<Vec<SocketAddr>, Refusal> {
         let (host, port) = endpoint(url)?;
         let addresses = match &host {
             Host::Ipv4(address) => vec![IpAddr::V4(*address)],
             Host::Ipv6(address) => vec![IpAddr::V6(*address)],
             // Browsers answer for these names themselves, whatever DNS says.
             Host::Domain(name) if name == "localhost" || name.ends_with(".localhost") => {
-                vec![IpAddr::from([127, 0, 0, 1])]
+                vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()]
             }
             Host::Domain(name) => self.resolver.resolve(name).await.unwrap_or_default(),
         };
         if addresses.is_empty() {
             return Err(Refusal::Unresolved(host.to_string()));
         }
-        addresses
-            .into_iter()
-            .try_for_each(|address| self.check_connected(url, SocketAddr::new(address, port)))
+        let peers = addresses.into_iter().map(|address| SocketAddr::new(address, port));
+        peers.map(|peer| self.check_connected(url, peer).map(|()| peer)).collect()
     }
 
     /// Checks the address that a request for `url` really reached.

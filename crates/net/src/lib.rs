@@ -2,5 +2,7 @@
 
 mod address;
 mod guard;
+mod proxy;
 
 pub use guard::{AllowedHost, Guard, Refusal, Resolve, SystemResolver};
+pub use proxy::Proxy;

@@ -111,7 +111,7 @@ export interface EditRequest {
 
 /** How the text gets in. For `insert` and `keys` the field has focus and the guard is armed. */
 export type EditPlan =
-  /** Insert the text at once, the last character as a key. Empty text means press Delete. */
+  /** Insert the text at once, then release its last key. Empty text means press Delete. */
   | { method: "insert" }
   /** The field reacts to single keys (a mask, one box per digit): press each one. */
   | { method: "keys" }

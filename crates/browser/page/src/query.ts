@@ -112,6 +112,12 @@ function* blocksFor(
   discoverRoots(MAX_DISCOVERY);
   const limit = part ?? modal;
   for (const root of knownRoots()) if (!limit || isWithin(root.host, limit)) yield* fresh(root);
+  // The driver searches each frame in turn, and drops those with no match.
+  for (const root of [limit ?? document, ...knownRoots()]) {
+    for (const frame of dom.queryAll(root, "iframe,frame")) {
+      if (!climb(frame, (at) => seen.has(at)) && (!limit || isWithin(frame, limit))) yield frame;
+    }
+  }
 }
 
 /** A read finds its survey's search here, and need not look through the page again. */
@@ -139,6 +145,7 @@ function newSearch(text: string, part: Element | null): Search {
 
 function isMatch(item: Item, { pattern, role }: Search): boolean {
   if (item.kind === "text") return pattern.test(item.text);
+  if (item.role === "frame") return true;
   const { element } = item;
   const texts = [
     nameOf(element, item.role),

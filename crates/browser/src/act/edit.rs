@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Button, Chord};
-use crate::{Fault, Result, Visit, connect::Reply, names::defuse, page::Element};
+use crate::{Fault, Result, Visit, connect::Reply, names::defuse, page::Element, state::Document};
 
 const MAX_TEXT_CHARS: usize = 20_000;
 
@@ -124,33 +124,41 @@ impl Visit {
                 self.ask::<serde::de::IgnoredAny>(&element.document, "disarm", ()).await?;
             }
             Plan::Insert | Plan::Keys => {
-                let last = self.send_text(element, text, matches!(plan, Plan::Keys))?;
+                let last =
+                    self.send_text(&element.document, text, matches!(plan, Plan::Keys)).await?;
                 self.delivered(&element.document, last).await?;
             }
         }
         Ok(element.clone())
     }
 
-    /// The last character always goes as a key, for pages that listen to `keyup` alone. A line
-    /// break never does, since Enter could submit.
-    fn send_text(&self, element: &Element, text: &str, key_by_key: bool) -> Result<Reply> {
-        let document = &element.document;
+    /// Returns the reply to the last event. A line break never goes as a key: Enter could submit.
+    async fn send_text(&self, document: &Document, text: &str, key_by_key: bool) -> Result<Reply> {
         let is_key = |c: char| !c.is_control() && c.len_utf16() == 1;
-        let last_key = text
-            .char_indices()
-            .next_back()
-            .filter(|(_, c)| c.is_ascii() && is_key(*c))
-            .map_or(text.len(), |(at, _)| at);
-        let (at_once, keys) = text.split_at(if key_by_key { 0 } else { last_key });
-        let mut last = (!at_once.is_empty()).then(|| self.insert(document, at_once));
-        for character in keys.chars() {
-            last = Some(if is_key(character) {
-                self.press(document, &Chord::of_char(character))
+        let Some(last) = text.chars().next_back() else {
+            return Ok(self.press(document, &"Delete".parse()?));
+        };
+        if !key_by_key {
+            let inserted = self.insert(document, text);
+            // For pages that listen to `keyup` alone.
+            return Ok(if is_key(last) {
+                self.release(document, &Chord::of_char(last))
             } else {
-                self.insert(document, &character.to_string())
+                inserted
             });
         }
-        last.map_or_else(|| Ok(self.press(document, &"Delete".parse()?)), Ok)
+        let send = |c: char| {
+            if is_key(c) {
+                self.press(document, &Chord::of_char(c))
+            } else {
+                self.insert(document, &c.to_string())
+            }
+        };
+        for character in text[..text.len() - last.len_utf8()].chars() {
+            // A mask moves the caret or the focus after each key, and the next must come after that.
+            self.reply(send(character), Some(document)).await?;
+        }
+        Ok(send(last))
     }
 }
 

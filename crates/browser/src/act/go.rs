@@ -139,6 +139,7 @@ impl Visit {
                     .rfind(|request| request.id == reply["loaderId"])
                     .and_then(|request| request.status)
             })?;
+            let error = error.replace("ERR_SOCKS_CONNECTION_FAILED", "ERR_CONNECTION_FAILED");
             let status = status.map(|status| format!(", HTTP {status}")).unwrap_or_default();
             return Err(Fault::failed(format!(
                 "The page could not be loaded ({error}{status}). Check the address, or try again."

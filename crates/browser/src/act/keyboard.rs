@@ -208,6 +208,10 @@ impl Visit {
         self.delivered(&element.document, self.press(&element.document, chord)).await
     }
 
+    pub fn release(&self, document: &Document, chord: &Chord) -> Reply {
+        self.driver.cdp.send(&document.session, chord.key.event(Kind::KeyUp, 0))
+    }
+
     pub fn insert(&self, document: &Document, text: &str) -> Reply {
         self.begin_effect();
         self.driver.cdp.send(&document.session, InsertTextParams::new(text))

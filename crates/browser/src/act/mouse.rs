@@ -119,11 +119,6 @@ impl Visit {
             _ => Ok(()),
         }
     }
-
-    /// How many milliseconds the page's script may wait.
-    pub fn page_patience(&self) -> u128 {
-        self.patience().as_millis()
-    }
 }
 
 pub(crate) fn mouse_event(

@@ -164,9 +164,9 @@ impl Visit {
         &self,
         cause: &Cause,
         until: Instant,
-        waited_for: &mut HashSet<String>,
+        waited_for: &mut HashSet<u64>,
     ) -> Result<bool> {
-        let fresh: Vec<(u64, String)> = self.with_tab(|tab| {
+        let fresh: Vec<(u64, u64)> = self.with_tab(|tab| {
             // What the parser asked for has been waited for with the page's load.
             let is_load = |request: &crate::state::Request| {
                 !matches!(request.kind.as_str(), "XHR" | "Fetch")
@@ -176,8 +176,8 @@ impl Visit {
             let caused = tab
                 .traffic
                 .caused_since(cause.requests)
-                .filter(|request| !is_load(request) && !waited_for.contains(&request.url));
-            caused.map(|request| (request.number, request.url.clone())).collect()
+                .filter(|request| !is_load(request) && !waited_for.contains(&request.address_hash));
+            caused.map(|request| (request.number, request.address_hash)).collect()
         })?;
         let numbers: HashSet<u64> = fresh.iter().map(|(number, _)| *number).collect();
         let over = |tab: &mut crate::state::Tab| {
@@ -191,7 +191,7 @@ impl Visit {
         while self.until(until.min(Instant::now() + RECHECK), over).await?.is_none()
             && Instant::now() < until
         {}
-        waited_for.extend(fresh.into_iter().map(|(_, url)| url));
+        waited_for.extend(fresh.into_iter().map(|(_, address)| address));
         Ok(!numbers.is_empty())
     }
 

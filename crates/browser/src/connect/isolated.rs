@@ -24,9 +24,13 @@ const FLAGS: &[&str] = &[
     "--disable-sync",
     "--disable-breakpad",
     "--disable-search-engine-choice-screen",
-    "--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication",
+    "--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
     "--password-store=basic",
     "--use-mock-keychain",
+    // Nothing may go round the proxy.
+    "--proxy-bypass-list=<-loopback>",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     // The window is usually behind the app's.
     "--disable-backgrounding-occluded-windows",
     "--disable-background-timer-throttling",
@@ -37,6 +41,7 @@ const FLAGS: &[&str] = &[
 pub(crate) async fn start_isolated(
     chosen: Option<&str>,
     headed: bool,
+    proxy_port: u16,
     scratch: &Path,
 ) -> Result<(Supervised, String)> {
     let program = super::find_program(chosen).map_err(Fault::refused)?;
@@ -59,7 +64,7 @@ pub(crate) async fn start_isolated(
         .copied()
         .chain(optional.into_iter().flatten())
         .map(Into::into)
-        .chain([profile])
+        .chain([profile, format!("--proxy-server=socks5://127.0.0.1:{proxy_port}").into()])
         .collect();
     let mut process = Supervised::spawn(&program, &args, scratch)
         .map_err(|error| not_started(&error.to_string()))?;

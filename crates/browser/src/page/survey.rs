@@ -18,7 +18,7 @@ use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Value, json};
 
 use super::{ListenerKind, frame_api::method_call, object, value};
-use crate::{Result, Visit, locked, state::Document};
+use crate::{Fault, Result, Visit, locked, state::Document};
 
 /// Closed roots inside closed roots are found one level a round.
 const ROUNDS: usize = 4;
@@ -28,6 +28,31 @@ const NODES_PER_SURVEY: usize = 300;
 struct Survey {
     hosts: usize,
     scopes: usize,
+}
+
+type Listener = (i64, ListenerKind);
+
+/// A node in the page's own world, in whichever frame it belongs to.
+struct PageHandle<'a> {
+    visit: &'a Visit,
+    document: &'a Document,
+    id: String,
+}
+
+impl PageHandle<'_> {
+    /// An id is `isolate.context.object`.
+    fn context(&self) -> &str {
+        self.id.rsplit_once('.').map_or(&self.id, |(context, _)| context)
+    }
+}
+
+impl Drop for PageHandle<'_> {
+    fn drop(&mut self) {
+        self.visit
+            .driver
+            .cdp
+            .post(&self.document.session, ReleaseObjectParams::new(self.id.clone()));
+    }
 }
 
 impl Visit {
@@ -69,18 +94,9 @@ impl Visit {
     async fn adopt_listeners(&self, document: &Arc<Document>, scopes: usize) -> Result<()> {
         let listed =
             try_join_all((0..scopes).map(|index| self.listeners_in(document, index))).await?;
-        let listeners = listed.iter().filter_map(|reply| reply["listeners"].as_array()).flatten();
-        let mut found: Vec<(i64, ListenerKind)> = listeners
-            .filter_map(|listener| {
-                Some((listener["backendNodeId"].as_i64()?, kind_of(listener["type"].as_str()?)?))
-            })
-            .collect();
+        let mut found: Vec<Listener> = listed.into_iter().flatten().collect();
         found.sort_by_key(|(_, kind)| *kind != ListenerKind::Pointer);
-        let fresh: Vec<_> = found
-            .into_iter()
-            .filter(|node| locked(&document.adopted).insert(*node))
-            .take(NODES_PER_SURVEY)
-            .collect();
+        let fresh: Vec<_> = found.into_iter().take(NODES_PER_SURVEY).collect();
         let adoptions =
             [ListenerKind::Pointer, ListenerKind::Hover, ListenerKind::Drop, ListenerKind::Key]
                 .map(|kind| {
@@ -91,31 +107,62 @@ impl Visit {
         try_join_all(adoptions).await.map(drop)
     }
 
-    async fn listeners_in(&self, document: &Document, scope: usize) -> Result<Value> {
-        let Some(node) =
-            self.describe_nodes(document, "scope", vec![value(scope)]).await?["backendNodeId"]
-                .as_i64()
-        else {
-            return Ok(Value::Null);
+    /// The listeners in a scope that the script has not been told of.
+    async fn listeners_in(&self, document: &Document, scope: usize) -> Result<Vec<Listener>> {
+        let described = self.describe_nodes(document, "scope", vec![value(scope)]).await?;
+        let Some(node) = described["backendNodeId"].as_i64() else { return Ok(Vec::new()) };
+        // With a handle of our own world, listing listeners crashes the renderer.
+        let root = self.page_handle(document, node).await?;
+        let list = GetEventListenersParams {
+            depth: Some(-1),
+            pierce: Some(true),
+            ..GetEventListenersParams::new(root.id.clone())
         };
-        // The handle must be of the page's own world: with one of ours, listing listeners crashes
-        // the renderer. And it must have no group, or every handler is wrapped too.
+        let listed = self.send(&document.session, list).await?;
+        let listeners = listed["listeners"].as_array().into_iter().flatten();
+        let listeners = listeners.filter_map(|listener| {
+            Some((listener["backendNodeId"].as_i64()?, kind_of(listener["type"].as_str()?)?))
+        });
+        let mut fresh: Vec<Listener> = listeners
+            .filter(|listener| locked(&document.adopted).insert(*listener))
+            .take(NODES_PER_SURVEY)
+            .collect();
+
+        // The list takes in frames of the same process. Resolving a node of theirs here would give
+        // it this frame's prototypes for good, and its own frame's script would not recognise it.
+        let shares_process = |other: &Arc<Document>| {
+            other.session == document.session && other.serial != document.serial
+        };
+        if self.with_tab(|tab| tab.documents().iter().any(shares_process))? {
+            let mut handles =
+                join_all(fresh.iter().map(|(node, _)| self.page_handle(document, *node)))
+                    .await
+                    .into_iter();
+            fresh.retain(|_| {
+                handles.next().is_some_and(|handle| {
+                    handle.is_ok_and(|handle| handle.context() == root.context())
+                })
+            });
+        }
+        Ok(fresh)
+    }
+
+    async fn page_handle<'a>(
+        &'a self,
+        document: &'a Document,
+        node: i64,
+    ) -> Result<PageHandle<'a>> {
+        // It has no object group, or listing listeners would wrap every handler too.
         let resolve = ResolveNodeParams {
             backend_node_id: Some(BackendNodeId::new(node)),
             ..Default::default()
         };
-        let root = self.send(&document.session, resolve).await?["object"]["objectId"]
-            .as_str()
-            .unwrap_or_default()
-            .to_owned();
-        let list = GetEventListenersParams {
-            depth: Some(-1),
-            pierce: Some(true),
-            ..GetEventListenersParams::new(root.clone())
-        };
-        let listed = self.driver.cdp.send(&document.session, list);
-        self.driver.cdp.post(&document.session, ReleaseObjectParams::new(root));
-        self.reply(listed, Some(document)).await
+        let resolved = self.send(&document.session, resolve).await?;
+        Ok(PageHandle {
+            visit: self,
+            document,
+            id: resolved["object"]["objectId"].as_str().ok_or(Fault::Gone)?.into(),
+        })
     }
 
     /// What the browser knows of the nodes that a method returns.
@@ -136,7 +183,7 @@ impl Visit {
         Ok(self.invoke(document, call).await?["deepSerializedValue"]["value"].take())
     }
 
-    /// Returns whether there was anything to adopt. Nodes of child frames do not resolve here.
+    /// Returns whether there was anything to adopt.
     async fn adopt(
         &self,
         document: &Arc<Document>,

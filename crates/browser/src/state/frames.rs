@@ -8,19 +8,25 @@ use std::{
     },
 };
 
+use chromiumoxide::cdp::js_protocol::runtime::EvaluateParams;
 use reins_policy::Site;
 use serde_json::Value;
 use tokio::time::Instant;
 
 use super::{Dialog, Document, Listener, Load, Tab, tab::Chooser, text};
-use crate::{connect::Event, locked};
+use crate::{
+    connect::{Cdp, Event},
+    locked,
+};
 
 pub(super) const WORLD: &str = "reins";
+pub(super) const PAGE_SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/page.js"));
 
 impl Listener {
     pub(super) fn frame_event(
         &self,
         tab: &mut Tab,
+        cdp: &Cdp,
         name: &str,
         Event { session_id: session, params, .. }: &Event,
     ) {
@@ -28,7 +34,9 @@ impl Listener {
         let is_main = frame == tab.target;
         let now = Some(Instant::now());
         match name {
-            "executionContextCreated" => self.context_created(tab, session, &params["context"]),
+            "executionContextCreated" => {
+                self.context_created(tab, cdp, session, &params["context"])
+            }
             "executionContextDestroyed" => self.drop_documents(tab, |document| {
                 document.unique_context == params["executionContextUniqueId"]
             }),
@@ -131,7 +139,7 @@ impl Listener {
         }
     }
 
-    fn context_created(&self, tab: &mut Tab, session: &str, context: &Value) {
+    fn context_created(&self, tab: &mut Tab, cdp: &Cdp, session: &str, context: &Value) {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
         let Some(id) = context["auxData"]["frameId"].as_str() else { return };
         let unique_context = text(&context["uniqueId"]).to_owned();
@@ -139,9 +147,20 @@ impl Listener {
             let frame = tab.frames.entry(id.into()).or_default();
             (frame.origin, frame.page_context) =
                 (text(&context["origin"]).into(), Some(unique_context));
+            frame.page_session = session.into();
         } else if context["name"] == WORLD {
             self.drop_documents(tab, |document| document.frame == id);
-            tab.frames.entry(id.into()).or_default().document = Some(Arc::new(Document {
+            let frame = tab.frames.entry(id.into()).or_default();
+            if std::mem::take(&mut frame.lacks_script) {
+                cdp.post(
+                    session,
+                    EvaluateParams {
+                        unique_context_id: Some(unique_context.clone()),
+                        ..EvaluateParams::new(PAGE_SCRIPT)
+                    },
+                );
+            }
+            frame.document = Some(Arc::new(Document {
                 serial: SERIAL.fetch_add(1, Ordering::Relaxed),
                 tab: tab.number,
                 frame: id.into(),

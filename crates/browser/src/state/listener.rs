@@ -59,7 +59,7 @@ impl Listener {
                         tab.console.hear(&event.params)
                     }
                     ("Input", "dragIntercepted") => tab.drag = Some(event.params["data"].clone()),
-                    _ => self.frame_event(tab, name, &event),
+                    _ => self.frame_event(tab, cdp, name, &event),
                 }
             }
         }

@@ -54,6 +54,9 @@ pub(crate) struct Frame {
     /// Of the page's own world, which is inherited for `about:blank` and the like.
     pub origin: String,
     pub page_context: Option<String>,
+    pub page_session: String,
+    /// Our world is being made in a document that loaded without the script.
+    pub lacks_script: bool,
     pub document: Option<Arc<Document>>,
     /// It shows the browser's error page.
     pub unreachable: bool,

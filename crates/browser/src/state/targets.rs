@@ -12,15 +12,17 @@ use chromiumoxide::cdp::{
 };
 use serde_json::Value;
 
-use super::{Listener, State, Tab, frames::WORLD, text};
+use super::{
+    Listener, State, Tab,
+    frames::{PAGE_SCRIPT, WORLD},
+    text,
+};
 use crate::{
     connect::{Cdp, Event},
     driver::MAX_TABS,
     locked,
     surroundings::Surroundings,
 };
-
-const PAGE_SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/page.js"));
 
 pub(crate) fn document_interception() -> fetch::EnableParams {
     let documents = fetch::RequestPattern {
@@ -135,20 +137,43 @@ impl Listener {
             session,
             network::EnableParams { max_post_data_size: Some(1), ..Default::default() },
         );
+        // `runImmediately` crashes a renderer that is between two documents, as a popup's is.
         let script = page::AddScriptToEvaluateOnNewDocumentParams::new(PAGE_SCRIPT);
-        cdp.post(
+        let added = cdp.send(
             session,
             page::AddScriptToEvaluateOnNewDocumentParams {
                 world_name: Some(WORLD.into()),
-                run_immediately: Some(true),
                 ..script
             },
         );
+        let (listener, connection, own_session) = (self.clone(), cdp.clone(), session.to_owned());
+        tokio::spawn(async move {
+            if added.await.is_ok() {
+                listener
+                    .watched
+                    .change(|state| enter_loaded_frames(state, &connection, &own_session));
+            }
+        });
         cdp.post(session, page::SetInterceptFileChooserDialogParams::new(true));
         cdp.post(
             session,
             SetAutoAttachParams { flatten: Some(true), ..SetAutoAttachParams::new(true, true) },
         );
         cdp.post(session, runtime::RunIfWaitingForDebuggerParams::default());
+    }
+}
+
+/// Makes our world in each document that was there before the script was added.
+fn enter_loaded_frames(state: &mut State, cdp: &Cdp, session: &str) {
+    let frames = state.tabs.values_mut().flat_map(|tab| &mut tab.frames);
+    for (id, frame) in
+        frames.filter(|(_, frame)| frame.page_session == session && frame.document.is_none())
+    {
+        frame.lacks_script = true;
+        let world = page::CreateIsolatedWorldParams::new(id.clone());
+        cdp.post(
+            session,
+            page::CreateIsolatedWorldParams { world_name: Some(WORLD.into()), ..world },
+        );
     }
 }

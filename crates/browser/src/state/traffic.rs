@@ -1,6 +1,10 @@
 //! A tab's requests, and which of them an action should wait for.
 
-use std::{collections::VecDeque, time::Duration};
+use std::{
+    collections::VecDeque,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    time::Duration,
+};
 
 use reins_tool::shorten;
 use tokio::time::Instant;
@@ -31,6 +35,8 @@ pub(crate) struct Request {
     pub method: String,
     /// Without its query.
     pub url: String,
+    /// Tells requests to one path apart, without keeping their queries.
+    pub address_hash: u64,
     pub kind: String,
     pub status: Option<u64>,
     pub failure: Option<String>,
@@ -114,6 +120,8 @@ impl Traffic {
             session: event.session_id.clone(),
             method: shorten(method, 20),
             url,
+            address_hash: BuildHasherDefault::<DefaultHasher>::new()
+                .hash_one(text(&params["request"]["url"])),
             kind: text(&params["type"]).into(),
             status: None,
             failure: None,

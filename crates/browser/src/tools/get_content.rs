@@ -107,8 +107,10 @@ async fn read_part(
         (None, Some(part)) => (part.document, Read { within: Some(part.id), ..read }),
         (None, None) => (visit.showable_page().await?, read),
     };
-    if document.tab != visit.tab {
-        return Err(Fault::refused("That cursor is from another tab. Read again without one."));
+    if !visit.with_tab(|tab| tab.holds(&document))? {
+        return Err(Fault::refused(
+            "That cursor or ref is stale: it is from another page. Read again without it.",
+        ));
     }
     visit.admit(&document.frame).await?;
     visit.read_page(&document, read).await

@@ -1,0 +1,183 @@
+//! A SOCKS5 proxy on loopback that makes only the connections that a guard admits.
+//!
+//! The client sends the host's name, and the proxy connects to the very addresses that it
+//! checked, so a name cannot be answered one way for the check and another for the connection.
+
+use std::{
+    io,
+    net::{Ipv4Addr, Ipv6Addr, SocketAddr},
+    sync::Arc,
+    time::Duration,
+};
+
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{TcpListener, TcpStream},
+    task::{JoinHandle, JoinSet},
+    time::timeout,
+};
+use url::Url;
+
+use crate::Guard;
+
+const VERSION: u8 = 5;
+const NO_AUTHENTICATION: u8 = 0;
+const CONNECT: u8 = 1;
+const SUCCEEDED: u8 = 0;
+const NOT_ALLOWED: u8 = 2;
+const UNREACHABLE: u8 = 4;
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
+/// For each address, so that a dead IPv6 route leaves time for IPv4.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);
+
+/// The rules for a connection to this address at this moment, or nothing to refuse it outright.
+type Rules = dyn Fn(&Url) -> Option<Guard> + Send + Sync;
+
+/// Dropping it ends the proxy and every connection through it.
+pub struct Proxy {
+    port: u16,
+    task: JoinHandle<()>,
+}
+
+impl Proxy {
+    pub async fn start(
+        rules: impl Fn(&Url) -> Option<Guard> + Send + Sync + 'static,
+    ) -> io::Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+        let port = listener.local_addr()?.port();
+        let rules: Arc<Rules> = Arc::new(rules);
+        let task = tokio::spawn(async move {
+            let mut connections = JoinSet::new();
+            loop {
+                match listener.accept().await {
+                    Ok((client, _)) => drop(connections.spawn(relay(client, rules.clone(), port))),
+                    // Out of descriptors, most likely, until some connection ends.
+                    Err(_) => tokio::time::sleep(Duration::from_millis(100)).await,
+                }
+                while connections.try_join_next().is_some() {}
+            }
+        });
+        Ok(Self { port, task })
+    }
+
+    pub fn port(&self) -> u16 {
+        self.port
+    }
+}
+
+impl Drop for Proxy {
+    fn drop(&mut self) {
+        self.task.abort();
+    }
+}
+
+async fn relay(mut client: TcpStream, rules: Arc<Rules>, own_port: u16) -> io::Result<()> {
+    let reply = |code| [VERSION, code, 0, 1, 0, 0, 0, 0, 0, 0];
+    client.set_nodelay(true)?;
+    let url = timeout(HANDSHAKE_TIMEOUT, destination(&mut client)).await??;
+    let Some(mut guard) = rules(&url) else { return client.write_all(&reply(NOT_ALLOWED)).await };
+    guard.reserved_ports.push(own_port);
+    let Ok(addresses) = guard.addresses(&url).await else {
+        return client.write_all(&reply(NOT_ALLOWED)).await;
+    };
+    let Some(mut server) = connect(&addresses).await else {
+        return client.write_all(&reply(UNREACHABLE)).await;
+    };
+    server.set_nodelay(true)?;
+    client.write_all(&reply(SUCCEEDED)).await?;
+    tokio::io::copy_bidirectional(&mut client, &mut server).await.map(drop)
+}
+
+async fn connect(addresses: &[SocketAddr]) -> Option<TcpStream> {
+    for address in addresses {
+        if let Ok(Ok(server)) = timeout(CONNECT_TIMEOUT, TcpStream::connect(address)).await {
+            return Some(server);
+        }
+    }
+    None
+}
+
+/// The host and port that the client asks for, as a URL.
+async fn destination(client: &mut TcpStream) -> io::Result<Url> {
+    let invalid = || io::Error::from(io::ErrorKind::InvalidData);
+    if client.read_u8().await? != VERSION || !counted(client).await?.contains(&NO_AUTHENTICATION) {
+        return Err(invalid());
+    }
+    client.write_all(&[VERSION, NO_AUTHENTICATION]).await?;
+    let host = match client.read_u32().await?.to_be_bytes() {
+        [VERSION, CONNECT, _, 1] => Ipv4Addr::from(client.read_u32().await?).to_string(),
+        [VERSION, CONNECT, _, 3] => {
+            String::from_utf8(counted(client).await?).map_err(|_| invalid())?
+        }
+        [VERSION, CONNECT, _, 4] => Ipv6Addr::from(client.read_u128().await?).to_string(),
+        _ => return Err(invalid()),
+    };
+    let host = host
+        .parse()
+        .map_or_else(|_| url::Host::parse(&host), |address| Ok(url::Host::Ipv6(address)))
+        .map_err(|_| invalid())?;
+    Url::parse(&format!("http://{host}:{}", client.read_u16().await?)).map_err(|_| invalid())
+}
+
+/// A length byte, then that many bytes.
+async fn counted(client: &mut TcpStream) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; client.read_u8().await?.into()];
+    client.read_exact(&mut bytes).await?;
+    Ok(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::IpAddr;
+
+    use super::*;
+
+    struct AllLoopback;
+
+    #[async_trait::async_trait]
+    impl crate::Resolve for AllLoopback {
+        async fn resolve(&self, _: &str) -> io::Result<Vec<IpAddr>> {
+            Ok(vec![Ipv4Addr::LOCALHOST.into()])
+        }
+    }
+
+    async fn ask(proxy: &Proxy, host: &str, port: u16) -> (u8, TcpStream) {
+        let mut client = TcpStream::connect((Ipv4Addr::LOCALHOST, proxy.port())).await.unwrap();
+        let request = [
+            &[VERSION, 1, 0, VERSION, CONNECT, 0, 3, host.len() as u8],
+            host.as_bytes(),
+            &port.to_be_bytes(),
+        ]
+        .concat();
+        client.write_all(&request).await.unwrap();
+        let mut replies = [0; 12];
+        client.read_exact(&mut replies).await.unwrap();
+        (replies[3], client)
+    }
+
+    #[tokio::test]
+    async fn only_an_allowed_name_reaches_a_private_server() {
+        let server = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.unwrap();
+        let port = server.local_addr().unwrap().port();
+        let guard = Guard {
+            allowed: vec!["allowed.example".parse().unwrap()],
+            reserved_ports: Vec::new(),
+            resolver: Arc::new(AllLoopback),
+        };
+        let proxy = Proxy::start(move |_| Some(guard.clone())).await.unwrap();
+        for (host, port) in [
+            ("rebound.example", port),
+            ("127.0.0.1", port),
+            ("::1", port),
+            ("allowed.example", proxy.port()),
+        ] {
+            assert_eq!(ask(&proxy, host, port).await.0, NOT_ALLOWED, "{host}");
+        }
+
+        let (code, mut client) = ask(&proxy, "allowed.example", port).await;
+        assert_eq!(code, SUCCEEDED);
+        client.write_u8(42).await.unwrap();
+        // The first connection that the server gets is this one, so none of the others was made.
+        assert_eq!(server.accept().await.unwrap().0.read_u8().await.unwrap(), 42);
+    }
+}
