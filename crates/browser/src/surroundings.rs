@@ -56,6 +56,12 @@ impl Surroundings {
         self.guard()?.check(url).await.map_err(refused)
     }
 
+    /// Refuses before a card is shown what needs no name lookup to refuse. A lookup would tell a
+    /// name server whatever the model put in the name, before the user has agreed.
+    pub fn admit_unresolved(&self, url: &Url) -> Result<(), ToolError> {
+        self.guard()?.check_without_lookup(url).map_err(refused)
+    }
+
     /// Whether a document that has loaded may be read and driven. It needs no name lookup to work.
     pub async fn admit_loaded(&self, url: &Url) -> Result<(), ToolError> {
         self.check_block_list(url)?;

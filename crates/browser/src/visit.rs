@@ -1,6 +1,7 @@
 //! One call's use of one tab: its deadline, and what it was approved for.
 
 use std::{
+    collections::HashSet,
     sync::{Arc, MutexGuard},
     time::Duration,
 };
@@ -125,24 +126,29 @@ impl Visit {
     /// The site of a frame that may be read and driven: it, and every frame round it, came from an
     /// address that is neither blocked nor private.
     pub async fn admit(&self, frame: &str) -> Result<Site> {
-        let (site, lineage) = self.with_tab(|tab| {
-            let top = tab.frames.get(&tab.target).filter(|top| !["", "about:blank"].contains(&top.url.as_str()) || top.site().is_some());
-            let top = top.ok_or(Fault::NoPage)?;
-            if top.site().is_none() {
-                return Err(Fault::refused("The tab shows a page that is not http or https, so nothing on it is read or driven. Use browser_navigate."));
+        let (site, sites, unreachable) = self.with_tab(|tab| {
+            let top = tab.frames.get(&tab.target).ok_or(Fault::NoPage)?;
+            match (top.site(), top.url.as_str()) {
+                (Some(_), _) => {}
+                (None, "" | "about:blank") => return Err(Fault::NoPage),
+                (None, _) => return Err(Fault::refused("The tab shows a page that is not http or https, so nothing on it is read or driven. Use browser_navigate.")),
             }
             if let Some((_, refusal)) = tab.lineage(frame).find_map(|frame| frame.refused.as_ref()) {
                 return Err(refusal.clone().into());
             }
-            if let Some(failed) = tab.lineage(frame).find(|frame| frame.unreachable) {
-                return Err(Fault::refused(format!("{} could not be loaded. Try again with browser_navigate.", reins_tool::shorten(&failed.url, 300))));
-            }
-            let lineage: Vec<Site> = tab.lineage(frame).chain([top]).filter_map(|frame| frame.site()).collect();
-            Ok((tab.site(frame).ok_or(Fault::Gone)?, lineage))
+            let sites: HashSet<Site> = tab.lineage(frame).chain([top]).filter_map(|frame| frame.site()).collect();
+            Ok((tab.site(frame).ok_or(Fault::Gone)?, sites, tab.lineage(frame).any(|frame| frame.unreachable)))
         })??;
-        for site in lineage.iter().collect::<std::collections::HashSet<_>>() {
-            let url = site.to_string().parse().map_err(|_| Fault::Gone)?;
-            self.driver.surroundings.admit_loaded(&url).await?;
+        for site in sites {
+            self.driver
+                .surroundings
+                .admit_loaded(&site.to_string().parse().map_err(|_| Fault::Gone)?)
+                .await?;
+        }
+        if unreachable {
+            return Err(Fault::refused(format!(
+                "The page from {site} could not be loaded. Try again with browser_navigate."
+            )));
         }
         Ok(site)
     }

@@ -109,20 +109,24 @@ impl Guard {
     /// Where to connect for a URL that passes the check.
     pub async fn addresses(&self, url: &Url) -> Result<Vec<SocketAddr>, Refusal> {
         let (host, port) = endpoint(url)?;
-        let addresses = match &host {
-            Host::Ipv4(address) => vec![IpAddr::V4(*address)],
-            Host::Ipv6(address) => vec![IpAddr::V6(*address)],
-            // Browsers answer for these names themselves, whatever DNS says.
-            Host::Domain(name) if name == "localhost" || name.ends_with(".localhost") => {
-                vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()]
-            }
-            Host::Domain(name) => self.resolver.resolve(name).await.unwrap_or_default(),
+        let addresses = match known_addresses(&host) {
+            Some(addresses) => addresses,
+            None => self.resolver.resolve(&host.to_string()).await.unwrap_or_default(),
         };
         if addresses.is_empty() {
             return Err(Refusal::Unresolved(host.to_string()));
         }
         let peers = addresses.into_iter().map(|address| SocketAddr::new(address, port));
         peers.map(|peer| self.check_connected(url, peer).map(|()| peer)).collect()
+    }
+
+    /// The part of the check that asks no name server.
+    pub fn check_without_lookup(&self, url: &Url) -> Result<(), Refusal> {
+        let (host, port) = endpoint(url)?;
+        known_addresses(&host)
+            .into_iter()
+            .flatten()
+            .try_for_each(|address| self.check_connected(url, SocketAddr::new(address, port)))
     }
 
     /// Checks the address that a request for `url` really reached.
@@ -140,6 +144,18 @@ impl Guard {
             .iter()
             .any(|allowed| allowed.host == host && allowed.port.is_none_or(|only| only == port));
         if allowed || is_public(address) { Ok(()) } else { Err(Refusal::Private(host.to_string())) }
+    }
+}
+
+fn known_addresses(host: &Host) -> Option<Vec<IpAddr>> {
+    match host {
+        Host::Ipv4(address) => Some(vec![(*address).into()]),
+        Host::Ipv6(address) => Some(vec![(*address).into()]),
+        // Browsers answer for these names themselves, whatever DNS says.
+        Host::Domain(name) if name == "localhost" || name.ends_with(".localhost") => {
+            Some(vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()])
+        }
+        Host::Domain(_) => None,
     }
 }
 

@@ -24,7 +24,11 @@ function showsText(text: string, within: Element | null): boolean {
   if (within && surfaceOf(within) && loosePattern(text).test(nameOf(within, "generic")))
     return true;
   const allowance = new Allowance({ maxChars: 2, maxElements: 1 });
-  fillWithMatches(allowance, { ...startSearch(text, within), role: undefined }, undefined);
+  fillWithMatches(
+    allowance,
+    { ...startSearch(text, within), role: undefined, frames: false },
+    undefined,
+  );
   return allowance.items.length > 0;
 }
 

@@ -26,6 +26,8 @@ const ROLE_WORDS =
 export interface Search {
   pattern: RegExp;
   role: string | undefined;
+  /** Whether every frame counts as a match, for the driver to search in its turn. */
+  frames: boolean;
   /** Shared by all cursors of one search, and extended as they need more. */
   blocks: Node[];
   source: Iterator<Node>;
@@ -112,7 +114,7 @@ function* blocksFor(
   discoverRoots(MAX_DISCOVERY);
   const limit = part ?? modal;
   for (const root of knownRoots()) if (!limit || isWithin(root.host, limit)) yield* fresh(root);
-  // The driver searches each frame in turn, and drops those with no match.
+
   for (const root of [limit ?? document, ...knownRoots()]) {
     for (const frame of dom.queryAll(root, "iframe,frame")) {
       if (!climb(frame, (at) => seen.has(at)) && (!limit || isWithin(frame, limit))) yield frame;
@@ -136,6 +138,7 @@ function newSearch(text: string, part: Element | null): Search {
   return {
     pattern,
     role,
+    frames: true,
     blocks: [],
     source: blocksFor(query, pattern, role, part),
     index: 0,
@@ -143,9 +146,9 @@ function newSearch(text: string, part: Element | null): Search {
   };
 }
 
-function isMatch(item: Item, { pattern, role }: Search): boolean {
+function isMatch(item: Item, { pattern, role, frames }: Search): boolean {
   if (item.kind === "text") return pattern.test(item.text);
-  if (item.role === "frame") return true;
+  if (item.role === "frame") return frames;
   const { element } = item;
   const texts = [
     nameOf(element, item.role),

@@ -146,7 +146,7 @@ impl Visit {
         let sites: Vec<_> = self.with_tab(|tab| {
             tab.frames
                 .values()
-                .filter(|frame| frame.document.is_some())
+                .filter(|frame| frame.document.is_some() && !frame.unreachable)
                 .filter_map(|frame| frame.site())
                 .collect()
         })?;

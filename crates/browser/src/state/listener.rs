@@ -75,27 +75,32 @@ impl Listener {
         let Err(refusal) = verdict else {
             return cdp.post(&session_id, ContinueRequestParams::new(request));
         };
-        self.watched.change(|state| {
-            let Some(tab) =
-                state.tabs.values_mut().find(|tab| tab.target == text(&params["frameId"]))
-            else {
-                return;
-            };
-            if tab.untold {
-                cdp.post("", CloseTargetParams::new(tab.target.clone()));
-                let number = tab.number;
-                state.tabs.remove(&number);
-                state.notice(format!("A new tab was refused. {refusal}"));
-            } else {
-                tab.refusal = Some(refusal);
-            }
-        });
-        // Any other reason would replace the page with an error page.
-        cdp.post(&session_id, FailRequestParams::new(request, ErrorReason::Aborted));
+        let is_main_frame = self
+            .watched
+            .change(|state| state.refuse_navigation(&cdp, text(&params["frameId"]), refusal));
+        // Aborting keeps the page where it is; a frame gets an error page, so that it ends loading.
+        let reason =
+            if is_main_frame { ErrorReason::Aborted } else { ErrorReason::BlockedByClient };
+        cdp.post(&session_id, FailRequestParams::new(request, reason));
     }
 }
 
 impl State {
+    /// Returns whether the frame is a tab's main one.
+    fn refuse_navigation(&mut self, cdp: &Cdp, frame: &str, refusal: ToolError) -> bool {
+        let Some(tab) = self.tabs.values_mut().find(|tab| tab.target == frame) else {
+            return false;
+        };
+        if tab.untold {
+            cdp.post("", CloseTargetParams::new(frame.to_owned()));
+            self.tabs.retain(|_, tab| tab.target != frame);
+            self.notice(format!("A new tab was refused. {refusal}"));
+        } else {
+            tab.refusal = Some(refusal);
+        }
+        true
+    }
+
     pub fn notice(&mut self, line: String) {
         const MOST: usize = 5;
         if self.notices.len() < MOST && !self.notices.contains(&line) {

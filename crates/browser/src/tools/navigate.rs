@@ -60,6 +60,7 @@ pub(super) fn open(
     common: Common,
 ) -> Result<Prepared> {
     let (url, site) = parse_url(address)?;
+    browser.surroundings.admit_unresolved(&url)?;
     let new_tab = tier == Tier::Control;
     let name = shorten(&format!("{}{}", site.short(), url.path().trim_end_matches('/')), 80);
     let summary =

@@ -1,0 +1,95 @@
+# Installs what is missing. Sourced by scripts/start and scripts/test, from the repository's root.
+
+BUILD_PACKAGES=(build-essential ca-certificates curl pkg-config xz-utils libdbus-1-dev libgtk-3-dev
+  libssl-dev libwebkit2gtk-4.1-dev)
+TEST_PACKAGES=(chromium dbus-x11 fonts-dejavu-core gnome-keyring openbox procps webkit2gtk-driver
+  xauth xdotool xvfb)
+BROWSERS=(google-chrome google-chrome-stable chromium chromium-browser microsoft-edge brave-browser)
+RUST_MINOR=95
+NODE_RELEASE=v22.20.0
+
+PATH=$PWD/.tools/bin:$PWD/.tools/node/bin:${CARGO_HOME:-$HOME/.cargo}/bin:$PATH
+
+has() { command -v "$1" >/dev/null; }
+
+fail() {
+  echo "$*" >&2
+  exit 1
+}
+
+install_packages() {
+  if ! has apt-get; then
+    [[ $(uname) != Linux ]] || echo "Without apt, install your system's equivalents of: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}"
+}
+
+install_browser() {
+  local browser
+  for browser in "${BROWSERS[@]}" "${REINS_BROWSER_EXECUTABLE:-chromium}"; do
+    ! has "$browser" || return 0
+  done
+  if [[ $(uname) == Darwin ]]; then
+    for browser in "Google Chrome" Chromium "Microsoft Edge" "Brave Browser"; do
+      [[ ! -d /Applications/$browser.app ]] || return 0
+    done
+    echo "Install Chrome, Chromium, Edge or Brave for Reins to drive." >&2
+  else
+    install_packages chromium
+  fi
+}
+
+install_rust() {
+  has cargo || curl --proto '=https' -fsS https://sh.rustup.rs | sh -s -- -y --no-modify-path
+  local minor
+  minor=$(rustc --version | cut -d. -f2)
+  ((minor >= RUST_MINOR)) || fail "Reins needs Rust 1.$RUST_MINOR or later. Run: rustup update stable"
+}
+
+# Distributions ship a Node that is too old for Vite, so this one goes in .tools.
+install_node() {
+  local recent='const [a, b] = process.versions.node.split(".").map(Number);
+    process.exit(a > 22 || (a === 22 && b >= 13) || (a === 20 && b >= 19) ? 0 : 1)'
+  has node && has npm && node -e "$recent" && return
+  local cpu archive release=https://nodejs.org/dist/$NODE_RELEASE
+  cpu=$(uname -m | sed 's/x86_64/x64/; s/aarch64/arm64/')
+  archive=node-$NODE_RELEASE-$(uname | tr '[:upper:]' '[:lower:]')-$cpu.tar.xz
+  echo "Installing Node $NODE_RELEASE in .tools" >&2
+  mkdir -p .tools/node
+  curl -fsS -o ".tools/$archive" "$release/$archive"
+  curl -fsS "$release/SHASUMS256.txt" | grep " $archive\$" | (cd .tools && shasum -a 256 -c -)
+  tar -xJf ".tools/$archive" -C .tools/node --strip-components 1
+  rm ".tools/$archive"
+  hash -r
+}
+
+install_ui_packages() {
+  [[ node_modules/.package-lock.json -nt package-lock.json ]] ||
+    npm ci --include=dev --no-audit --no-fund --loglevel error
+}
+
+set_up_to_build() {
+  install_packages "${BUILD_PACKAGES[@]}"
+  install_rust
+  install_node
+  install_ui_packages
+}
+
+set_up_to_test() {
+  [[ $(uname) == Linux ]] || fail "The end-to-end tests run on Linux only. Here, run: cargo test --workspace"
+  install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
+  set_up_to_build
+  cargo clippy --version >/dev/null 2>&1 && cargo fmt --version >/dev/null 2>&1 ||
+    rustup component add clippy rustfmt
+  [[ -x .tools/bin/tauri-driver ]] ||
+    cargo install tauri-driver --version 2.1.0 --locked --debug --root .tools
+}
