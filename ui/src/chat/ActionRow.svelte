@@ -10,7 +10,7 @@
   import Verbatim from "../common/Verbatim.svelte";
   import type { ActionView } from "../protocol";
   import ActionDetails from "./ActionDetails.svelte";
-  import { STATUS_LABELS } from "./actionStatus";
+  import { reasonOf, STATUS_LABELS } from "./actionStatus";
   import RefusedHost from "./RefusedHost.svelte";
 
   const ICONS = {
@@ -26,6 +26,7 @@
   let { action, allowedHosts }: { action: ActionView; allowedHosts: string[] } = $props();
   let open = $state(false);
   const Icon = $derived(ICONS[action.status]);
+  const reason = $derived(reasonOf(action));
 </script>
 
 <div class="action {action.status}">
@@ -46,7 +47,11 @@
       <RefusedHost host={action.refusedHost} allowed={allowedHosts.includes(action.refusedHost)} />
     </div>
   {/if}
-  {#if open}<div class="under"><ActionDetails {action} /></div>{/if}
+  {#if open}
+    <div class="under"><ActionDetails {action} /></div>
+  {:else if reason !== null}
+    <div class="under"><p class="reason hint"><Verbatim text={reason} /></p></div>
+  {/if}
 </div>
 
 <style>
@@ -75,8 +80,8 @@
   }
 
   .unknown {
-    margin: 6px -7px;
-    padding-block: 3px;
+    margin: 6px 0;
+    padding: 3px 1px;
     border: 1px solid var(--tan);
     border-radius: var(--radius);
     background: var(--tan-wash);
@@ -128,6 +133,15 @@
 
   .chevron.open {
     transform: rotate(90deg);
+  }
+
+  .reason {
+    display: -webkit-box;
+    margin-top: -5px;
+    overflow: hidden;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 4;
+    line-clamp: 4;
   }
 
   .under {

@@ -9,9 +9,7 @@
 
 <div class="stack">
   {#if allowed}
-    <Callout level="success" role="status">
-      <strong>{host}</strong> is allowed. Ask Reins to try again.
-    </Callout>
+    <p class="hint" role="status">{host} is allowed now, so a new try can reach it.</p>
   {:else}
     <Callout level="info">
       This is a private address, which Reins reaches only if you allow it.

@@ -1,4 +1,4 @@
-import type { ActionStatus } from "../protocol";
+import type { ActionStatus, ActionView } from "../protocol";
 
 export const STATUS_LABELS: Record<ActionStatus, string> = {
   waiting: "Waiting",
@@ -9,3 +9,11 @@ export const STATUS_LABELS: Record<ActionStatus, string> = {
   notStarted: "Not started",
   unknown: "Outcome unknown",
 };
+
+/** Why an action did not happen, where its row says so in no other way. */
+export function reasonOf({ status, rule, result, refusedHost }: ActionView): string | null {
+  if (refusedHost !== null) return null;
+  if (status === "denied") return rule;
+  if (status !== "failed" && status !== "notStarted") return null;
+  return result?.trim().split("\n")[0] || null;
+}

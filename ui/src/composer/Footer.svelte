@@ -19,10 +19,10 @@
   </button>
   <span aria-hidden="true">·</span>
   <span class="mode">{MODES[session.mode].label} mode</span>
-  <span class="tokens" title="{session.inputTokens} tokens in, {session.outputTokens} out">
-    {compact.format(session.inputTokens)} in · {compact.format(session.outputTokens)} out
-    <span class="visually-hidden">tokens</span>
-  </span>
+  {#if session.inputTokens + session.outputTokens > 0}
+    <span class="tokens" title="{session.inputTokens} tokens in, {session.outputTokens} out">
+      {compact.format(session.inputTokens)} tokens in · {compact.format(session.outputTokens)} out
+    </span>{/if}
 </footer>
 
 <style>

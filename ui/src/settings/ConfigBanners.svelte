@@ -18,14 +18,16 @@
 
 {#snippet whereabouts(shown: (string | null)[])}
   {#if task.error !== null && !shown.includes(task.error)}<p>{task.error}</p>{/if}
-  <code class="muted">{settings.configPath}</code>
+  {#if !shown.some((text) => text?.includes(settings.configPath))}
+    <code class="muted">{settings.configPath}</code>
+  {/if}
 {/snippet}
 
 {#if settings.configError !== null || warnings.length > 0}
   <div class="column">
     {#if settings.configError !== null}
       <Callout level="error" role="alert" actions={reload}>
-        <strong>The config cannot be read. Nothing runs or is saved until it is fixed.</strong>
+        <strong>The config cannot be read</strong>
         <p>{settings.configError}</p>
         {@render whereabouts([settings.configError])}
       </Callout>
