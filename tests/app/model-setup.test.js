@@ -1,0 +1,107 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readdir, readFile, stat } from "node:fs/promises";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { test } from "node:test";
+import { setUp, stepsOf } from "../support/app/index.js";
+import { newConversation, rejected, say } from "../support/model/index.js";
+
+const WRONG_KEY = "sk-wrong-7d1e5a90c3b2f648";
+
+async function filesHolding(folder, text) {
+  const found = [];
+  for (const name of await readdir(folder, { recursive: true })) {
+    const path = join(folder, name);
+    if ((await stat(path)).isFile() && (await readFile(path)).includes(text)) found.push(name);
+  }
+  return found;
+}
+
+/** Holds its port, so that nothing else can answer there, and hangs up on every caller. */
+async function startDeadServer(t) {
+  const server = createServer((socket) => socket.resetAndDestroy()).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  t.after(() => server.close());
+  return `http://127.0.0.1:${server.address().port}/v1`;
+}
+
+test("a model is set up in the window, with nothing in the environment", async (t) => {
+  const { start, model, desktop, home } = await setUp(t, { protocol: "openai-compatible" });
+  const step = stepsOf(t);
+  let app = await start({});
+
+  async function enter(baseUrl, key) {
+    await app.click("radio", "OpenAI-compatible");
+    await app.fill("Base URL", baseUrl);
+    await app.fill("API key", key);
+  }
+
+  await step("sending with no model names the cause and keeps the message", async () => {
+    await app.click("button", "Skip for now");
+    await app.type("Say hello");
+    await app.find("alert", /No model is set up.*\/model/);
+    assert.equal(await app.draft(), "Say hello");
+  });
+
+  await step("List models offers what the server has", async () => {
+    await app.click("button", "Model: No model");
+    await enter(model.baseUrl, model.key);
+    await app.click("button", "List models");
+    await app.click("option", model.id);
+    assert.equal((await app.find("textbox", "Model")).value, model.id);
+  });
+
+  await step("Test connection tells a wrong key from an unreachable server", async () => {
+    model.add(rejected("key"));
+    await enter(model.baseUrl, WRONG_KEY);
+    await app.click("button", "Test connection");
+    await app.find("alert", /401.*did not accept the API key/);
+
+    const deadUrl = await startDeadServer(t);
+    await enter(deadUrl, WRONG_KEY);
+    await app.click("button", "Test connection");
+    await app.find("alert", /Cannot reach the model/, ({ text }) => text.includes(deadUrl));
+  });
+
+  await step("Test connection succeeds with the right key", async () => {
+    model.add(say("OK"));
+    await enter(model.baseUrl, model.key);
+    await app.click("button", "Test connection");
+    await app.find("status", /^Connected/);
+    assert.equal(model.requests.length, 1);
+  });
+
+  await step("with no keychain, Save says what to do and saves nothing", async () => {
+    await app.click("button", "Save");
+    await app.find("alert", /keychain cannot be used.*REINS_API_KEY/);
+    await app.quit();
+    assert.deepEqual(await filesHolding(home, model.key), []);
+
+    await desktop.startKeychain();
+    app = await start({});
+    await app.find("heading", "Welcome to Reins");
+  });
+
+  await step("Save puts the key in the keychain", async () => {
+    assert.equal(await desktop.countSecrets("Reins"), 0);
+    await enter(model.baseUrl, model.key);
+    await app.fill("Model", model.id);
+    await app.click("button", "Save");
+    await app.find("button", `Model: ${model.id}`);
+    assert.equal(await desktop.countSecrets("Reins"), 1);
+  });
+
+  await step("the key is used after a restart, and is in no file", async () => {
+    await app.quit();
+    app = await start({});
+    model.add(newConversation, say("Hello."));
+    await app.send("Say hello");
+    await app.finished("Hello.");
+    assert.equal(model.requests.at(-1).headers.authorization, `Bearer ${model.key}`);
+
+    await app.quit();
+    assert.notDeepEqual(await filesHolding(home, "Say hello"), [], "the search is blind");
+    for (const key of [model.key, WRONG_KEY]) assert.deepEqual(await filesHolding(home, key), []);
+  });
+});

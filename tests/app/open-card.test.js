@@ -1,0 +1,73 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { navigate } from "../cli/steps.js";
+import { BROWSER_READY, setUp, stepsOf } from "../support/app/index.js";
+import { call, say } from "../support/model/index.js";
+
+const click = (name) => (request) => call("browser_click", { ref: request.ref("button", name) });
+
+test("what changes while a card is open still counts", async (t) => {
+  const { start, model, site } = await setUp(t, { config: BROWSER_READY });
+  const step = stepsOf(t);
+  const app = await start();
+
+  async function askToArchive(reply) {
+    model.add(click("Archive"), say(reply));
+    await app.send("Archive it");
+    await app.card(/“Archive”/);
+  }
+
+  async function assertRefused(reply, reason) {
+    await app.finished(reply);
+    assert.match(model.requests.at(-1).lastResult.text, reason);
+    assert.deepEqual(await site.seen("click"), []);
+  }
+
+  await step("a target that went stale is refused after approval", async () => {
+    model.add(navigate(site.url("/reused.html")), click("Follow"), say("It changed."));
+    await app.send("Follow them");
+    await app.answer(/Open/, "Allow once");
+    await app.card(/“Follow”/);
+    await site.tell("rename");
+    await app.answer(/“Follow”/, "Allow once");
+    await assertRefused("It changed.", /stale[^]*Unfollow/i);
+    await app.find("button", /“Follow”.* Not started$/);
+  });
+
+  await step("blocking the site denies the call", async () => {
+    const { host } = new URL(site.origin);
+    await askToArchive("It is blocked.");
+    await app.openSettings("Permissions");
+    await app.fill("Site to block", host);
+    await app.click("button", "Block site");
+    await app.find("region", "Blocked sites", ({ text }) => text.includes(host));
+    await app.closeDialog();
+    await app.answer(/“Archive”/, "Allow once");
+    await assertRefused("It is blocked.", /denied[^]*block list/);
+
+    await app.openSettings("Permissions");
+    await app.click("button", `Remove ${host}`);
+    await app.gone("button", `Remove ${host}`);
+    await app.closeDialog();
+  });
+
+  await step("changing to plan-only denies the call, and the next with no card", async () => {
+    await askToArchive("Only planning.");
+    await app.send("/mode plan-only");
+    await app.answer(/“Archive”/, "Allow once");
+    await assertRefused("Only planning.", /denied[^]*plan-only/);
+
+    model.add(click("Archive"), say("Still planning."));
+    await app.send("Try anyway");
+    await assertRefused("Still planning.", /denied[^]*plan-only/);
+    await app.send("/mode edits");
+  });
+
+  await step("turning the browser off denies the call", async () => {
+    await askToArchive("The browser is off.");
+    await app.send("/browser off");
+    await app.answer(/“Archive”/, "Allow once");
+    await assertRefused("The browser is off.", /denied[^]*browser is off/);
+    assert.equal((await app.all("button", / Denied$/)).length, 4);
+  });
+});

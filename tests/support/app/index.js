@@ -1,0 +1,58 @@
+import { startModel } from "../model/index.js";
+import { sandbox } from "../sandbox.js";
+import { startSite } from "../site.js";
+import { chatOf } from "./chat.js";
+import { startDesktop } from "./desktop.js";
+import { openWindow } from "./window.js";
+
+/** A config for tests that are not about turning the browser on. */
+export const BROWSER_READY = {
+  network: { allowHosts: ["127.0.0.1"] },
+  tools: { browser: { enabled: true, mode: "headless" } },
+};
+
+/** A sandbox, a desktop, a scripted model and the fixture site, all ended with the test. */
+export async function setUp(t, { config, protocol } = {}) {
+  const endings = [];
+  const atEnd = (ending) => endings.unshift(ending);
+  t.after(async () => {
+    const failures = [];
+    for (const ending of endings) await ending().catch((error) => failures.push(error));
+    // A test that has already failed would hide these, the likelier cause.
+    for (const failure of failures) t.diagnostic(failure.message);
+    if (failures.length > 0) throw failures[0];
+  });
+
+  const box = await sandbox({ config });
+  atEnd(box.remove);
+  const model = await startModel({ protocol });
+  atEnd(model.close);
+  const site = await startSite();
+  atEnd(site.close);
+  const desktop = await startDesktop({ ...box.env, REINS_WORKSPACE: box.workspace }, atEnd);
+
+  return {
+    home: box.home,
+    model,
+    site,
+    desktop,
+
+    /** Starts the app. Unless `env` is given, the environment chooses the scripted model. */
+    async start(env = model.env) {
+      const window = await openWindow(desktop, env, atEnd);
+      return { ...window, ...chatOf(window) };
+    },
+  };
+}
+
+/** Runs steps that build on each other as subtests, and stops at the first that fails. */
+export function stepsOf(t) {
+  return async (name, body) => {
+    let passed = false;
+    await t.test(name, async () => {
+      await body();
+      passed = true;
+    });
+    if (!passed) throw new Error(`The steps after "${name}" depend on it`);
+  };
+}

@@ -1,0 +1,43 @@
+/**
+ * Runs in the page. Describes what a user can reach with this role: whatever is rendered, and not
+ * behind a modal dialog.
+ */
+export function describeRole(role) {
+  const implicit = {
+    article: "article",
+    button: "button",
+    dialog: "dialog",
+    heading: "h1, h2, h3",
+    img: "img",
+    listitem: "li",
+    main: "main",
+    navigation: "nav",
+    radio: "input[type=radio]",
+    region: "section[aria-labelledby]",
+    textbox: "textarea, input:not([type=radio], [type=search])",
+  };
+  const tidy = (text) => text.replace(/\s+/g, " ").trim();
+  const nameOf = (element) =>
+    element
+      .getAttribute("aria-labelledby")
+      ?.split(" ")
+      .map((id) => document.getElementById(id).textContent)
+      .join(" ") ??
+    element.getAttribute("aria-label") ??
+    element.getAttribute("alt") ??
+    element.innerText;
+
+  const modal = [...document.querySelectorAll("dialog[open]")].at(-1);
+  const selector = `[role=${role}], :is(${implicit[role] ?? ":not(*)"}):not([role])`;
+  return [...document.querySelectorAll(selector)]
+    .filter((element) => element.getClientRects().length > 0 && (modal?.contains(element) ?? true))
+    .map((element) => ({
+      element,
+      name: tidy(nameOf(element)),
+      text: tidy(element.innerText),
+      value: element.value,
+      disabled: element.disabled === true,
+      checked: element.checked ?? element.getAttribute("aria-checked") === "true",
+      busy: element.getAttribute("aria-busy") === "true",
+    }));
+}
