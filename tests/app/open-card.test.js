@@ -34,6 +34,20 @@ test("what changes while a card is open still counts", async (t) => {
     await app.find("button", /“Follow”.* Not started$/);
   });
 
+  await step("a reload is refused once the tab shows another page", async () => {
+    model.add(navigate(site.url("/repeat.html")), call("browser_navigate", { action: "reload" }));
+    model.add(navigate(site.url("/reused.html")), say("It moved."));
+    await app.send("Reload it");
+    await app.answer(/Open/, "Allow once");
+    await app.card(/Reload/);
+    await site.tell("leave", site.url("/ledger.html"));
+    await app.answer(/Reload/, "Allow once");
+    await app.answer(/Open/, "Allow once");
+    await app.finished("It moved.");
+    assert.match(model.requests.at(-2).lastResult.text, /stale/);
+    assert.equal(site.requests.filter(({ path }) => path === "/ledger.html").length, 1);
+  });
+
   await step("blocking the site denies the call", async () => {
     const { host } = new URL(site.origin);
     await askToArchive("It is blocked.");

@@ -1,7 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ref } from "../support/mcp.js";
-import { assertHolds, promptly, sharedReins } from "./harness.js";
+import { ref, tab } from "../support/mcp.js";
+import {
+  assertHolds,
+  assertLacks,
+  ownReins,
+  promptly,
+  sharedReins,
+  siteFor,
+  withQuery,
+} from "./harness.js";
 
 const setUp = sharedReins();
 const QUESTION = "Discard the draft?";
@@ -115,7 +123,9 @@ for (const [way, tool, input] of [
       text: "Dear Ada",
     });
 
-    assertHolds(await reins.call(tool, input(site)), "beforeunload");
+    const held = await reins.call(tool, input(site));
+    assertHolds(held, "beforeunload");
+    assert.equal(held.isError, tool === "navigate", "a click happened, but a navigation did not");
     await reins.ok("dialog", { action: "dismiss" });
     assert.equal(await site.tell("value", "draft"), "Dear Ada");
 
@@ -124,3 +134,36 @@ for (const [way, tool, input] of [
     assertHolds(await reins.ok("wait_for", { text: "bookbinding" }), "found: true");
   });
 }
+
+test("a tab with unsaved text is closed only once its dialog is accepted", async (t) => {
+  const { reins, site, open } = await ownReins(t);
+  await open("/unsaved.html");
+  await reins.ok("type", { selector: "#draft", text: "Dear Ada" });
+  const close = {
+    action: "close",
+    tab: tab(await reins.ok("tabs", { action: "list" }), "Unsaved"),
+  };
+
+  await reins.refused("tabs", close, /unsaved changes/);
+  await reins.ok("dialog", { action: "dismiss" });
+  assert.equal(await site.tell("value", "draft"), "Dear Ada");
+
+  await reins.refused("tabs", close, /unsaved changes/);
+  await reins.ok("dialog", { action: "accept" });
+  assertLacks(await reins.ok("tabs", { action: "list" }), "Unsaved");
+});
+
+test("a dialog's words are not shown from a site that may not be read", async (t) => {
+  const other = await siteFor(t, { host: "127.0.0.2" });
+  const { reins, site } = await ownReins(t, ({ origin }) => ({
+    allow: [`control@${origin}`],
+    args: ["--mode", "cautious"],
+  }));
+  const url = site.url(withQuery("/redirect", { to: other.url("/dialogs.html?alert") }));
+
+  const arrived = await reins.call("navigate", { url });
+  for (const result of [arrived, await reins.call("click", { selector: "#discard" })]) {
+    assertHolds(result, "Dialog open");
+    assertLacks(result, "Welcome back");
+  }
+});

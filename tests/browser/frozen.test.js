@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ref } from "../support/mcp.js";
 import { until } from "../support/until.js";
-import { assertHolds, ownReins, within } from "./harness.js";
+import { assertHolds, assertLacks, ownReins, within } from "./harness.js";
 
 test("a frozen page is named within 5 s, and a refused click does not land later", async (t) => {
   const { reins, site, open } = await ownReins(t);
@@ -26,4 +26,27 @@ test("a click that freezes the page says so, and reset gets out", async (t) => {
   assert.match((await reins.call("click", { ref: spin })).text, /not responding/i);
   await reins.ok("reset");
   assertHolds(await open("/signup.html"), 'button "Save"');
+});
+
+test("navigating replaces a tab that is frozen, and keeps one that has thawed", async (t) => {
+  const { reins, site, open } = await ownReins(t);
+  async function freeze() {
+    await site.tell("freeze");
+    await until("the page to freeze", () => site.isHeld("freeze"));
+    await reins.refused("get_content", { timeoutMs: 1000 }, /not responding/i);
+  }
+
+  await open("/frozen.html");
+  await freeze();
+  await site.release("freeze");
+  await site.waitFor("thawed");
+  assertLacks(await open("/frozen.html?again"), "took its place");
+
+  await freeze();
+  assertHolds(
+    await open("/signup.html"),
+    'button "Save"',
+    "Tab t1 had frozen",
+    "t2 took its place",
+  );
 });

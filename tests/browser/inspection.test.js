@@ -31,12 +31,14 @@ test("a performance trace is saved as an artifact", async (t) => {
   await reins.refused("diagnostics", { action: "stop_trace" }, /trace/i);
 
   await reins.ok("diagnostics", { action: "start_trace" });
-  await reins.ok("click", { selector: "#count" });
+  await reins.ok("click", { selector: "#account" });
   const stopped = await reins.ok("diagnostics", { action: "stop_trace" });
 
   const [path] = /\.reins\/browser\/\S+\.json/.exec(stopped.text) ?? assert.fail(stopped.text);
-  const trace = JSON.parse(await readFile(join(reins.workspace, path), "utf8"));
-  assert.ok((trace.traceEvents ?? trace).length > 0);
+  const trace = { text: await readFile(join(reins.workspace, path), "utf8") };
+  assert.ok(JSON.parse(trace.text).traceEvents.length > 0);
+  assertHolds(trace, "/account");
+  assertLacks(trace, ...IN_TRANSIT, "no-store");
   assertHolds(await reins.ok("artifacts", { action: "list" }), basename(path));
 });
 

@@ -3,7 +3,7 @@ import { readFile, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { ANY, ref } from "../support/mcp.js";
-import { assertLacks, ownReins, sharedReins } from "./harness.js";
+import { assertHolds, assertLacks, ownReins, sharedReins } from "./harness.js";
 
 const setUp = sharedReins();
 const PREFILLED = "fixture-prefilled";
@@ -69,4 +69,20 @@ test("no key enters a password field that already has the focus", async (t) => {
 
   await reins.refused("press_key", { key: "g" }, /password/i);
   assert.deepEqual(await site.seen("input"), []);
+});
+
+test("a password that a form put in the address is masked", async (t) => {
+  const { reins, open } = await ownReins(t);
+  const entered = await reins.ok("click", {
+    ref: ref(await open("/repeat.html"), "button", "Enter"),
+  });
+
+  assertHolds(entered, "password=[redacted]");
+  for (const result of [
+    entered,
+    await reins.ok("tabs", { action: "list" }),
+    await reins.ok("frames"),
+  ]) {
+    assertLacks(result, "fixture-password-in-address");
+  }
 });

@@ -61,6 +61,15 @@ test("HTML5 drag and drop works by refs", async (t) => {
   assert.deepEqual(await site.seen("dropped"), [{ card: "report", on: "done" }]);
 });
 
+test("a drop lands on its target, not on what covers the middle of it", async (t) => {
+  const { reins, site, open } = await setUp(t);
+  await open("/drag.html");
+  await site.tell("cover-middle");
+
+  await reins.ok("drag", { from: { selector: "#card" }, to: { selector: "#done" } });
+  assert.deepEqual(await site.seen("dropped"), [{ card: "report", on: "done" }]);
+});
+
 test("a drag that the page follows by pointer events works", async (t) => {
   const { reins, site, open } = await setUp(t);
   await open("/drag.html");

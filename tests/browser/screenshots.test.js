@@ -91,3 +91,11 @@ test("artifacts deletes nothing outside its folder", async (t) => {
   }
   assert.ok(existsSync(path));
 });
+
+test("a picture that does not compress is shrunk to what providers take", async (t) => {
+  const { reins, open } = await setUp(t);
+  await open("/noise.html");
+
+  const { images } = await reins.ok("screenshot", { fullPage: true, timeoutMs: 30_000 });
+  assert.ok(images[0].length > 1e6 && images[0].length <= 3.5e6, `${images[0].length} bytes`);
+});

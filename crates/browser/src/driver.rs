@@ -8,9 +8,10 @@ use std::{
 use chromiumoxide::{
     cdp::browser_protocol::{
         browser::{SetDownloadBehaviorBehavior, SetDownloadBehaviorParams},
-        page::BringToFrontParams,
+        page::{BringToFrontParams, CloseParams},
         target::{CloseTargetParams, CreateTargetParams, SetDiscoverTargetsParams},
     },
+    cdp::js_protocol::runtime::EvaluateParams,
     types::Command,
 };
 use reins_host::Supervised;
@@ -30,6 +31,8 @@ use crate::{
 
 pub(crate) const MAX_TABS: usize = 50;
 const BROWSER_TIMEOUT: Duration = Duration::from_secs(15);
+const PING_TIMEOUT: Duration = Duration::from_millis(500);
+const UNLOAD_TIMEOUT: Duration = Duration::from_secs(2);
 /// The user's Chrome holds the handshake until they answer its prompt.
 const CONSENT_TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -171,7 +174,39 @@ impl Driver {
         Ok(())
     }
 
+    /// Whether the tab has crashed, or missed its last call and does not answer now either.
+    pub async fn is_dead(&self, number: u64) -> bool {
+        let session = match self.state().usable_tab(number) {
+            Ok(tab) if tab.unresponsive => tab.session.clone(),
+            Ok(_) => return false,
+            Err(fault) => return matches!(fault, Fault::Crashed),
+        };
+        timeout(PING_TIMEOUT, self.cdp.send(&session, EvaluateParams::new("0"))).await.is_err()
+    }
+
+    /// Closes a tab as a person would. A page that objects is selected, and its dialog is the error.
     pub async fn close_tab(&self, number: u64) -> Result<()> {
+        if let Ok(tab) = self.state().usable_tab(number) {
+            self.cdp.post(&tab.session, CloseParams::default());
+        }
+        let answered = |state: &mut State| state.usable_tab(number).err();
+        self.watched.until(Instant::now() + UNLOAD_TIMEOUT, answered).await;
+        let objects = self.state().tab(number).map(|tab| tab.asks_to_stay());
+        match objects {
+            Ok(true) => {
+                self.select_tab(number)?;
+                Err(Fault::failed(format!(
+                    "Tab t{number} has unsaved changes, so it is not closed yet. It is now selected: answer its beforeunload dialog with browser_dialog."
+                )))
+            }
+            Ok(false) => self.discard_tab(number).await,
+            Err(Fault::TabClosed) => Ok(()),
+            Err(fault) => Err(fault),
+        }
+    }
+
+    /// Closes a tab without asking its page.
+    pub async fn discard_tab(&self, number: u64) -> Result<()> {
         let target = self.state().tab(number)?.target.clone();
         self.command(CloseTargetParams::new(target)).await?;
         self.watched.change(|state| state.tabs.remove(&number));

@@ -8,7 +8,7 @@ use reins_policy::{Facts, Place, Site, Tier};
 use reins_tool::{Action, Output, Permit, Picture, Prepared, Summary, Target, ToolError, shorten};
 use tokio::time::Instant;
 
-use crate::{Result, Visit, page::Element};
+use crate::{Fault, Result, Visit, page::Element};
 
 /// Long enough for a picture or a second look at the target, however short the call's own timeout.
 const CARD_TIMEOUT: Duration = Duration::from_secs(5);
@@ -50,7 +50,7 @@ impl Step {
     ) -> Result<Self> {
         let site = elements.first().map(|element| element.site.clone());
         if elements.iter().any(|element| Some(&element.site) != site.as_ref()) {
-            return Err(crate::Fault::refused(
+            return Err(Fault::refused(
                 "These elements are in frames of different sites. Use one call for each site.",
             ));
         }
@@ -100,7 +100,9 @@ impl Step {
         body: impl FnOnce(Visit) -> F + Send + Sync + 'static,
     ) -> Prepared {
         let Self { facts, summary, visit, elements, screenshot } = self;
+        let is_on_page = elements.is_empty() && facts.tier != Tier::Command;
         let action = TabAction {
+            page: is_on_page.then(|| page_of(&visit)),
             time_left: visit.remaining(),
             pictured: facts.tier == Tier::Control,
             visit,
@@ -141,9 +143,30 @@ struct TabAction {
     /// The clock stands still while a card is open.
     time_left: Duration,
     elements: Vec<Element>,
+    /// The page that the card was about, where it names no element.
+    page: Option<PageMark>,
     pictured: bool,
     screenshot: bool,
     body: Body<Visit>,
+}
+
+/// The main document's serial, and its address.
+type PageMark = Option<(Option<u64>, String)>;
+
+fn page_of(visit: &Visit) -> PageMark {
+    visit
+        .with_tab(|tab| (tab.main_document().map(|document| document.serial), tab.url().into()))
+        .ok()
+}
+
+/// Calls off the frames' own waiting and guarding when an action ends early, by Stop too. A field
+/// that is enabled later must not be set then, and the user's own input must not be judged.
+struct Unfinished(Option<Visit>);
+
+impl Drop for Unfinished {
+    fn drop(&mut self) {
+        self.0.iter().for_each(Visit::abort_in_frames);
+    }
 }
 
 impl TabAction {
@@ -163,6 +186,9 @@ impl Action for TabAction {
 
     async fn recheck(&self) -> Result<(), ToolError> {
         let visit = self.visit_for(CARD_TIMEOUT);
+        if self.page.as_ref().is_some_and(|page| *page != page_of(&visit)) {
+            return Err(Fault::Gone.into());
+        }
         for element in &self.elements {
             visit.confirm(element).await?;
         }
@@ -171,7 +197,12 @@ impl Action for TabAction {
 
     async fn run(self: Box<Self>, permit: &Permit) -> Result<Output, ToolError> {
         let visit = Visit { permit: Some(permit.clone()), ..self.visit_for(self.time_left) };
+        let has_input = self.pictured && !self.elements.is_empty();
+        let mut unfinished = Unfinished(has_input.then(|| visit.clone()));
         let output = (self.body)(visit.clone()).await?;
+        // A dialog cuts an action short without an error.
+        unfinished.0.take_if(|visit| visit.with_tab(|tab| tab.dialog.is_none()).unwrap_or(true));
+        drop(unfinished);
         Ok(visit.illustrated(output, self.screenshot).await)
     }
 }

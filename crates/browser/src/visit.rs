@@ -77,18 +77,38 @@ impl Visit {
         self.driver.state().tab(self.tab).map(look)
     }
 
+    /// As `State::usable_tab`, with an open dialog's words if this call may show its site.
+    pub fn usable_tab<'a>(&self, state: &'a mut State) -> Result<&'a mut Tab> {
+        let tab = state.tab(self.tab)?;
+        if let Some(dialog) = tab.dialog.as_ref().filter(|_| !tab.crashed)
+            && let Some(site) = tab.site(&dialog.frame).or(tab.site(&tab.target))
+            && self.may_show(&site)
+        {
+            return Err(Fault::Dialog(dialog.to_string()));
+        }
+        state.usable_tab(self.tab)
+    }
+
+    /// Refuses to begin one more part of an action once the call's time is up.
+    pub fn check_time(&self) -> Result<()> {
+        match self.remaining().is_zero() {
+            true => Err(Fault::failed("The time ran out. Do the rest with a longer timeoutMs.")),
+            false => Ok(()),
+        }
+    }
+
     /// The first thing that `look` finds before `deadline`. It fails if the tab becomes unusable.
     pub async fn until<T>(
         &self,
         deadline: Instant,
         mut look: impl FnMut(&mut Tab) -> Option<T>,
     ) -> Result<Option<T>> {
-        let look = |state: &mut State| state.usable_tab(self.tab).map(&mut look).transpose();
+        let look = |state: &mut State| self.usable_tab(state).map(&mut look).transpose();
         self.driver.watched.until(deadline, look).await.transpose()
     }
 
     pub async fn send<C: Command>(&self, session: &str, command: C) -> Result<Value> {
-        self.driver.state().usable_tab(self.tab)?;
+        self.usable_tab(&mut self.driver.state())?;
         self.reply(self.driver.cdp.send(session, command), None).await
     }
 
@@ -113,7 +133,7 @@ impl Visit {
         };
         let _ = self.with_tab(|tab| tab.unresponsive = matches!(result, Err(Fault::Unresponsive)));
         // A reply that failed because the tab did is better explained by the tab.
-        result.map_err(|fault| self.driver.state().usable_tab(self.tab).err().unwrap_or(fault))
+        result.map_err(|fault| self.usable_tab(&mut self.driver.state()).err().unwrap_or(fault))
     }
 
     /// The main frame's document, once the page has one.

@@ -17,6 +17,10 @@ pub const UNKNOWN_OUTCOME: &str = "The outcome is unknown: the action may or may
 /// Why a call ends without a result of its own.
 enum Halt {
     Denied(String),
+    /// On a card.
+    Declined {
+        note: Option<String>,
+    },
     Deferred(String),
     /// In Reins's own words, which need no fence.
     Invalid(String),
@@ -130,12 +134,7 @@ impl Passage<'_> {
             .await
             .ok_or(Halt::Stopped)?;
         match (answer, offer) {
-            (Answer::Deny { note: Some(note) }, _) => {
-                return Err(Halt::Denied(format!("The user said no, with this note: {note}")));
-            }
-            (Answer::Deny { note: None }, _) => {
-                return Err(Halt::Denied("The user said no.".into()));
-            }
+            (Answer::Deny { note }, _) => return Err(Halt::Declined { note }),
             (Answer::Once, _) | (_, None) => {}
             (answer, Some(grant)) => {
                 rights.grant(HeldGrant { grant, always: answer == Answer::Always }).await?
@@ -193,12 +192,11 @@ impl Passage<'_> {
         let mut refused_host = None;
         let (status, text) = match halt {
             Halt::Journal(error) => return Err(error),
-            Halt::Denied(reason) => {
-                let text = format!(
-                    "This call was denied, and nothing was done. {reason}\nDo not try to get round this."
-                );
-                call.rule = Some(reason);
-                (Status::Denied, text)
+            Halt::Denied(reason) => (Status::Denied, denial(call.rule.insert(reason))),
+            Halt::Declined { note } => {
+                let ending = note.map_or(".".into(), |note| format!(", with this note: {note}"));
+                call.rule = Some(format!("You said no{ending}"));
+                (Status::Denied, denial(&format!("The user said no{ending}")))
             }
             Halt::Deferred(reason) => {
                 call.rule = Some(reason.clone());
@@ -241,6 +239,10 @@ async fn tool_step<T>(
         }
         None => Err(Halt::Stopped),
     }
+}
+
+fn denial(reason: &str) -> String {
+    format!("This call was denied, and nothing was done. {reason}\nDo not try to get round this.")
 }
 
 fn placed(title: &str, facts: &Facts) -> String {

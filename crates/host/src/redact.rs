@@ -21,6 +21,12 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     ].join("|"))
 });
 
+/// A form that is sent by GET puts its password in the address.
+static IN_ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+    let name = r"(?i-u:[A-Za-z0-9_.%-]*(?:passw(?:or)?[dt]|passphrase|pwd)[A-Za-z0-9_%-]*|pass|pw|pin|cvv|cvc)";
+    pattern(&format!(r#"([?&]{name}=)[^&\# \t\r\n"]+"#))
+});
+
 static LABELLED: LazyLock<Regex> = LazyLock::new(|| {
     let label = r"(?i-u:passw(?:or)?d|passphrase|pwd|secret|token|api[_-]?key|private[_-]?key|authorization|cookie|session(?:[_-]?id)?|csrf|credential|cvv|cvc|card[_-]?number)";
     pattern(&format!(
@@ -40,11 +46,11 @@ pub fn remember(secret: &str) {
     }
 }
 
-/// For any text: masks remembered secrets and tokens of well-known shapes.
+/// For any text: masks remembered secrets, tokens of well-known shapes and passwords in addresses.
 pub fn tokens(text: &str) -> String {
     let known = KNOWN.read().unwrap_or_else(PoisonError::into_inner);
     let text = known.iter().fold(text.to_owned(), |text, secret| text.replace(secret, MASK));
-    TOKEN.replace_all(&text, MASK).into_owned()
+    IN_ADDRESS.replace_all(&TOKEN.replace_all(&text, MASK), format!("${{1}}{MASK}")).into_owned()
 }
 
 /// For data such as a response body: also masks the values of fields named like secrets.
@@ -64,6 +70,14 @@ mod tests {
         assert_eq!(tokens(&format!("{key} and a-local-server-key")), "[redacted] and [redacted]");
         let prose = "none of the task-force-meeting-notes-for-december. Password: required";
         assert_eq!(tokens(prose), prose);
+    }
+
+    #[test]
+    fn an_address_keeps_all_but_its_password() {
+        assert_eq!(
+            tokens("https://shop.example/in?pw=a&user%5BPassword%5D=b%21&passenger=ada#top"),
+            "https://shop.example/in?pw=[redacted]&user%5BPassword%5D=[redacted]&passenger=ada#top"
+        );
     }
 
     #[test]

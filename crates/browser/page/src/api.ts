@@ -119,8 +119,11 @@ export type EditPlan =
   | { method: "set" }
   /** A checkbox, radio or switch that is not in the wanted state: click it. */
   | { method: "toggle" }
-  /** Not a field itself: click it, then edit whatever takes the focus. */
-  | { method: "click" };
+  /**
+   * Not a field itself: click it, then edit whatever takes the focus. With `handedOn`, it has
+   * already passed the focus to another field.
+   */
+  | { method: "click"; handedOn: boolean };
 
 /** What the guard saw between arming and `disarm`. */
 export interface Delivery {
@@ -195,6 +198,8 @@ export interface FrameApi {
   at(point: Point): { id: Id } | { frame: Id; point: Point } | Refusal;
   /** What has the focus; the body if nothing does. */
   focused(): { id: Id } | { frame: Id };
+  /** Whether the focus is on something inside the element, and not on the element itself. */
+  surroundsFocus(request: { id: Id }): boolean;
   node(request: { id: Id }): Element | null;
   /** The file input that the element is, labels or wraps. */
   fileInput(request: { id: Id }): HTMLInputElement | null;
@@ -211,6 +216,8 @@ export interface FrameApi {
   /** Focuses the element, unless it has the focus, and arms the guard for keys. */
   focus(request: { id: Id; timeoutMs: number }): Promise<null | Refusal>;
   disarm(): Delivery;
+  /** Disarms, and ends whatever call is still waiting before it can act. */
+  abort(): void;
   /** What the field really holds, and whether that is what `edit` was asked for. */
   readBack(request: { id: Id }): { value: string; asAsked: boolean } | Refusal;
   /** Scrolls the element's scroller, or the frame's, and says where it now stands. */

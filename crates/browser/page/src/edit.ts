@@ -3,23 +3,19 @@
 import { whenUsable } from "./aim";
 import type { EditPlan, EditRequest, Id, Refusal } from "./api";
 import { type Target, bind, describe, isRefusal, locate, resolve } from "./bindings";
-import { attr, isEditable, isPageRoot, matches, queryAll } from "./dom";
-import { arm, hasFocus } from "./guard";
-import { coveredRefusal } from "./hit";
+import { attr, isEditable, matches, queryAll } from "./dom";
+import { behindModal, hasFocus, takeFocus } from "./focus";
+import { arm } from "./guard";
 import { listensTo } from "./listeners";
-import { forget } from "./memo";
 import { PASSWORD_REFUSAL, isPassword } from "./passwords";
-import { findRegions } from "./regions";
-import { TEXT_FIELDS, isChecked, isReadOnly, isToggleRole } from "./roles";
+import { TEXT_FIELDS, declaredRole, isChecked, isReadOnly, isToggleRole } from "./roles";
 import { endOwnEdit, startOwnEdit } from "./row-text";
-import { bringIntoView } from "./scroll";
 import { noteReady } from "./settle";
 import { valueOf } from "./states";
 import { clean, shorten } from "./strings";
 import { deadlineIn, nextTurn, waitFor } from "./timing";
-import { activeElement, climb, isWithin, parentOf } from "./tree";
+import { activeElement, climb, parentOf } from "./tree";
 import { isSetDirectly, parseInputValue, parseOptions, parseToggle, unsuitable } from "./values";
-import { isInView } from "./visibility";
 
 const MAX_KEYS = 64;
 const asked = new WeakMap<Element, string>();
@@ -27,23 +23,6 @@ const asked = new WeakMap<Element, string>();
 function fieldOf(target: Target): Target {
   const control = target.element instanceof HTMLLabelElement ? target.element.control : null;
   return control ? { element: control, binding: bind(control) } : target;
-}
-
-function behindModal(element: Element): Refusal | null {
-  const { modal, overlays } = findRegions();
-  if (!modal || [modal, ...overlays].some((root) => isWithin(element, root))) return null;
-  return coveredRefusal(modal, element, modal);
-}
-
-function takeFocus(element: Element): void {
-  if (hasFocus(element)) return;
-  if (!isInView(element)) bringIntoView(element, "center");
-  const host = isEditable(element)
-    ? climb(element, (at) => !isEditable(parentOf(at) ?? document.head))
-    : element;
-  if (host instanceof HTMLElement) HTMLElement.prototype.focus.call(host, { preventScroll: true });
-  else if (host instanceof SVGElement) host.focus({ preventScroll: true });
-  forget();
 }
 
 /** This world's setters bypass the ones that frameworks install, so they see a real change. */
@@ -130,6 +109,7 @@ async function editText(
   { text, append }: EditRequest,
 ): Promise<EditPlan | Refusal> {
   const { element } = target;
+  const before = activeElement();
   takeFocus(element);
   if (!hasFocus(element)) {
     const focused = activeElement();
@@ -140,7 +120,7 @@ async function editText(
       matches(focused, TEXT_FIELDS) &&
       !climb(element, (at) => matches(at, "[inert]"))
     ) {
-      return { method: "click" };
+      return { method: "click", handedOn: focused !== before };
     }
     return unsuitable(
       `The ${describe(target.binding)} does not take the focus. Try clicking it first.`,
@@ -154,6 +134,14 @@ async function editText(
   noteReady(element);
   arm(target, "keys");
   return { method: needsKeys(element, text) ? "keys" : "insert" };
+}
+
+/** Typing must never press a button or follow a link as a side effect. */
+function actsWhenClicked(element: Element): boolean {
+  const role = declaredRole(element);
+  if (matches(element, "input,form button:not([type=button])")) return true;
+  if (role === "button") return !matches(element, "[aria-haspopup],[aria-expanded]");
+  return role !== null && (/^(link|menuitem|option)/.test(role) || isToggleRole(role));
 }
 
 export async function edit(request: EditRequest): Promise<EditPlan | Refusal> {
@@ -179,27 +167,11 @@ export async function edit(request: EditRequest): Promise<EditPlan | Refusal> {
     return setDirectly(element, () => (element.value = value));
   }
   if (matches(element, TEXT_FIELDS) || isEditable(element)) return editText(target, request);
-  // Typing must never press a button or follow a link as a side effect.
-  const acts = binding.role === "link" || matches(element, "input,form button:not([type=button])");
-  if (acts || (binding.role === "button" && !matches(element, "[aria-haspopup],[aria-expanded]"))) {
+  const control = climb(element, (at) => declaredRole(at) !== null);
+  if (control && actsWhenClicked(control)) {
     return unsuitable(`The ${describe(binding)} takes no text. Click it, or choose a field.`);
   }
-  return { method: "click" };
-}
-
-export async function focus(request: { id: Id; timeoutMs: number }): Promise<null | Refusal> {
-  const target = await whenUsable(request.id, true, deadlineIn(request.timeoutMs));
-  if (isRefusal(target)) return target;
-  if (!isPageRoot(target.element)) {
-    takeFocus(target.element);
-    if (!hasFocus(target.element)) {
-      const message = `The ${describe(target.binding)} does not take the focus. Click it, then press the key without a target.`;
-      return behindModal(target.element) ?? unsuitable(message);
-    }
-  }
-  noteReady(target.element);
-  arm(target, "keys");
-  return null;
+  return { method: "click", handedOn: false };
 }
 
 export function readBack({ id }: { id: Id }): { value: string; asAsked: boolean } | Refusal {

@@ -18,10 +18,17 @@ const POINTER_EVENTS =
   "pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu";
 const KEY_EVENTS = "keydown keypress keyup beforeinput paste";
 
+export const FOCUS_MOVED: Refusal = {
+  refused: "unsuitable",
+  message: "The page moved the focus elsewhere before the keys arrived. Read it again.",
+};
+
 interface Watch extends Delivery {
   target: Target;
   input: "pointer" | "keys";
   expires: number;
+  /** What had the focus when the guard was armed. */
+  focused: Element | null;
   pressedAt?: Point;
   hasClicked: boolean;
   typedIn: Set<Element>;
@@ -120,12 +127,10 @@ function judgeKey(watch: Watch, event: Event): Refusal | undefined {
     return PASSWORD_REFUSAL;
   }
   const { element, binding } = watch.target;
-  if (!watch.delivered && !isPageRoot(element)) {
-    if (!isLive(element) || !stillHolds(watch.target, true)) return staleRefusal(binding);
-    if (!hasFocus(element)) {
-      const message = "The page moved the focus elsewhere before the keys arrived. Read it again.";
-      return { refused: "unsuitable", message };
-    }
+  if (!watch.delivered) {
+    const holds = isPageRoot(element) || (isLive(element) && stillHolds(watch.target, true));
+    if (!holds) return staleRefusal(binding);
+    if (focused !== watch.focused) return FOCUS_MOVED;
   }
   if (focused && !watch.typedIn.has(focused)) {
     watch.typedIn.add(focused);
@@ -134,17 +139,11 @@ function judgeKey(watch: Watch, event: Event): Refusal | undefined {
   return undefined;
 }
 
-export function hasFocus(element: Element): boolean {
-  const focused = activeElement();
-  if (!focused || isWithin(focused, element)) return focused !== null;
-  return focused instanceof HTMLElement && focused.isContentEditable && isWithin(element, focused);
-}
-
 function onKey(event: Event): void {
   const watch = activeWatch(event, "keys");
   if (!watch) return;
   // Long typing must not outlast its guard.
-  watch.expires = performance.now() + LIFETIME_MS;
+  if (!watch.blocked) watch.expires = performance.now() + LIFETIME_MS;
   conclude(watch, event, watch.blocked ?? judgeKey(watch, event));
 }
 
@@ -164,7 +163,16 @@ export function arm(target: Target, input: Watch["input"]): void {
   disarm();
   listen();
   const expires = performance.now() + LIFETIME_MS;
-  armed = { target, input, expires, delivered: false, hasClicked: false, typedIn: new Set() };
+  const focused = activeElement();
+  armed = {
+    target,
+    input,
+    expires,
+    focused,
+    delivered: false,
+    hasClicked: false,
+    typedIn: new Set(),
+  };
 }
 
 export function disarm(): Delivery {

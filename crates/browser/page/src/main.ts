@@ -3,7 +3,8 @@ import type { FrameApi } from "./api";
 import { isRefusal, locate, resolve } from "./bindings";
 import { changes, printAndRemember } from "./changes";
 import { holds } from "./conditions";
-import { edit, focus, readBack } from "./edit";
+import { edit, readBack } from "./edit";
+import { focus, surroundsFocus } from "./focus";
 import { facts, fields, fileInput } from "./forms";
 import { disarm, listen } from "./guard";
 import { adoptListeners } from "./listeners";
@@ -16,6 +17,7 @@ import { begin, settle } from "./settle";
 import { clean, shorten } from "./strings";
 import { adoptRoots, continueFromSurvey, survey, surveyedHosts, surveyedScope } from "./survey";
 import { at, focused, reveal, select, throughFrame } from "./targets";
+import { abortWaits } from "./timing";
 
 const api: FrameApi = {
   survey,
@@ -45,6 +47,7 @@ const api: FrameApi = {
   select,
   at,
   focused,
+  surroundsFocus,
   node({ id }) {
     const target = locate(id);
     return isRefusal(target) ? null : target.element;
@@ -58,6 +61,10 @@ const api: FrameApi = {
   edit,
   focus,
   disarm,
+  abort() {
+    abortWaits();
+    disarm();
+  },
   readBack,
   async scroll({ id, dx, dy }) {
     const target = id == null ? null : resolve(id);

@@ -7,6 +7,13 @@ import { onMutation } from "./mutations";
 const FRAME_FALLBACK_MS = 40;
 const own = { timers: 0, frames: 0 };
 
+let aborts = 0;
+
+/** Makes every wait that is under way throw, so that nothing after it runs. */
+export function abortWaits(): void {
+  aborts++;
+}
+
 function startTimer(run: () => void, ms: number): number {
   own.timers++;
   return setTimeout(run, ms);
@@ -38,6 +45,7 @@ export async function waitFor(
 ): Promise<void> {
   let unsubscribe: (() => void) | undefined;
   let timer = 0;
+  const abortsBefore = aborts;
   await new Promise<void>((resolve) => {
     timer = startTimer(resolve, Math.max(0, ms));
     unsubscribe = subscribe?.(resolve);
@@ -45,6 +53,7 @@ export async function waitFor(
   clearTimeout(timer);
   unsubscribe?.();
   forget();
+  if (aborts !== abortsBefore) throw new Error("The call was abandoned");
 }
 
 /** Lets the tasks that are already queued run, without a timer's delay. */

@@ -17,13 +17,22 @@ pub(crate) struct Edit {
 }
 
 #[derive(Deserialize)]
-#[serde(tag = "method", rename_all = "camelCase")]
+#[serde(tag = "method", rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Plan {
     Insert,
     Keys,
     Set,
     Toggle,
-    Click,
+    Click { handed_on: bool },
+}
+
+/// Marks the call as having had an effect when it is dropped, by Stop too, unless it is emptied first.
+struct PossibleEffect<'a>(Option<&'a Visit>);
+
+impl Drop for PossibleEffect<'_> {
+    fn drop(&mut self) {
+        self.0.inspect(|visit| visit.begin_effect());
+    }
 }
 
 #[derive(Deserialize)]
@@ -64,34 +73,59 @@ impl Held {
                 .flat_map(char::to_lowercase)
                 .collect::<String>()
         };
-        // In a number, a lost point or sign is another number.
-        let lost_a_mark = ['.', ',', '-'].iter().any(|mark| {
-            text.trim().replace(',', ".").parse::<f64>().is_ok()
-                && text.contains(*mark)
-                && !self.value.contains(*mark)
-        });
-        self.as_asked || gist(&self.value) == gist(text) && !lost_a_mark
+        let is_number = text.trim().replace(',', ".").parse::<f64>().is_ok();
+        // In a number, a point or sign that comes, goes or moves makes another number.
+        let lost_a_mark =
+            ['.', ',', '-'].iter().any(|mark| text.contains(*mark) && !self.value.contains(*mark));
+        let is_another_number = is_number && lost_a_mark || cents(text) != cents(&self.value);
+        self.as_asked || gist(&self.value) == gist(text) && !is_another_number
     }
+}
+
+/// The one or two digits after a decimal mark. A mark that comes again only groups digits.
+fn cents(text: &str) -> Option<&str> {
+    let number = text.trim_end_matches(|c: char| !c.is_ascii_digit());
+    let (whole, last) = number.split_at(number.rfind(['.', ','])?);
+    let (mark, digits) = last.split_at(1);
+    (digits.len() <= 2 && digits.bytes().all(|byte| byte.is_ascii_digit()) && !whole.contains(mark))
+        .then_some(digits)
 }
 
 impl Visit {
     /// Returns the field that got the text, which is another element if this one handed the focus on.
     pub async fn edit(&self, edit: &Edit) -> Result<Element> {
         match self.plan(edit).await? {
-            Plan::Click => {
-                self.click(&edit.element, Button::Left, 1).await?;
-                self.let_page_react(&edit.element.document).await?;
-                let edit = Edit { element: self.focused().await?, ..edit.clone() };
-                check_edit(&edit.element, &edit.text)?;
-                match edit.element.site == *self.approved.as_ref().unwrap_or(&edit.element.site) {
-                    true => self.enter(&edit, self.plan(&edit).await?).await,
-                    false => Err(Fault::failed(
-                        "The click moved the focus to a frame of another site, so nothing was typed.",
-                    )),
-                }
+            Plan::Click { handed_on } => {
+                let element = self.field_behind(&edit.element, handed_on).await?;
+                check_edit(&element, &edit.text)?;
+                let edit = Edit { element, ..edit.clone() };
+                self.enter(&edit, self.plan(&edit).await?).await
             }
             plan => self.enter(edit, plan).await,
         }
+    }
+
+    /// Clicks something that is not a field, and returns what that gave the focus to.
+    async fn field_behind(&self, element: &Element, handed_on: bool) -> Result<Element> {
+        let before = if handed_on { None } else { self.focused().await.ok() };
+        self.click(element, Button::Left, 1).await?;
+        self.let_page_react(&element.document).await?;
+        let field = self.focused().await?;
+        if field.site != element.site {
+            return Err(Fault::failed(
+                "The click moved the focus to a frame of another site, so nothing was typed.",
+            ));
+        }
+        if field.takes_text()
+            && before.is_some_and(|before| before.number == field.number)
+            && !self.surrounds_focus(element).await?
+        {
+            return Err(Fault::failed(format!(
+                "The target is not a field, and clicking it left the focus in {}. Nothing was typed. Use the ref of the field you mean.",
+                field.line()
+            )));
+        }
+        Ok(field)
     }
 
     pub async fn read_back(&self, field: &Element) -> Result<Held> {
@@ -100,11 +134,12 @@ impl Visit {
 
     async fn plan(&self, Edit { element, text, append }: &Edit) -> Result<Plan> {
         let request = json!({ "id": element.id, "text": text, "append": append, "timeoutMs": self.page_patience() });
+        // The script sets some kinds of field itself, and only its answer shows that it did not.
+        let mut effect = PossibleEffect(Some(self));
         let planned = self.ask(&element.document, "edit", request).await;
-        // The script sets some kinds of field itself, and only a refusal shows that it did not.
-        if !matches!(planned, Err(Fault::Told(_)) | Ok(Plan::Click | Plan::Toggle)) {
-            self.begin_effect();
-        }
+        effect.0.take_if(|_| {
+            matches!(planned, Err(Fault::Told(_)) | Ok(Plan::Click { .. } | Plan::Toggle))
+        });
         match planned {
             Err(Fault::Dialog(_)) if element.facts.role == "combobox" => Ok(Plan::Set),
             planned => planned,
@@ -115,7 +150,7 @@ impl Visit {
         match plan {
             Plan::Set => {}
             Plan::Toggle => self.click(element, Button::Left, 1).await?,
-            Plan::Click => {
+            Plan::Click { .. } => {
                 return Err(Fault::failed(
                     "The target is not a field, and clicking it put the focus in none. Use the ref of a textbox.",
                 ));
@@ -157,6 +192,7 @@ impl Visit {
         for character in text[..text.len() - last.len_utf8()].chars() {
             // A mask moves the caret or the focus after each key, and the next must come after that.
             self.reply(send(character), Some(document)).await?;
+            self.check_time().map_err(|fault| fault.after("Only part of the text was typed."))?;
         }
         Ok(send(last))
     }
@@ -175,12 +211,18 @@ mod tests {
             same("5551234567", "(555) 123-4567")
                 && same("sw1a1aa", "SW1A 1AA")
                 && same("1234.50", "1,234.50")
+                && same("0612345678", "06.12.34.56.78")
+                && same("1250", "$1,250")
         );
         assert!(
             !same("123456", "12345")
                 && !same("12.50", "1250")
                 && !same("-5", "5")
                 && !same("12,50", "1250")
+                && !same("1250", "12.50")
+                && !same("1250", "12,50 €")
+                && !same("125.0", "12.50")
+                && !same("$12.50", "1250")
         );
     }
 }

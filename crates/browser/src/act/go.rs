@@ -66,18 +66,21 @@ impl Browser {
         self.surroundings.admit(&url).await?;
         let driver = self.started().await?;
         let current = {
-            let mut state = driver.state();
-            state.current.filter(|_| !new_tab).and_then(|number| {
-                state.tab(number).ok().map(|tab| (number, tab.crashed || tab.unresponsive))
-            })
+            let state = driver.state();
+            state.current.filter(|number| !new_tab && state.tabs.contains_key(number))
         };
         let tab = match current {
-            Some((number, false)) => number,
             // A frozen page would hold up its own unloading for ever.
-            Some((dead, true)) => {
-                driver.close_tab(dead).await?;
-                driver.open_tab().await?
+            Some(dead) if driver.is_dead(dead).await => {
+                permit.begin_effect();
+                driver.discard_tab(dead).await?;
+                let fresh = driver.open_tab().await?;
+                driver.state().notice(format!(
+                    "Tab t{dead} had frozen or crashed, so it was closed, and t{fresh} took its place."
+                ));
+                fresh
             }
+            Some(number) => number,
             None => driver.open_tab().await?,
         };
         let visit = Visit {
@@ -93,12 +96,9 @@ impl Browser {
 impl Visit {
     pub async fn go(&self, destination: Destination) -> Result<String> {
         let (session, before) = self
-            .driver
-            .state()
-            .usable_tab(self.tab)
+            .usable_tab(&mut self.driver.state())
             .map(|tab| (tab.session.clone(), tab.load.count))?;
         let cause = self.cause()?;
-        self.with_tab(|tab| tab.refusal = None)?;
         self.begin_effect();
         let cdp = &self.driver.cdp;
         let sent = match &destination {
@@ -110,7 +110,7 @@ impl Visit {
         };
         let reply = match self.reply(sent, None).await {
             Ok(reply) => reply,
-            Err(fault @ Fault::Dialog(_)) => return self.report(String::new(), Err(fault)).await,
+            Err(fault @ Fault::Dialog(_)) => return self.arrival(before, Err(fault)).await,
             Err(Fault::Navigating) => {
                 return Err(Fault::failed(
                     "The server has not answered yet, and the tab is still loading. Wait with browser_wait_for and `navigation`, or try again with a longer timeoutMs.",
@@ -154,6 +154,16 @@ impl Visit {
             Ok(_) => self.settle(&cause).await,
             Err(fault) => Err(fault),
         };
+        self.arrival(before, settled).await
+    }
+
+    /// `before` is the tab's count of loads when the navigation began.
+    async fn arrival(&self, before: u64, settled: Result<Vec<String>>) -> Result<String> {
+        if let Err(Fault::Dialog(dialog)) = &settled
+            && self.with_tab(|tab| tab.load.count == before && tab.asks_to_stay())?
+        {
+            return Err(Fault::failed(format!("The page has not been left yet. {dialog}")));
+        }
         // Whatever was shown of this document before, a navigation's result is a first read.
         self.with_tab(|tab| tab.shown.clear())?;
         self.report(String::new(), settled).await

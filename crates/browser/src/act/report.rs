@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use reins_tool::{ErrorKind, ToolError, shorten};
+use reins_tool::{ErrorKind, Permit, ToolError, shorten};
 use serde_json::{Value, json};
 
 use super::Cause;
@@ -49,6 +49,10 @@ impl Visit {
         };
         let trouble = self.with_tab(|tab| tab.refusal.take()).ok().flatten().or(trouble);
         lines.splice(..0, trouble.iter().map(|trouble| trouble.message.clone()));
+        let has_acted = self.permit.as_ref().is_some_and(Permit::effect_began);
+        if trouble.is_some() && has_acted && !headline.is_empty() {
+            lines.push("The action itself was done, so do not simply repeat it.".into());
+        }
         lines.extend(self.news().await);
         if lines.is_empty() {
             lines.push("Nothing changed.".into());
@@ -151,11 +155,7 @@ impl Visit {
                     lines.push(download.line());
                 }
                 let Ok(tab) = state.tab(self.tab) else { return lines };
-                lines.extend(
-                    tab.refusal
-                        .take()
-                        .map(|refusal| format!("The page tried to go elsewhere. {refusal}")),
-                );
+                lines.extend(tab.take_refusal_notice());
                 lines.extend(
                     tab.chooser
                         .take()

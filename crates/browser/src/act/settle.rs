@@ -51,6 +51,10 @@ impl Visit {
     pub fn cause(&self) -> Result<Cause> {
         let mut state = self.driver.state();
         let (tabs, downloads) = (state.tabs.len(), state.downloads.len());
+        if let Some(earlier) = state.tab(self.tab)?.take_refusal_notice() {
+            state.notice(earlier);
+        }
+        state.download_allowance.renew();
         let tab = state.tab(self.tab)?;
         (tab.traffic.acting, tab.chooser) = (true, None);
         Ok(Cause {

@@ -16,6 +16,8 @@ pub(crate) const ARTIFACTS: &str = ".reins/browser";
 const LONGEST_SIDE: f64 = 2000.0;
 /// Of a page, in CSS pixels. More would be too small to read at `LONGEST_SIDE`.
 const LONGEST_CAPTURE: f64 = 4000.0;
+/// Providers take 5 MB of Base64, and a refused image would be in every later request too.
+const MOST_BYTES: usize = 3_500_000;
 const SHORTEST_TIMEOUT: Duration = Duration::from_secs(4);
 
 pub(crate) enum Extent<'a> {
@@ -29,6 +31,8 @@ pub(crate) enum Extent<'a> {
 pub(crate) struct Shot {
     document: u64,
     view: Viewport,
+    /// Image pixels per CSS pixel.
+    scale: f64,
 }
 
 impl Visit {
@@ -57,11 +61,12 @@ impl Visit {
             height: area.height.clamp(1.0, LONGEST_CAPTURE),
             ..area
         };
-        let image = self.capture(area, &view).await?;
+        let (image, scale) = self.capture(area, &view).await?;
 
         let is_viewport = matches!(extent, Extent::Viewport);
         self.with_tab(|tab| {
-            tab.last_screenshot = is_viewport.then_some(Shot { document: document.serial, view })
+            tab.last_screenshot =
+                is_viewport.then_some(Shot { document: document.serial, view, scale })
         })?;
         let (file, path) = self
             .driver
@@ -103,8 +108,7 @@ impl Visit {
             None => None,
         };
         let view: Viewport = self.ask(&self.main_document().await?, "viewport", ()).await?;
-        let image = self.capture(visible_area(&view), &view).await?;
-        let scale = shrink(visible_area(&view));
+        let (image, scale) = self.capture(visible_area(&view), &view).await?;
         let mark = mark.map(|mark| Rect {
             x: mark.x * scale,
             y: mark.y * scale,
@@ -121,15 +125,14 @@ impl Visit {
         let placement =
             |view: &Viewport| (view.scroll_x, view.scroll_y, view.width, view.height, view.moves);
         let shot = self.with_tab(|tab| tab.last_screenshot)?;
-        if !shot.is_some_and(|shot| {
+        let Some(Shot { scale, .. }) = shot.filter(|shot| {
             shot.document == document.serial && placement(&shot.view) == placement(&view)
-        }) {
+        }) else {
             return Err(Fault::refused(
                 "Coordinates need a screenshot of the viewport that is not stale: none has been taken since the page last \
                  scrolled, resized or navigated. Take one with browser_screenshot, or use a ref.",
             ));
-        }
-        let scale = shrink(visible_area(&view));
+        };
         let point = Point { x: pixel.x / scale, y: pixel.y / scale };
         if (0.0..view.width).contains(&point.x) && (0.0..view.height).contains(&point.y) {
             return Ok(point);
@@ -175,8 +178,21 @@ impl Visit {
         Ok(Rect { x, y, ..rect })
     }
 
-    async fn capture(&self, area: Rect, view: &Viewport) -> Result<Image> {
-        let (visible, scale) = (visible_area(view), shrink(area) / view.scale);
+    /// Returns the image, and its pixels per CSS pixel.
+    async fn capture(&self, area: Rect, view: &Viewport) -> Result<(Image, f64)> {
+        const HEADROOM: f64 = 0.85;
+        let mut scale = (LONGEST_SIDE / area.width.max(area.height)).min(1.0);
+        loop {
+            let image = self.capture_at(area, view, scale / view.scale).await?;
+            if image.png.len() <= MOST_BYTES {
+                return Ok((image, scale));
+            }
+            scale *= HEADROOM * (MOST_BYTES as f64 / image.png.len() as f64).sqrt();
+        }
+    }
+
+    async fn capture_at(&self, area: Rect, view: &Viewport, scale: f64) -> Result<Image> {
+        let visible = visible_area(view);
         let beyond = area.x < visible.x
             || area.y < visible.y
             || area.x + area.width > visible.x + visible.width
@@ -208,11 +224,6 @@ impl Visit {
 
 fn visible_area(view: &Viewport) -> Rect {
     Rect { x: view.scroll_x, y: view.scroll_y, width: view.width, height: view.height }
-}
-
-/// Image pixels per CSS pixel.
-fn shrink(area: Rect) -> f64 {
-    (LONGEST_SIDE / area.width.max(area.height)).min(1.0)
 }
 
 pub(crate) fn stamped(kind: &str, extension: &str) -> String {

@@ -165,7 +165,7 @@ impl Visit {
         document: &Document,
         call: CallFunctionOnParams,
     ) -> Result<Value> {
-        if !self.driver.state().usable_tab(self.tab)?.holds(document) {
+        if !self.usable_tab(&mut self.driver.state())?.holds(document) {
             return Err(Fault::Gone);
         }
         let mut reply =
@@ -191,6 +191,12 @@ impl Visit {
             .as_str()
             .map(Into::into)
             .ok_or(Fault::Gone)
+    }
+
+    pub fn abort_in_frames(&self) {
+        for document in self.with_tab(|tab| tab.documents()).unwrap_or_default() {
+            self.driver.cdp.post(&document.session, method_call(&document, "abort", Vec::new()));
+        }
     }
 
     pub fn release_handles(&self, document: &Document) {

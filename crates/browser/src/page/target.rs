@@ -82,13 +82,15 @@ impl Element {
 
     /// What activating it may do.
     pub fn consequence(&self) -> Option<Consequence> {
-        /// A longer link is a headline that merely mentions buying or deleting.
+        /// A longer link is a headline that merely mentions buying or deleting, unless it begins so.
         const LONGEST_COMMAND_WORDS: usize = 4;
         let facts = &self.facts;
-        let is_prose =
-            facts.href.is_some() && facts.name.split_whitespace().count() > LONGEST_COMMAND_WORDS;
-        if is_prose || self.takes_text() || matches!(facts.role.as_str(), "checkbox" | "radio") {
+        if self.takes_text() || matches!(facts.role.as_str(), "checkbox" | "radio") {
             return None;
+        }
+        let words: Vec<&str> = facts.name.split_whitespace().collect();
+        if facts.role == "link" && facts.href.is_some() && words.len() > LONGEST_COMMAND_WORDS {
+            return Consequence::named_by(&words[..LONGEST_COMMAND_WORDS - 1].join(" "));
         }
         let pays = facts.form.as_ref().is_some_and(|form| form.submits && form.payment);
         pays.then_some(Consequence::Pays).or_else(|| Consequence::named_by(&facts.name))
@@ -159,6 +161,10 @@ impl Visit {
         self.descend("focused", None).await
     }
 
+    pub async fn surrounds_focus(&self, element: &Element) -> Result<bool> {
+        self.ask(&element.document, "surroundsFocus", json!({ "id": element.id })).await
+    }
+
     /// Refuses unless the element is still what it was when the call was prepared.
     pub async fn confirm(&self, element: &Element) -> Result<()> {
         if element.point.is_some() {
@@ -171,7 +177,7 @@ impl Visit {
     }
 
     pub fn by_ref(&self, reference: &str) -> Result<Handle> {
-        self.driver.state().usable_tab(self.tab)?;
+        self.usable_tab(&mut self.driver.state())?;
         let handle = self.names().element(reference)?;
         match handle.document.tab {
             tab if tab == self.tab => Ok(handle),

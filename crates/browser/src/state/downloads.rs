@@ -1,14 +1,40 @@
 //! Downloads, from the browser's staging folder into the workspace.
 
-use std::path::Path;
+use std::{path::Path, time::Duration};
 
+use chromiumoxide::cdp::browser_protocol::browser::CancelDownloadParams;
 use reins_host::Workspace;
 use reins_tool::{quote, shorten};
 use serde_json::Value;
+use tokio::time::Instant;
 
 use super::{Listener, State, text};
+use crate::connect::Cdp;
 
 const FOLDER: &str = "downloads";
+
+const PER_ACTION: usize = 10;
+/// An export can take a while to begin.
+const AFTER_ACTION: Duration = Duration::from_secs(120);
+
+/// The downloads that count as the last action's work. A page cannot fill the workspace by itself.
+#[derive(Default)]
+pub(crate) struct Allowance {
+    left: usize,
+    until: Option<Instant>,
+}
+
+impl Allowance {
+    pub fn renew(&mut self) {
+        *self = Self { left: PER_ACTION, until: Some(Instant::now() + AFTER_ACTION) };
+    }
+
+    fn take(&mut self) -> bool {
+        let is_allowed = self.left > 0 && self.until > Some(Instant::now());
+        self.left = self.left.saturating_sub(1);
+        is_allowed
+    }
+}
 
 pub(crate) struct Download {
     pub number: usize,
@@ -52,9 +78,21 @@ impl Download {
 }
 
 impl Listener {
-    pub(super) fn download_event(&self, state: &mut State, name: &str, params: &Value) {
+    pub(super) fn download_event(&self, state: &mut State, cdp: &Cdp, name: &str, params: &Value) {
         let guid = text(&params["guid"]);
+        // The id comes from the browser, which may be another machine's, and it names a file.
+        if guid.is_empty() || !guid.chars().all(|c| c.is_ascii_hexdigit() || c == '-') {
+            return;
+        }
         if name == "downloadWillBegin" {
+            let is_ours = self.isolated
+                || state.tabs.values().any(|tab| tab.frames.contains_key(text(&params["frameId"])));
+            if is_ours && !state.download_allowance.take() {
+                cdp.post("", CancelDownloadParams::new(guid));
+                return state.notice(format!(
+                    "A download was cancelled: a page may start {PER_ACTION} within two minutes of an action, and no others."
+                ));
+            }
             let (number, name) =
                 (state.downloads.len() + 1, text(&params["suggestedFilename"]).into());
             state.downloads.push(Download {
@@ -65,22 +103,23 @@ impl Listener {
                 told: false,
             });
         }
-        let Some(download) = state
-            .downloads
-            .iter_mut()
-            .find(|download| download.guid == guid && download.is_running())
+        let Some(download) = state.downloads.iter_mut().find(|download| download.guid == guid)
         else {
+            // A small file can be whole before it is cancelled.
+            if params["state"] == "completed" {
+                let _ = std::fs::remove_file(self.staging.join(guid));
+            }
             return;
         };
         match text(&params["state"]) {
+            _ if !download.is_running() => {}
             "inProgress" => {
                 download.progress = Progress::Running {
                     bytes: params["receivedBytes"].as_f64().unwrap_or_default() as u64,
                 }
             }
             "canceled" => (download.progress, download.told) = (Progress::Cancelled, false),
-            // The id comes from the browser, which may be another machine's.
-            "completed" if guid.chars().all(|c| c.is_ascii_hexdigit() || c == '-') => {
+            "completed" => {
                 let (listener, staged, name, index) = (
                     self.clone(),
                     self.staging.join(guid),

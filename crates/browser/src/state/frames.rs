@@ -196,6 +196,7 @@ fn navigated(tab: &mut Tab, params: &Value) {
         count: tab.load.count + 1,
         ..Load::default()
     };
+    tab.posted = tab.traffic.was_posted(text(&info["loaderId"]));
     tab.traffic.leave_page(text(&info["loaderId"]));
     tab.console.leave_page();
     tab.crashed = false;

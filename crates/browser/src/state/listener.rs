@@ -36,7 +36,7 @@ impl Listener {
     fn route(&self, state: &mut State, cdp: &Cdp, event: Event) {
         match event.method.split_once('.').unwrap_or_default() {
             ("Target", name) => self.target_event(state, cdp, name, &event),
-            ("Browser", name) => self.download_event(state, name, &event.params),
+            ("Browser", name) => self.download_event(state, cdp, name, &event.params),
             ("Tracing", "tracingComplete") => {
                 state.trace = Some(text(&event.params["stream"]).into())
             }

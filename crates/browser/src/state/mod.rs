@@ -29,6 +29,7 @@ pub(crate) struct State {
     /// It stays when its tab closes: a call then fails, and never moves to another tab.
     pub current: Option<u64>,
     pub downloads: Vec<Download>,
+    pub download_allowance: downloads::Allowance,
     /// The stream that a finished trace can be read from.
     pub trace: Option<String>,
     /// Lines for the next result that belong to no tab.
@@ -54,7 +55,10 @@ impl State {
         let tab = self.tab(number)?;
         match &tab.dialog {
             _ if tab.crashed => Err(Fault::Crashed),
-            Some(dialog) => Err(Fault::Dialog(dialog.to_string())),
+            Some(dialog) => Err(Fault::Dialog(format!(
+                "Dialog open ({}). Read it with browser_dialog before anything else.",
+                dialog.kind
+            ))),
             None => Ok(tab),
         }
     }

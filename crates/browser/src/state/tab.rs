@@ -27,6 +27,8 @@ pub(crate) struct Tab {
     pub untold: bool,
     pub frames: HashMap<String, Frame>,
     pub load: Load,
+    /// Its page is the answer to a form, which a reload would send again.
+    pub posted: bool,
     pub dialog: Option<Dialog>,
     pub crashed: bool,
     /// Its last call got no answer.
@@ -114,6 +116,15 @@ pub(crate) struct Chooser {
 impl Tab {
     pub fn url(&self) -> &str {
         self.frames.get(&self.target).map_or("", |frame| &frame.url)
+    }
+
+    /// Tells of a stopped navigation that no action was waiting for.
+    pub fn take_refusal_notice(&mut self) -> Option<String> {
+        self.refusal.take().map(|refusal| format!("The page tried to go elsewhere. {refusal}"))
+    }
+
+    pub fn asks_to_stay(&self) -> bool {
+        self.dialog.as_ref().is_some_and(|dialog| dialog.kind == "beforeunload")
     }
 
     pub fn document(&self, frame: &str) -> Option<Arc<Document>> {

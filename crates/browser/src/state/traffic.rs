@@ -58,7 +58,9 @@ impl Traffic {
         let now = Some(Instant::now());
         let known = self.requests.iter_mut().rfind(|request| request.id == params["requestId"]);
         match (name, known) {
-            ("requestWillBeSent", Some(redirected)) => redirected.url = address(event),
+            ("requestWillBeSent", Some(redirected)) => {
+                (redirected.url, redirected.method) = (address(event), method(event))
+            }
             ("requestWillBeSent", None) if text(&params["request"]["url"]).starts_with("http") => {
                 self.start(event)
             }
@@ -88,6 +90,11 @@ impl Traffic {
         }
     }
 
+    /// A document's request has the id of its loader.
+    pub(super) fn was_posted(&self, loader: &str) -> bool {
+        self.requests.iter().any(|request| request.id == loader && request.method != "GET")
+    }
+
     /// Oldest first.
     pub fn of_this_page(&self) -> impl Iterator<Item = &Request> {
         self.requests.iter().filter(|request| !request.of_earlier_page)
@@ -104,7 +111,7 @@ impl Traffic {
 
     fn start(&mut self, event: &Event) {
         let params = &event.params;
-        let (url, method) = (address(event), text(&params["request"]["method"]));
+        let (url, method) = (address(event), method(event));
         let earlier = self
             .requests
             .iter()
@@ -118,7 +125,7 @@ impl Traffic {
             number: self.count,
             id: text(&params["requestId"]).into(),
             session: event.session_id.clone(),
-            method: shorten(method, 20),
+            method,
             url,
             address_hash: BuildHasherDefault::<DefaultHasher>::new()
                 .hash_one(text(&params["request"]["url"])),
@@ -140,6 +147,10 @@ impl Traffic {
 
 fn address(event: &Event) -> String {
     shorten(&without_queries(text(&event.params["request"]["url"])), 200)
+}
+
+fn method(event: &Event) -> String {
+    shorten(text(&event.params["request"]["method"]), 20)
 }
 
 impl Request {

@@ -1,5 +1,8 @@
+use std::sync::LazyLock;
+
 use async_trait::async_trait;
 use chromiumoxide::cdp::browser_protocol::{io, tracing};
+use regex::Regex;
 use reins_policy::Tier;
 use reins_tool::{Prepared, Summary, Tool, ToolError, shorten};
 use schemars::JsonSchema;
@@ -153,7 +156,7 @@ async fn stop_trace(visit: &Visit) -> Result<String> {
         .new_output_file(ARTIFACTS, &stamped("trace", "json"))?;
     let unsaved = |error| Fault::failed(format!("Cannot save {path}: {error}."));
     let mut file = tokio::fs::File::create(file).await.map_err(unsaved)?;
-    let mut bytes = 0;
+    let (mut bytes, mut unwritten) = (0, String::new());
     loop {
         let chunk = visit
             .send_to_tab(io::ReadParams {
@@ -161,14 +164,30 @@ async fn stop_trace(visit: &Visit) -> Result<String> {
                 ..io::ReadParams::new(stream.clone())
             })
             .await?;
-        let data = chunk["data"].as_str().unwrap_or_default();
-        bytes += data.len();
-        file.write_all(data.as_bytes()).await.map_err(unsaved)?;
-        if chunk["eof"] != false {
+        unwritten += chunk["data"].as_str().unwrap_or_default();
+        let is_last = chunk["eof"] != false;
+        // Each event is a line, and a chunk can end inside one.
+        let whole =
+            if is_last { unwritten.len() } else { unwritten.rfind('\n').unwrap_or_default() };
+        let events = without_headers_or_queries(unwritten.drain(..whole).as_str());
+        bytes += events.len();
+        file.write_all(events.as_bytes()).await.map_err(unsaved)?;
+        if is_last {
             break;
         }
     }
     file.flush().await.map_err(unsaved)?;
     visit.send_to_tab(io::CloseParams::new(stream)).await?;
     Ok(format!("Saved the trace as {path} ({bytes} bytes). Chrome's Performance panel opens it."))
+}
+
+/// People pass traces on, and these parts hold tokens and personal data.
+fn without_headers_or_queries(events: &str) -> String {
+    static PRIVATE: LazyLock<Regex> = LazyLock::new(|| {
+        let rest_of_string = r#"(?:[^"\\]|\\.)*"#;
+        let headers = format!(r#"("headers":\[)(?:[^\]"]|"{rest_of_string}")*"#);
+        let query = format!(r#"((?:https?|wss?)://[^"\\?\#]*)[?\#]{rest_of_string}"#);
+        Regex::new(&format!("{headers}|{query}")).expect("the pattern is a constant")
+    });
+    PRIVATE.replace_all(events, "$1$2").into_owned()
 }

@@ -88,7 +88,9 @@ impl Drop for Grip<'_> {
 async fn drag(visit: &Visit, from: &Element, to: &Element) -> Result<()> {
     let (document, session) = (&from.document, &from.document.session);
     let held = |kind, point| visit.mouse(document, mouse_event(kind, point, MouseButton::Left, 1));
-    visit.aim(to, false).await?;
+    // The first look scrolls it into view, so that the other two see it in one place.
+    visit.centre(to).await?;
+    let (uncovered, middle) = (visit.aim(to, false).await?, visit.centre(to).await?);
     let mut grip = Grip { visit, element: from, start: None };
     // The browser's own drag loop would wait for a real mouse.
     visit.send(session, SetInterceptDragsParams::new(true)).await?;
@@ -101,8 +103,9 @@ async fn drag(visit: &Visit, from: &Element, to: &Element) -> Result<()> {
     visit.acknowledged(held(Kind::MouseMoved, Point { x: start.x + NUDGE, ..start })).await?;
     let native = visit.until(visit.within(DRAG_START_WAIT), |tab| tab.drag.clone()).await?;
 
-    // What is being dragged may now cover the target, so the check before the press has to do.
-    let end = visit.centre(to).await?;
+    // What is being dragged may now cover the target, so the spot found before the press has to do.
+    let now = visit.centre(to).await?;
+    let end = Point { x: now.x + uncovered.x - middle.x, y: now.y + uncovered.y - middle.y };
     if native.is_none() {
         for step in (1..=STEPS).map(|step| f64::from(step) / f64::from(STEPS)) {
             visit

@@ -157,7 +157,13 @@ async fn fill(visit: Visit, edits: Vec<Edit>, submit: Option<Element>) -> Result
     let cause = visit.begin(&edits[0].element.document).await?;
     let (mut filled, mut stopped) = (Vec::new(), None);
     for edit in &edits {
-        match visit.edit(edit).await {
+        let in_time = if filled.is_empty() { Ok(()) } else { visit.check_time() };
+        match async {
+            in_time?;
+            visit.edit(edit).await
+        }
+        .await
+        {
             Ok(field) => filled.push(field),
             Err(fault) => {
                 stopped = Some((&edit.element, fault));
@@ -188,6 +194,9 @@ async fn fill(visit: Visit, edits: Vec<Edit>, submit: Option<Element>) -> Result
             submit.line()
         )));
     }
+    visit
+        .check_time()
+        .map_err(|fault| fault.after(&format!("{so_far}\nNothing was submitted.")))?;
     visit
         .click(&submit, Button::Left, 1)
         .await

@@ -92,10 +92,16 @@ pub(super) fn open(
 impl Navigate {
     async fn through_history(&self, action: History, common: Common) -> Result<Prepared> {
         let visit = self.0.visit(common.timeout.get()).await?;
-        let (address, is_dead) =
-            visit.with_tab(|tab| (tab.url().to_owned(), tab.crashed || tab.unresponsive))?;
+        let (address, posted) = visit.with_tab(|tab| (tab.url().to_owned(), tab.posted))?;
         let (verb, destination, address) = match action {
-            History::Reload if is_dead => return open(&self.0, &address, Tier::Navigation, common),
+            History::Reload if posted => {
+                return Err(Fault::refused(
+                    "This page is the answer to a form, and reloading it would send the form again. Give a `url`, or go back.",
+                ));
+            }
+            History::Reload if visit.driver.is_dead(visit.tab).await => {
+                return open(&self.0, &address, Tier::Navigation, common);
+            }
             History::Reload => (["Reload", "Reloaded"], Destination::Reload, address),
             History::Back => entry(&visit, -1, ["Go back to", "Went back to"]).await?,
             History::Forward => entry(&visit, 1, ["Go forward to", "Went forward to"]).await?,

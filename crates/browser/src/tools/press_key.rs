@@ -38,9 +38,10 @@ impl Tool for PressKey {
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
         let chord: Chord = args.key.parse()?;
         let visit = self.0.visit(args.common.timeout.get()).await?;
+        // What is judged and approved must be what gets the key, not a container round it.
         let element = match visit.locate(&args.target).await? {
-            Some(element) => element,
-            None => visit.focused().await?,
+            Some(element) if !visit.surrounds_focus(&element).await? => element,
+            _ => visit.focused().await?,
         };
         if chord.enters_text() {
             check_edit(&element, "")?;

@@ -96,6 +96,7 @@ pub(super) async fn type_text(visit: Visit, edit: Edit, press_enter: bool) -> Re
             "{typed} Enter was not pressed, since it may do more here. Use browser_press_key."
         )));
     }
+    visit.check_time().map_err(|fault| fault.after(&format!("{typed} Enter was not pressed.")))?;
     visit.press_on(&field, &"Enter".parse()?).await.map_err(|fault| fault.after(&typed))?;
     visit.conclude(cause, typed + " Pressed Enter.").await
 }

@@ -91,7 +91,7 @@ async fn wait(visit: &Visit, args: &Args, element: Option<&Handle>) -> Result<bo
     const INTERVAL: Duration = Duration::from_millis(50);
     let (shown_url, navigations) = visit.with_tab(|tab| (tab.shown_url.clone(), tab.load.count))?;
     loop {
-        let at_address = visit.driver.state().usable_tab(visit.tab).map(|tab| {
+        let at_address = visit.usable_tab(&mut visit.driver.state()).map(|tab| {
             // One that came between the last result and this call counts too.
             let is_unseen = tab
                 .main_document()

@@ -180,16 +180,26 @@ impl Session {
 
     async fn start(self: &Arc<Self>, message: Record) -> Result<()> {
         let config = self.oversight.core.config.current()?;
-        let model = ModelChoice::in_force(&config)?.client(None).await?;
-        let unstored_mode =
-            self.oversight.change(|state| state.mode.filter(|_| state.transcript.status.is_none()));
-        let mode = unstored_mode.map(|mode| Record::ModeSet { mode: mode.to_string() });
+        let choice = ModelChoice::in_force(&config)?;
 
-        // The run exists before the view says so, or a Stop in between would find nothing to stop.
+        // The run exists before anything is awaited, or a Stop in between would find nothing to stop.
         let (stop, (announce, ending)) = (CancellationToken::new(), watch::channel(None));
         let previous = locked(&self.last_run).replace(Run { stop: stop.clone(), ending });
-        let records: Vec<Record> = [message, Record::RunStarted].into_iter().chain(mode).collect();
-        self.log.append_all(&records).await.inspect_err(|_| *locked(&self.last_run) = previous)?;
+        let begun = async {
+            // The keychain may be waiting for its own password.
+            let model = stop.run_until_cancelled(choice.client(None)).await;
+            let model =
+                model.ok_or_else(|| Error::new("Stopped before the message was sent."))??;
+            let unstored_mode = self
+                .oversight
+                .change(|state| state.mode.filter(|_| state.transcript.status.is_none()));
+            let mode = unstored_mode.map(|mode| Record::ModeSet { mode: mode.to_string() });
+            let records: Vec<Record> =
+                [message, Record::RunStarted].into_iter().chain(mode).collect();
+            self.log.append_all(&records).await?;
+            Ok::<_, Error>(model)
+        };
+        let model = begun.await.inspect_err(|_| *locked(&self.last_run) = previous)?;
 
         self.oversight
             .change(|state| *state.browser_at_first_run.get_or_insert(config.browser.enabled));
