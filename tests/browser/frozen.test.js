@@ -12,6 +12,8 @@ test("a frozen page is named within 5 s, and a refused click does not land later
 
   await within(5000, () => reins.refused("get_content", {}, /not responding/i));
   await reins.refused("click", like, /not responding/i);
+  const script = { expression: "like.click()", timeoutMs: 1000 };
+  await reins.refused("execute_js", script, /not responding/i);
 
   await site.release("freeze");
   await site.waitFor("thawed");

@@ -2,6 +2,7 @@
 
 import * as dom from "./dom";
 import { attr, hasAtMost, matches, tagOf } from "./dom";
+import { drawnBoxOf } from "./drawn-field";
 import { boxOf, heightOf, isScrollable, styleOf, viewportBox, widthOf } from "./geometry";
 import { isDelegationRoot, listensTo } from "./listeners";
 import { memo } from "./memo";
@@ -83,6 +84,7 @@ const hasPointerCursor = memo((element: Element) => styleOf(element).cursor === 
 function holdsControls(element: Element): boolean {
   for (const inner of dom.queryAll(element, "*")) {
     if ((matches(inner, CONTROLS) || listensTo(inner, "pointer")) && isVisible(inner)) return true;
+    if (drawnBoxOf(inner)) return true;
   }
   return false;
 }
@@ -116,6 +118,8 @@ function isClickable(element: Element, parent: Element): boolean {
     listensForItems(parent) ||
     parseInt(attr(element, "tabindex") ?? "") >= 0;
   if (!invites && !responds) return false;
+  if (/^[nesw]{1,2}-resize$/.test(styleOf(element).cursor) && !dom.firstChild(element))
+    return false;
   if (!hasAtMost(element, MAX_CLICKABLE_SIZE) || listensForItems(element)) return false;
   if (matches(element, "thead,tbody,[role=tabpanel],[role=dialog]")) return false;
   if (!holdsControls(element)) {

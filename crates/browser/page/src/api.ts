@@ -59,6 +59,8 @@ export interface Outline {
 
 export interface Changes {
   added: Line[];
+  /** Lines that only changed places, as they now stand. */
+  reordered: Line[];
   removed: Line[];
   /** More changed than the budget holds. */
   truncated: boolean;
@@ -105,7 +107,8 @@ export interface AimRequest {
 export interface EditRequest {
   id: Id;
   text: string;
-  append: boolean;
+  /** `replace` the value, `append` to it, or type over the selection at the `caret`. */
+  place: "replace" | "append" | "caret";
   timeoutMs: number;
 }
 
@@ -168,10 +171,13 @@ export interface Viewport {
 
 export interface FrameApi {
   /**
-   * An isolated world sees neither closed shadow roots nor the page's listeners. Before a read
-   * (or, given null, before `changes`) this counts what the driver should look at for it.
+   * Calls `read` or `changes`, unless the driver must first survey the page: an isolated world
+   * sees neither closed shadow roots nor the page's listeners.
    */
-  survey(request: ReadRequest | null): { hosts: number; scopes: number };
+  look(
+    method: "read" | "changes",
+    request: ReadRequest,
+  ): { survey: { hosts: number; scopes: number } } | { seen: Outline | Changes } | Refusal;
   /** The elements that the last survey thinks may hold a closed shadow root. */
   hosts(): Element[];
   /** One of the last survey's subtrees, whose listeners the driver should list. */

@@ -9,6 +9,7 @@ import { clearTouched, touchedNodes } from "./mutations";
 import { MAX_NAME, nameOf, surfaceOf } from "./names";
 import { ambiguityAmong, print, printItem, printedSize } from "./print";
 import { findRegions } from "./regions";
+import { isFieldRole } from "./roles";
 import { scrollMoves } from "./scroll";
 import { itemsAround, takeSnapshot } from "./snapshot";
 import { stateOf } from "./states";
@@ -29,6 +30,8 @@ interface Entry {
   isTold: boolean;
   binding?: Binding;
   row?: string;
+  /** Its place in the last snapshot, if it was in that. */
+  rank?: number;
 }
 
 /** A text node may hold many lines, so each node has a list. */
@@ -107,11 +110,37 @@ export function printAndRemember(items: Item[]): Line[] {
     }
   }
   for (const item of items) markTold(find(entries, item), isAmbiguous);
+  rankBy(snapshot.items, entries);
   baseline = entries;
   wasWhole = snapshot.isWhole;
   movesThen = scrollMoves();
   clearTouched();
   return print(items, snapshot.items);
+}
+
+function rankBy(items: Item[], entries: Map<Node, Entry[]>): void {
+  for (const entry of [...entries.values()].flat()) entry.rank = undefined;
+  items.forEach((item, rank) => Object.assign(find(entries, item) ?? {}, { rank }));
+}
+
+/** The shortest stretch of lines outside which the old order still holds. */
+function reorderedAmong(entries: Entry[]): Entry[] {
+  const ranked = entries.filter((entry) => entry.rank !== undefined);
+  const before = ranked.toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0));
+  const hasMoved = (entry: Entry, at: number): boolean => entry.content !== before[at]?.content;
+  const first = ranked.findIndex(hasMoved);
+  return first < 0 ? [] : ranked.slice(first, ranked.findLastIndex(hasMoved) + 1);
+}
+
+/** When not all fit, fields come first, and controls that only got a new id come last. */
+function mostWanted(wanted: Entry[], gone: Entry[], { maxElements }: Budget): Entry[] {
+  const known = new Set(gone.map((entry) => entry.content));
+  const urgency = ({ item, content }: Entry): number =>
+    (known.has(content) ? 0 : 2) +
+    Number(item.kind === "control" && (isFieldRole(item.role) || item.role === "frame"));
+  const controls = wanted.filter(({ item }) => item.kind === "control");
+  const dropped = new Set(controls.toSorted((a, b) => urgency(b) - urgency(a)).slice(maxElements));
+  return wanted.filter((entry) => !dropped.has(entry));
 }
 
 function isUnchanged(old: Entry, now: Entry): boolean {
@@ -140,7 +169,8 @@ function compare(
       ?.find((at) => unmatched.has(at) && isUnchanged(at, entry));
     if (!old) return true;
     unmatched.delete(old);
-    Object.assign(entry, { isTold: old.isTold, binding: old.binding, row: old.row });
+    const { isTold, binding, row, rank } = old;
+    Object.assign(entry, { isTold, binding, row, rank });
     return false;
   });
   const walked = new Set(now.flatMap((entry) => nodesOf(entry.item)));
@@ -159,19 +189,20 @@ function compare(
     const old = byContent.get(entry.content)?.shift();
     if (old) gone.delete(old);
     entry.isTold = old?.isTold ?? false;
+    entry.rank = old?.rank;
     return !old;
   });
   return { fresh, gone: [...gone] };
 }
 
-function isSuperseded({ item, binding }: Entry, added: Entry[]): boolean {
+function isSuperseded({ item, binding, row }: Entry, added: Entry[]): boolean {
   if (item.kind !== "control" || !binding) return false;
-  return added.some(({ binding: other }) => {
+  return added.some(({ binding: other, row: otherRow }) => {
     if (other === binding) return true;
     return (
       other?.role === binding.role &&
       other.name === binding.name &&
-      other.shownRow === binding.shownRow
+      (other.shownRow === binding.shownRow || (!row && !otherRow))
     );
   });
 }
@@ -210,18 +241,29 @@ export function changes(budget: Budget): Changes {
   const isAmbiguous = ambiguityAmong(known);
   const wanted = [...changed, ...cameIntoView];
   // Text is offered even after the elements have run out: it usually holds the outcome.
-  const told = wanted.filter((entry) => allowance.offer(entry.item) === null);
+  const told = mostWanted(wanted, gone, budget).filter(
+    (entry) => allowance.offer(entry.item) === null,
+  );
   for (const entry of told) markTold(entry, isAmbiguous);
   const removed = gone.filter((entry) => !isSuperseded(entry, told)).flatMap(removedLine);
   const limit = hasScrolled && wanted.length > 3 ? REMOVED_AFTER_SCROLL : REMOVED_LINES;
+  const added = allowance.items.splice(0);
+  const shuffled = reorderedAmong(now.filter((entry) => inSnapshot.has(entry.item)));
+  // A region that comes to the fore changes the order of the walk, not of the page.
+  const moved = shuffled.some(({ item }) => nodesOf(item).some(isTouched)) ? shuffled : [];
+  const movedAndTold = moved.filter((entry) => allowance.offer(entry.item) === null);
+  for (const entry of movedAndTold) markTold(entry, isAmbiguous);
 
+  rankBy(snapshot.items, entries);
   baseline = entries;
   wasWhole = snapshot.isWhole || (wasWhole && modal !== undefined);
   movesThen = scrollMoves();
   clearTouched();
+  const isCut = told.length + movedAndTold.length < wanted.length + moved.length;
   return {
-    added: print(allowance.items, known),
+    added: print(added, known),
+    reordered: print(allowance.items, known),
     removed: removed.slice(0, limit),
-    truncated: told.length < wanted.length || (removed.length > limit && !hasScrolled),
+    truncated: isCut || (removed.length > limit && !hasScrolled),
   };
 }

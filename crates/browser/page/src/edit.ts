@@ -20,6 +20,12 @@ import { isSetDirectly, parseInputValue, parseOptions, parseToggle, unsuitable }
 const MAX_KEYS = 64;
 const asked = new WeakMap<Element, string>();
 
+/** Fields in which what was asked for is only a part of the value. */
+const askedInPart = new WeakSet<Element>();
+
+const typedIn = (field: Element): string =>
+  field instanceof HTMLInputElement ? field.value : valueOf(field);
+
 function fieldOf(target: Target): Target {
   const control = target.element instanceof HTMLLabelElement ? target.element.control : null;
   return control ? { element: control, binding: bind(control) } : target;
@@ -36,10 +42,10 @@ function setDirectly(field: Element, change: () => void): EditPlan {
   return { method: "set" };
 }
 
-function editSelect(select: HTMLSelectElement, { text, append }: EditRequest): EditPlan | Refusal {
+function editSelect(select: HTMLSelectElement, { text, place }: EditRequest): EditPlan | Refusal {
   const chosen = parseOptions(select, text);
   if (isRefusal(chosen)) return chosen;
-  if (append && select.multiple) chosen.push(...select.selectedOptions);
+  if (place === "append" && select.multiple) chosen.push(...select.selectedOptions);
   const options = [...select.options];
   const wanted = options.filter((option) => chosen.includes(option));
   asked.set(select, wanted.map((option) => option.label).join(", "));
@@ -104,11 +110,9 @@ function needsKeys(field: Element, text: string): boolean {
   return isMasked || (listensTo(field, "key") && !/[a-z]{3}/i.test(text));
 }
 
-async function editText(
-  target: Target,
-  { text, append }: EditRequest,
-): Promise<EditPlan | Refusal> {
+async function editText(target: Target, { text, place }: EditRequest): Promise<EditPlan | Refusal> {
   const { element } = target;
+  const append = place === "append";
   const before = activeElement();
   takeFocus(element);
   if (!hasFocus(element)) {
@@ -127,10 +131,14 @@ async function editText(
     );
   }
   if (isPassword(element)) return PASSWORD_REFUSAL;
-  asked.set(element, append ? valueOf(element) + text : text);
+  asked.set(element, append ? typedIn(element) + text : text);
+  if (place === "caret") askedInPart.add(element);
+  else askedInPart.delete(element);
   if (append && text === "") return { method: "set" };
-  if (isEditable(element)) await selectInEditor(element, append);
-  else placeCaret(element, append);
+  if (place !== "caret") {
+    if (isEditable(element)) await selectInEditor(element, append);
+    else placeCaret(element, append);
+  }
   noteReady(element);
   arm(target, "keys");
   return { method: needsKeys(element, text) ? "keys" : "insert" };
@@ -152,6 +160,13 @@ export async function edit(request: EditRequest): Promise<EditPlan | Refusal> {
   const target = await whenUsable(field.binding.id, true, deadlineIn(request.timeoutMs));
   if (isRefusal(target)) return target;
   const { element, binding } = target;
+  const takesKeys =
+    isEditable(element) ||
+    (matches(element, TEXT_FIELDS) &&
+      !(element instanceof HTMLInputElement && isSetDirectly(element)));
+  if (request.place === "caret" && !(takesKeys && hasFocus(element))) {
+    return unsuitable(`The caret is not in the ${describe(binding)}. Click in a text field first.`);
+  }
   const covered = behindModal(element);
   if (covered) return covered;
   if (isToggleRole(binding.role)) return editToggle(target, request.text);
@@ -168,6 +183,9 @@ export async function edit(request: EditRequest): Promise<EditPlan | Refusal> {
   }
   if (matches(element, TEXT_FIELDS) || isEditable(element)) return editText(target, request);
   const control = climb(element, (at) => declaredRole(at) !== null);
+  if (control && declaredRole(control) === "slider") {
+    return unsuitable("The page draws this slider itself. Press arrow keys on it, or drag it.");
+  }
   if (control && actsWhenClicked(control)) {
     return unsuitable(`The ${describe(binding)} takes no text. Click it, or choose a field.`);
   }
@@ -186,6 +204,7 @@ export function readBack({ id }: { id: Id }): { value: string; asAsked: boolean 
   const asAsked =
     wanted === undefined ||
     value === wanted ||
+    (askedInPart.has(element) && clean(value).includes(clean(wanted))) ||
     (matches(element, "input") ? false : clean(value) === clean(wanted));
   return { value: shorten(clean(value.slice(0, 2000)), 200), asAsked };
 }

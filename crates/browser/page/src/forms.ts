@@ -7,7 +7,7 @@ import { attr, matches, queryAll } from "./dom";
 import type { ControlItem } from "./lines";
 import { MAX_NAME, nameOf } from "./names";
 import { isPassword } from "./passwords";
-import { ambiguityAmong } from "./print";
+import { ambiguityAmong, printItem } from "./print";
 import { findRegions } from "./regions";
 import { declaredRole, isFieldRole, isToggleRole } from "./roles";
 import { groupOf } from "./rows";
@@ -87,7 +87,8 @@ export function fields({ id }: { id?: Id }): Outline | Refusal {
       take(item) {
         if (item.kind !== "control") return true;
         const { role, element } = item;
-        const isField = isFieldRole(role) || isToggleRole(role) || role === "file";
+        const isField =
+          isFieldRole(role) || isToggleRole(role) || role === "file" || role === "frame";
         if (isField || (role === "button" && (root !== page || formOf(element)))) found.push(item);
         return found.length <= MAX_FIELDS;
       },
@@ -96,7 +97,11 @@ export function fields({ id }: { id?: Id }): Outline | Refusal {
   const isAmbiguous = ambiguityAmong(found);
   const lines: Outline["lines"] = found
     .slice(0, MAX_FIELDS)
-    .map(({ element, role }) => lineOf(element, isAmbiguous(element, role), true));
+    .map((item) =>
+      item.role === "frame"
+        ? printItem(item, isAmbiguous)
+        : lineOf(item.element, isAmbiguous(item.element, item.role), true),
+    );
   if (found.length > MAX_FIELDS)
     lines.push({ kind: "text", text: "More fields follow; read the page to reach them." });
   return { lines };

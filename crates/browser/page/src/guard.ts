@@ -100,10 +100,18 @@ function judgePointer(watch: Watch, event: MouseEvent): Refusal | undefined {
   return isReplacement(hit, target.element) ? staleRefusal(target.binding) : undefined;
 }
 
+/** A page that saw the press but not the release would go on dragging. This one hits no element. */
+function letGo({ clientX, clientY }: MouseEvent): void {
+  const init = { bubbles: true, clientX, clientY };
+  document.dispatchEvent(new PointerEvent("pointerup", init));
+  document.dispatchEvent(new MouseEvent("mouseup", init));
+}
+
 function onPointer(event: Event): void {
   const watch = activeWatch(event, "pointer");
   if (!watch || !(event instanceof MouseEvent)) return;
   conclude(watch, event, watch.blocked ?? judgePointer(watch, event));
+  if (watch.blocked && watch.delivered && event.type === "pointerup") letGo(event);
 }
 
 function producesText(event: Event): boolean {

@@ -4,6 +4,7 @@ import { roleOf } from "./affordances";
 import type { Point, Refusal } from "./api";
 import { Allowance } from "./budget";
 import { attr, isPageRoot, matches, tagOf } from "./dom";
+import { drawnBoxOf } from "./drawn-field";
 import { positionOf } from "./geometry";
 import { contentOf, labelsOf, nameOf } from "./names";
 import { print } from "./print";
@@ -27,6 +28,11 @@ export function reaches(hit: Element | null, target: Element, throughControls = 
   const surfaces: Element[] = [target, ...labelsOf(target)];
   const isInnerControl = (at: Element): boolean =>
     declaredRole(at) !== null || (declaredRole(target) === null && roleOf(at) === "clickable");
+  const drawn = drawnBoxOf(target);
+  if (drawn && hit !== target && isWithin(hit, drawn)) {
+    // Chosen values are drawn in the box, each with a button that removes it.
+    return climb(hit, (at) => at === drawn || roleOf(at) !== null) === drawn;
+  }
   for (let at = hit; at; at = parentOf(at)) {
     if (surfaces.includes(at)) return true;
     const isPartOfField = matches(target, "[role=combobox],[contenteditable],label");

@@ -20,7 +20,13 @@ import { at, focused, reveal, select, throughFrame } from "./targets";
 import { abortWaits } from "./timing";
 
 const api: FrameApi = {
-  survey,
+  look(method, request) {
+    const unknown = survey(method === "read" ? request : null);
+    if (unknown.hosts + unknown.scopes > 0) return { survey: unknown };
+    continueFromSurvey();
+    const seen = api[method](request);
+    return isRefusal(seen) ? seen : { seen };
+  },
   hosts: surveyedHosts,
   scope: surveyedScope,
   adoptRoots,

@@ -3,11 +3,12 @@
 import { hoverPanelOf } from "./affordances";
 import * as dom from "./dom";
 import { attr, isElement, isText, tagOf } from "./dom";
+import { drawnBoxOf } from "./drawn-field";
 import { displayOf, styleOf } from "./geometry";
 import { memo } from "./memo";
 import { isPassword } from "./passwords";
 import { declaredRole, isFieldRole } from "./roles";
-import { clean } from "./strings";
+import { clean, hasWords } from "./strings";
 import { eachChild, parentOf } from "./tree";
 import { isTextVisible, isVisible } from "./visibility";
 
@@ -76,9 +77,10 @@ export const labelsOf = memo((control: Element): HTMLLabelElement[] => {
   );
 });
 
-/** What a person sees and clicks for the element: itself, or the label of a hidden input. */
+/** What a person sees and clicks for the element: itself, or what stands for a hidden input. */
 export function surfaceOf(element: Element): Element | null {
-  if (isVisible(element)) return element;
+  const drawn = drawnBoxOf(element);
+  if (drawn || isVisible(element)) return drawn ?? element;
   if (!dom.matches(element, "input:is([type=checkbox],[type=radio],[type=file])")) return null;
   return labelsOf(element).find(isVisible) ?? null;
 }
@@ -128,11 +130,20 @@ const controlName = memo((element: Element): string => {
     return contentOf(element, "seen", hoverPanelOf(element)) || pictureName(element);
   if (isFieldRole(role) || role === "frame") return hintOf(element) || hostName(element);
   const spoken = contentOf(element, "spoken") || labelText(element);
-  return spoken || hintOf(element) || contentOf(element, "seen");
+  const written = spoken || hintOf(element) || contentOf(element, "seen");
+  return written || pictureName(element) || generatedName(element);
 });
 
+/** Words that a style sheet writes. An icon font's glyph is none. */
+function generatedName(element: Element): string {
+  const texts = ["::before", "::after"].map(
+    (part) => /^"(.*)"$/.exec(getComputedStyle(element, part).content)?.[1] ?? "",
+  );
+  return clean(texts.filter(hasWords).join(" "));
+}
+
 function pictureName(element: Element): string {
-  const picture = dom.queryOne(element, "img[alt],[aria-label]");
+  const picture = dom.queryOne(element, "img[alt],[aria-label],[title]");
   const described = picture && isVisible(picture) && (authoredName(picture) || hintOf(picture));
   return described || hintOf(element);
 }

@@ -3,11 +3,13 @@
 import type { Budget, ReadRequest, Refusal } from "./api";
 import { isRefusal, resolve } from "./bindings";
 import { Allowance } from "./budget";
-import { isLive, isPageRoot, pageRoot } from "./dom";
+import { isEditable, isLive, isPageRoot, pageRoot } from "./dom";
 import type { Item } from "./lines";
 import { printedSize } from "./print";
 import { type Search, fillWithMatches, startSearch } from "./query";
 import { type Regions, findRegions } from "./regions";
+import { valueOf } from "./states";
+import { clean } from "./strings";
 import { isInView } from "./visibility";
 import type { Segment, Visitor } from "./walk";
 
@@ -15,7 +17,7 @@ const MAX_CURSORS = 16;
 const SITE_SHARE = 0.2;
 const OVERLAY_SHARE = 0.3;
 
-type Rest = { segments: Segment[]; skip?: ReadonlySet<Node> } | Search;
+type Rest = { segments: Segment[]; skip?: ReadonlySet<Node>; opensEditor?: boolean } | Search;
 type Meet = Visitor["meet"];
 
 export interface Selection {
@@ -88,7 +90,27 @@ function inPageOrder(roots: Element[], skip: ReadonlySet<Node>): Item[] {
   return everything.items;
 }
 
+/** A text area's line holds only the start of its value, and no node holds the rest. */
+function selectTextArea(allowance: Allowance, area: HTMLTextAreaElement): Selection {
+  allowance.fill({ root: area });
+  const lines = allowance.items.length > 0 ? valueOf(area).split("\n").map(clean) : [];
+  const lineOf = (text: string, offset: number): Item => ({
+    kind: "text",
+    text,
+    nodes: [area],
+    at: { node: area, offset },
+  });
+  const fits = lines.every((text, index) => !text || !allowance.offer(lineOf(text, index)));
+  const more = fits ? [] : [lineOf("(The text goes on. Raise maxChars for more.)", -1)];
+  return { items: [...allowance.items, ...more], rest: null };
+}
+
 function selectPart(allowance: Allowance, root: Element, meet: Meet): Selection {
+  if (root instanceof HTMLTextAreaElement) return selectTextArea(allowance, root);
+  if (isEditable(root)) {
+    const rest = allowance.fill({ root }, { meet, opensEditor: true });
+    return { items: allowance.items, rest: rest && { segments: [rest], opensEditor: true } };
+  }
   const deferred: Segment[] = [];
   const rest = allowance.fill({ root }, { meet, defer: (segment) => void deferred.push(segment) });
   const segments = rest ? [rest, ...deferred] : fillInTurn(allowance, deferred, { meet });
@@ -108,7 +130,11 @@ function goOn(allowance: Allowance, rest: Rest | undefined, meet: Meet): Selecti
     const message = "The cursor has expired, or the page changed there. Read again without it.";
     return { refused: "stale", message };
   }
-  const segments = fillInTurn(allowance, live, { skip: rest.skip, meet });
+  const segments = fillInTurn(allowance, live, {
+    skip: rest.skip,
+    opensEditor: rest.opensEditor,
+    meet,
+  });
   return { items: allowance.items, rest: segments.length > 0 ? { ...rest, segments } : null };
 }
 

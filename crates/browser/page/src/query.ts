@@ -95,9 +95,11 @@ function* blocksFor(
   role: string | undefined,
   part: Element | null,
 ): Generator<Node> {
-  const { dialogs, content, modal } = findRegions();
+  const { dialogs, overlays, content, modal } = findRegions();
   const page = modal ?? dom.pageRoot();
-  const roots = part ? [part] : [...dialogs, ...content, ...(page ? [page] : [])];
+  const roots = part
+    ? [part]
+    : [...dialogs, ...(modal ? overlays : []), ...content, ...(page ? [page] : [])];
   const seen = new Set<Node>();
   const fresh = function* (root: Element | ShadowRoot): Generator<Node> {
     for (const hit of hitsIn(root, query, pattern, role)) {

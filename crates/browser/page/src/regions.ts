@@ -50,14 +50,15 @@ function isModal(dialog: Element): boolean {
 }
 
 /** Portals and banners are appended near the end of the body or of the application's root. */
-function floatingAtEnd(parent: Element, depth: number): Element[] {
+function floatingAtEnd(parent: Element, depth: number, position: RegExp): Element[] {
   const found: Element[] = [];
   let child = dom.lastElement(parent);
   for (let left = depth * 4; child && left > 0; child = dom.previousElement(child)) {
     if (matches(child, "script,style,link")) continue;
     left--;
-    if (positionOf(child) === "fixed") found.push(child);
-    else if (depth > 1 && matches(child, "div")) found.push(...floatingAtEnd(child, depth - 1));
+    if (position.test(positionOf(child))) found.push(child);
+    else if (depth > 1 && matches(child, "div"))
+      found.push(...floatingAtEnd(child, depth - 1, position));
   }
   return found.reverse();
 }
@@ -82,8 +83,10 @@ const regionsUnder = layoutMemo((root: Element): Regions => {
   const popups = having(POPUPS).filter((at) =>
     climb(at, (up) => /fixed|absolute/.test(positionOf(up))),
   );
+  // Nothing else outside a modal is read, so its dropdowns must be found, with a role or without.
+  const floating = floatingAtEnd(document.body ?? root, 3, modal ? /fixed|absolute/ : /fixed/);
   const overlays = outermost(
-    [...floatingAtEnd(document.body ?? root, 3), ...popups.slice(-20)].filter(
+    [...floating, ...popups.slice(-20)].filter(
       (at) =>
         isApart(at) && !matches(at, SITE) && hasAtMost(at, 300) && isVisible(at) && isInView(at),
     ),
@@ -103,8 +106,11 @@ const regionsUnder = layoutMemo((root: Element): Regions => {
   };
 });
 
+/** A portal's wrapper can have no size of its own. */
 function isOnTop(element: Element): boolean {
   const box = boxOf(element);
+  const inner = heightOf(box) < 1 && dom.firstElement(element);
+  if (inner) return isOnTop(inner);
   const hit = document.elementFromPoint((box.left + box.right) / 2, (box.top + box.bottom) / 2);
   return isWithin(hit, element);
 }

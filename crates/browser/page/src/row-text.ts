@@ -1,8 +1,8 @@
 /** The text that tells one row from another. */
 
 import { hoverPanelOf } from "./affordances";
-import { attr, isEditable, isElement, isText, matches, tagOf } from "./dom";
-import { displayOf } from "./geometry";
+import { attr, hintsOf, isEditable, isElement, isText, matches, tagOf } from "./dom";
+import { displayOf, positionOf } from "./geometry";
 import { MESSAGES } from "./names";
 import { isPassword } from "./passwords";
 import { TEXT_FIELDS, declaredRole, isFieldRole } from "./roles";
@@ -13,6 +13,8 @@ import { isNodeVisible } from "./visibility";
 const MAX_NODES = 400;
 const NO_IDENTITY =
   "script,style,template,noscript,svg,select,[role=tooltip],[role=menu],[role=listbox],[role=timer]";
+
+const POPUP_HINT = /drop-?down|pop-?(up|over)|tooltip/i;
 
 export interface Piece {
   node: Node;
@@ -89,8 +91,9 @@ function labelsField(element: Element): boolean {
 
 function isAside(element: Element, control: Element, reading: Reading): boolean {
   const isMessage = reading.withoutMessages === true && matches(element, MESSAGES);
+  const isPopup = POPUP_HINT.test(hintsOf(element)) && positionOf(element) === "absolute";
   return (
-    (isMessage || matches(element, "li>ul,li>ol,[role=treeitem]>[role=group]")) &&
+    (isMessage || isPopup || matches(element, "li>ul,li>ol,[role=treeitem]>[role=group]")) &&
     !isWithin(control, element)
   );
 }

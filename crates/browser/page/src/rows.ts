@@ -42,7 +42,9 @@ const signatureOf = memo((control: Element): string => {
   if (matches(control, "input,select,textarea")) {
     return `${declaredRole(control)} ${nameOf(control, "textbox")}`;
   }
-  return attr(control, "aria-label") ?? dom.rawText(control).trim();
+  const text = attr(control, "aria-label") ?? dom.rawText(control).trim();
+  // Any two empty boxes would otherwise pass for twins.
+  return text || (declaredRole(control) ? "" : (attr(control, "class")?.split(" ")[0] ?? ""));
 });
 
 /** Such a link is told from its namesakes by its address. */
@@ -153,7 +155,7 @@ function repeatedRow(anchor: Element, control: Element, isField: boolean): Row |
   if (!beside && (anchor === control || !isListed)) return null;
   const row: Row = {
     anchor,
-    tolerates: isField ? "additions" : "nothing",
+    tolerates: isField || !beside ? "additions" : "nothing",
     hasTwin: beside !== null,
     withoutMessages: isField,
     withoutValues: isField && dom.queryOne(anchor, HEADINGS) !== null,
@@ -214,7 +216,7 @@ export const rowOf = memo((control: Element): Row | null => {
     if (!hasAtMost(anchor, isPlainLink(control) ? MAX_LINK_ROW_SIZE : MAX_ROW_SIZE)) break;
     if (!row) row = repeatedRow(anchor, control, isField);
     else if (role !== "link" && twinBeside(anchor, control))
-      return { ...row, hasTwin: true, outer: anchor };
+      return { ...row, hasTwin: true, outer: anchor, tolerates: isField ? "additions" : "nothing" };
   }
   const name = nameOf(control, role);
   // The only row of the only card: the card's title may be all that names the record.

@@ -2,17 +2,22 @@
 
 import { hoverPanelOf } from "./affordances";
 import { attr, isEditable, matches, queryOne } from "./dom";
+import { drawnBoxOf } from "./drawn-field";
 import { scrollStateOf } from "./geometry";
 import { listensTo } from "./listeners";
 import { memo } from "./memo";
 import { contentOf, nameOf } from "./names";
 import { isPassword } from "./passwords";
 import { isChecked, isDisabled, isFieldRole, isReadOnly, isToggleRole } from "./roles";
-import { hasWords, quote } from "./strings";
+import { hasWords, quote, quoteLines } from "./strings";
+import { activeElement, parentOf } from "./tree";
 
 const SHOWN_OPTIONS = 6;
 const INSPECTED_OPTIONS = 100;
 const LIMITS = ["name", "min", "max", "step", "minlength", "maxlength", "pattern", "accept"];
+
+const STATED = "[aria-selected],[aria-current],[aria-pressed],[aria-expanded]";
+const ACTIVE_CLASS = /(^|[\s_-])(active|selected|current)(\s|$)/;
 
 /** What the field holds; never a password. */
 export function valueOf(element: Element): string {
@@ -24,7 +29,8 @@ export function valueOf(element: Element): string {
     return [...(element.files ?? [])].map((file) => file.name).join(", ");
   }
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
-    return element.value;
+    const drawn = element.value === "" && drawnBoxOf(element);
+    return drawn ? contentOf(drawn, "seen") : element.value;
   }
   if (element instanceof HTMLElement && isEditable(element)) return element.innerText.trim();
   const declared = attr(element, "aria-valuetext") ?? attr(element, "aria-valuenow");
@@ -51,6 +57,21 @@ function clueOf(element: Element): string | false {
   return name !== undefined && `${name}=${quote(attr(element, name) ?? "", 40)}`;
 }
 
+/** Only where a part is often selected: a one-line field selects all on taking the focus. */
+function selectionIn(element: Element): string | false {
+  if (activeElement() !== element || matches(element, "input,select")) return false;
+  const selected = String(getSelection());
+  return selected.trim() !== "" && `selection=${quote(selected, 80)}`;
+}
+
+/** Many pages mark the current tab, filter or page number by a class alone. */
+function isMarkedActive(element: Element, role: string): boolean {
+  if (!/^(link|button|clickable)$/.test(role) || matches(element, STATED)) return false;
+  const parent = parentOf(element);
+  const item = parent && matches(parent, "li") ? parent : element;
+  return [element, item].some((at) => ACTIVE_CLASS.test(attr(at, "class") ?? ""));
+}
+
 function fieldState(element: Element, name: string, inspect: boolean): (string | false)[] {
   if (isPassword(element)) {
     return ["password", element instanceof HTMLInputElement && element.value !== "" && "filled"];
@@ -58,7 +79,8 @@ function fieldState(element: Element, name: string, inspect: boolean): (string |
   const value = valueOf(element);
   const placeholder = attr(element, "placeholder");
   return [
-    value !== "" && `value=${quote(value)}`,
+    value !== "" && `value=${quoteLines(value)}`,
+    selectionIn(element),
     !value && !!placeholder && placeholder !== name && `placeholder=${quote(placeholder, 40)}`,
     element instanceof HTMLSelectElement &&
       `options=${listOptions(element, inspect ? INSPECTED_OPTIONS : SHOWN_OPTIONS)}`,
@@ -111,6 +133,7 @@ function composeState(element: Element, role: string, inspect: boolean): string 
     attr(element, "aria-selected") === "true" && "selected",
     attr(element, "aria-pressed") === "true" && "pressed",
     (attr(element, "aria-current") ?? "false") !== "false" && "current",
+    isMarkedActive(element, role) && "active",
     matches(element, ":required,[aria-required=true]") && "required",
     matches(element, ":user-invalid,[aria-invalid=true]") && "invalid",
     attr(element, "draggable") === "true" && "draggable",

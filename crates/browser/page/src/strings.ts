@@ -30,6 +30,15 @@ export function quote(text: string, limit = 200): string {
   return JSON.stringify(shorten(clean(text.slice(0, limit * 8)), limit));
 }
 
+/** As `quote`, but a line break stays one. */
+export function quoteLines(text: string, limit = 200): string {
+  const lines = text
+    .slice(0, limit * 8)
+    .split("\n")
+    .map(clean);
+  return JSON.stringify(shorten(lines.filter(Boolean).join("\n"), limit));
+}
+
 export function hasWords(text: string): boolean {
   return /[\p{L}\p{N}]/u.test(text);
 }

@@ -3,6 +3,7 @@
 import { hoverPanelOf, roleOf } from "./affordances";
 import * as dom from "./dom";
 import { attr, isElement, isText, tagOf } from "./dom";
+import { drawnBoxOf } from "./drawn-field";
 import {
   boxOf,
   displayOf,
@@ -14,6 +15,7 @@ import {
 } from "./geometry";
 import { type Item, LineBuilder, type Position } from "./lines";
 import { MAX_NAME, labelsOf, nameOf, surfaceOf } from "./names";
+import { isPassword } from "./passwords";
 import { declaredRole, isFieldRole } from "./roles";
 import { breakIndex } from "./strings";
 import { eachChild, parentOf } from "./tree";
@@ -41,6 +43,8 @@ export interface Visitor {
   defer?(segment: Segment): void;
   /** Passes over whatever lies below the viewport. */
   inViewOnly?: boolean;
+  /** An editor at the root gives its content, which is otherwise only its value. */
+  opensEditor?: boolean;
   meet?(element: Element): void;
 }
 
@@ -129,7 +133,7 @@ class Walk {
     if (isText(node)) this.visitText(node);
     if (!isElement(node) || this.depth > MAX_DEPTH) return true;
     if (node !== this.segment.root && this.visitor.skip?.has(node)) return true;
-    if (!mayShowContent(node)) return true;
+    if (!mayShowContent(node) && !drawnBoxOf(node)) return true;
     if (this.isBelowFold(node)) return false;
     this.depth++;
     const goesOn = this.visitElement(node);
@@ -188,13 +192,22 @@ class Walk {
     if (level > 0) this.line.prefix = `${"#".repeat(level)} `;
 
     const role = inControl ? declaredRole(element) : roleOf(element);
-    const isListed = role !== null && isVisible(element);
+    const isListed = role !== null && (isVisible(element) || drawnBoxOf(element) !== null);
     if (isListed) this.enterControl(element, role);
     else if (element instanceof HTMLLabelElement) this.enterLabel(element);
     else if (tag === "img" && voice === "prose") this.line.addPicture(element);
 
+    const isOpened =
+      element === this.segment.root &&
+      this.visitor.opensEditor === true &&
+      dom.isEditable(element) &&
+      !isPassword(element);
+    if (isOpened) this.voice = voice;
     const isField =
-      isListed && isFieldRole(role) && (dom.isEditable(element) || dom.hasAtMost(element, 0));
+      isListed &&
+      !isOpened &&
+      isFieldRole(role) &&
+      (dom.isEditable(element) || dom.hasAtMost(element, 0));
     const goesOn =
       OPAQUE.test(tag) || isField || this.visitChildren(element, isListed ? role : null);
     Object.assign(this, { voice, inControl, inRow });

@@ -1,7 +1,7 @@
 //! Putting a value into a field, and reading back what it really holds.
 
 use reins_tool::{quote, shorten};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Button, Chord};
@@ -13,7 +13,16 @@ const MAX_TEXT_CHARS: usize = 20_000;
 pub(crate) struct Edit {
     pub element: Element,
     pub text: String,
-    pub append: bool,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Place {
+    Replace,
+    Append,
+    /// Over the selection.
+    Caret,
 }
 
 #[derive(Deserialize)]
@@ -132,8 +141,8 @@ impl Visit {
         self.ask(&field.document, "readBack", json!({ "id": field.id })).await
     }
 
-    async fn plan(&self, Edit { element, text, append }: &Edit) -> Result<Plan> {
-        let request = json!({ "id": element.id, "text": text, "append": append, "timeoutMs": self.page_patience() });
+    async fn plan(&self, Edit { element, text, place }: &Edit) -> Result<Plan> {
+        let request = json!({ "id": element.id, "text": text, "place": place, "timeoutMs": self.page_patience() });
         // The script sets some kinds of field itself, and only its answer shows that it did not.
         let mut effect = PossibleEffect(Some(self));
         let planned = self.ask(&element.document, "edit", request).await;
@@ -146,7 +155,7 @@ impl Visit {
         }
     }
 
-    async fn enter(&self, Edit { element, text, append }: &Edit, plan: Plan) -> Result<Element> {
+    async fn enter(&self, Edit { element, text, place }: &Edit, plan: Plan) -> Result<Element> {
         match plan {
             Plan::Set => {}
             Plan::Toggle => self.click(element, Button::Left, 1).await?,
@@ -155,7 +164,7 @@ impl Visit {
                     "The target is not a field, and clicking it put the focus in none. Use the ref of a textbox.",
                 ));
             }
-            Plan::Insert | Plan::Keys if text.is_empty() && *append => {
+            Plan::Insert | Plan::Keys if text.is_empty() && *place == Place::Append => {
                 self.ask::<serde::de::IgnoredAny>(&element.document, "disarm", ()).await?;
             }
             Plan::Insert | Plan::Keys => {

@@ -7,7 +7,7 @@ mod mouse;
 mod report;
 mod settle;
 
-pub(crate) use edit::{Edit, check_edit};
+pub(crate) use edit::{Edit, Place, check_edit};
 pub(crate) use go::{Destination, parse_url};
 pub(crate) use keyboard::Chord;
 pub(crate) use mouse::{Button, mouse_event};

@@ -110,7 +110,10 @@ impl Visit {
     pub async fn delivered(&self, document: &Arc<Document>, last: Reply) -> Result<()> {
         self.acknowledged(last).await?;
         match self.ask(document, "disarm", ()).await {
-            Ok(Delivery { blocked: Some(refusal), .. }) => Err(self.refusal(document, refusal)),
+            Ok(Delivery { blocked: Some(refusal), delivered: false }) => Err(self.refusal(document, refusal)),
+            Ok(Delivery { blocked: Some(refusal), delivered: true }) => Err(self.refusal(document, refusal).after(
+                "The page got the start of the input, and may have reacted to it. The rest was held back.",
+            )),
             Ok(Delivery { delivered: false, .. }) => Err(reins_tool::ToolError::lost(
                 "The input was sent, but the target did not report receiving it. Read the page.",
             )

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use reins_tool::{ErrorKind, Permit, ToolError, shorten};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::Cause;
 use crate::{
@@ -24,20 +24,27 @@ impl Visit {
 
     /// Ends an action that has done its own settling.
     pub async fn report(&self, headline: String, settled: Result<Vec<String>>) -> Result<String> {
+        self.tell(headline, self.after_action(settled).await).await
+    }
+
+    /// What an action changed, and what it left pending.
+    pub async fn after_action(&self, settled: Result<Vec<String>>) -> Result<Vec<String>> {
         if self.driver.surroundings.settings().is_ok_and(|settings| settings.strict) {
             self.names().void_refs();
         }
-        self.tell(headline, settled).await
+        self.with_changes(settled).await
     }
 
-    /// What `headline` says has happened by now, so nothing that goes wrong here may hide it.
-    pub async fn tell(&self, headline: String, settled: Result<Vec<String>>) -> Result<String> {
-        let is_between_pages = self.with_tab(|tab| tab.load.provisional).unwrap_or_default();
-        let seen = match settled {
-            Ok(pending) if is_between_pages => Ok(pending),
-            Ok(pending) => self.changes().await.map(|changes| [changes, pending].concat()),
-            Err(fault) => Err(fault),
-        };
+    pub async fn with_changes(&self, settled: Result<Vec<String>>) -> Result<Vec<String>> {
+        let pending = settled?;
+        if self.with_tab(|tab| tab.load.provisional).unwrap_or_default() {
+            return Ok(pending);
+        }
+        Ok([self.changes().await?, pending].concat())
+    }
+
+    /// What `headline` says has happened by now, so nothing that went wrong since may hide it.
+    pub async fn tell(&self, headline: String, seen: Result<Vec<String>>) -> Result<String> {
         let (mut lines, trouble) = match seen {
             Ok(lines) => (lines, None),
             Err(Fault::TabClosed) => {
@@ -124,9 +131,9 @@ impl Visit {
     }
 
     async fn frame_changes(&self, document: &Arc<Document>) -> Result<Vec<String>> {
-        self.survey(document, &Value::Null).await?;
-        let Changes { added, removed, truncated } =
-            self.ask(document, "changes", Budget::DEFAULT).await?;
+        let Changes { added, reordered, removed, truncated } =
+            self.look(document, "changes", json!(Budget::DEFAULT)).await?;
+        let reordered = reordered.iter().map(|line| self.print(document, line)).collect();
         let added = self.print_with_frames(document, &added, &Read::default(), 0).await?;
         let removed: Vec<String> = removed.iter().map(|line| print(line, None)).collect();
         let section = |heading: &str, lines: Vec<String>| {
@@ -134,7 +141,11 @@ impl Visit {
         };
         let more = truncated
             .then(|| "More changed than is shown. Read with browser_get_content.".to_owned());
-        Ok(section("New:", added).chain(section("Removed:", removed)).chain(more).collect())
+        Ok(section("New:", added)
+            .chain(section("In a new order:", reordered))
+            .chain(section("Removed:", removed))
+            .chain(more)
+            .collect())
     }
 
     /// What has happened round the page since the last result.

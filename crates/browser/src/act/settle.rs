@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, sync::Arc, time::Duration};
 
-use serde::{Deserialize, de::IgnoredAny};
+use serde::Deserialize;
 use serde_json::json;
 use tokio::time::Instant;
 
@@ -68,11 +68,18 @@ impl Visit {
         })
     }
 
-    pub async fn begin(&self, document: &Arc<Document>) -> Result<Cause> {
-        self.ask::<IgnoredAny>(document, "begin", ()).await?;
+    /// The frame takes calls in order, so the action's first one need not wait for this.
+    pub fn begin(&self, document: &Arc<Document>) -> Result<Cause> {
+        self.post(document, "begin");
         let mut cause = self.cause()?;
         cause.document = Some(document.clone());
         Ok(cause)
+    }
+
+    /// As `begin`, for an action whose first call has an effect, which a frozen page would run late.
+    pub async fn begin_once_awake(&self, document: &Arc<Document>) -> Result<Cause> {
+        self.ask::<serde::de::IgnoredAny>(document, "about", ()).await?;
+        self.begin(document)
     }
 
     /// Waits for a frame's own immediate reaction, in the middle of an action.

@@ -48,6 +48,7 @@ pub(crate) struct Outline {
 #[derive(Deserialize)]
 pub(crate) struct Changes {
     pub added: Vec<Line>,
+    pub reordered: Vec<Line>,
     pub removed: Vec<Line>,
     pub truncated: bool,
 }
@@ -193,9 +194,14 @@ impl Visit {
             .ok_or(Fault::Gone)
     }
 
+    /// Calls a method whose answer does not matter.
+    pub fn post(&self, document: &Document, method: &str) {
+        self.driver.cdp.post(&document.session, method_call(document, method, Vec::new()));
+    }
+
     pub fn abort_in_frames(&self) {
         for document in self.with_tab(|tab| tab.documents()).unwrap_or_default() {
-            self.driver.cdp.post(&document.session, method_call(&document, "abort", Vec::new()));
+            self.post(&document, "abort");
         }
     }
 

@@ -78,8 +78,9 @@ impl Visit {
 
     /// The page's line and its outline.
     pub async fn read_page(&self, document: &Arc<Document>, read: Read) -> Result<Vec<String>> {
-        let lines = self.read(document, read, 0).await?;
-        Ok([self.page_line(document).await?].into_iter().chain(lines).collect())
+        let (lines, page) =
+            tokio::try_join!(self.read(document, read, 0), self.page_line(document))?;
+        Ok([page].into_iter().chain(lines).collect())
     }
 
     pub fn read<'a>(
@@ -89,9 +90,7 @@ impl Visit {
         depth: usize,
     ) -> BoxFuture<'a, Result<Vec<String>>> {
         async move {
-            let request = present(json!(read));
-            self.survey(document, &request).await?;
-            let mut outline: Outline = self.ask(document, "read", request).await?;
+            let mut outline: Outline = self.look(document, "read", present(json!(read))).await?;
             let (left, half) = (read.budget.after(&outline.lines), read.budget.share(2));
             if frames_in(&outline.lines) > 0
                 && (left.max_chars < half.max_chars / 2

@@ -14,7 +14,10 @@ use chromiumoxide::cdp::{
     },
 };
 use futures_util::future::{join_all, try_join_all};
-use serde::{Deserialize, de::IgnoredAny};
+use serde::{
+    Deserialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
 use serde_json::{Value, json};
 
 use super::{ListenerKind, frame_api::method_call, object, value};
@@ -25,9 +28,10 @@ const ROUNDS: usize = 4;
 const NODES_PER_SURVEY: usize = 300;
 
 #[derive(Deserialize)]
-struct Survey {
-    hosts: usize,
-    scopes: usize,
+#[serde(rename_all = "camelCase")]
+enum Look<T> {
+    Seen(T),
+    Survey { hosts: usize, scopes: usize },
 }
 
 type Listener = (i64, ListenerKind);
@@ -56,13 +60,21 @@ impl Drop for PageHandle<'_> {
 }
 
 impl Visit {
-    /// `request` is the read to come, or null before asking for changes.
-    pub async fn survey(&self, document: &Arc<Document>, request: &Value) -> Result<()> {
+    /// Calls `read` or `changes`, after finding out for the script whatever it first asks about.
+    pub async fn look<T: DeserializeOwned>(
+        &self,
+        document: &Arc<Document>,
+        method: &str,
+        request: Value,
+    ) -> Result<T> {
         for _ in 0..ROUNDS {
-            let Survey { hosts, scopes } = self.ask(document, "survey", request).await?;
-            if hosts + scopes == 0 {
-                break;
-            }
+            let (hosts, scopes) = match self
+                .ask_with(document, "look", vec![value(method), value(&request)])
+                .await?
+            {
+                Look::Seen(seen) => return Ok(seen),
+                Look::Survey { hosts, scopes } => (hosts, scopes),
+            };
             let (found_roots, ()) = tokio::try_join!(
                 self.adopt_roots(document, hosts),
                 self.adopt_listeners(document, scopes)
@@ -72,7 +84,7 @@ impl Visit {
                 break;
             }
         }
-        Ok(())
+        self.ask(document, method, request).await
     }
 
     async fn adopt_roots(&self, document: &Arc<Document>, hosts: usize) -> Result<bool> {

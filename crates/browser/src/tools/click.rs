@@ -57,7 +57,7 @@ impl Tool for Click {
         let step = Step::on_elements(visit, Tier::Control, &[&element], summary)?
             .with_facts(|facts| facts.consequence = element.consequence());
         Ok(step.with_screenshot(args.common.screenshot).run(move |visit| async move {
-            let cause = visit.begin(&element.document).await?;
+            let cause = visit.begin(&element.document)?;
             visit.click(&element, button, clicks).await?;
             visit.conclude(cause, format!("{} {}.", verb[1], element.line())).await
         }))

@@ -89,7 +89,7 @@ impl Tool for Downloads {
                     Summary::new(["Download with", "Downloaded with"], element.label()),
                 )?;
                 step.with_facts(|facts| facts.consequence = element.consequence()).with_screenshot(args.common.screenshot).run(|visit| async move {
-            let cause = visit.begin(&element.document).await?;
+            let cause = visit.begin(&element.document)?;
             visit.click(&element, Button::Left, 1).await?;
             let began = wait(&visit, cause.downloads).await;
             let text = visit.conclude(cause, format!("Clicked {}.", element.line())).await?;

@@ -54,7 +54,7 @@ impl Tool for Drag {
         let step = Step::on_elements(visit, Tier::Control, &[&from, &to], summary)?
             .with_facts(|facts| facts.consequence = Consequence::named_by(&to.facts.name));
         Ok(step.with_screenshot(args.common.screenshot).run(|visit| async move {
-            let cause = visit.begin(&from.document).await?;
+            let cause = visit.begin(&from.document)?;
             drag(&visit, &from, &to).await?;
             visit.conclude(cause, format!("Dragged {} onto {}.", from.line(), to.line())).await
         }))

@@ -57,7 +57,7 @@ impl Tool for ExecuteJs {
 }
 
 async fn execute(visit: Visit, document: Arc<Document>, expression: String) -> Result<String> {
-    let cause = visit.begin(&document).await?;
+    let cause = visit.begin_once_awake(&document).await?;
     // Bound to the document that was approved, so that it cannot run on whatever has replaced it.
     let context = visit.with_tab(|tab| {
         tab.frames.get(&document.frame).filter(|_| tab.holds(&document))?.page_context.clone()

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use async_trait::async_trait;
 use futures_util::future::{join_all, try_join_all};
 use reins_policy::Tier;
@@ -9,8 +11,8 @@ use serde_json::json;
 use super::{Common, listing, type_text::type_text};
 use crate::{
     Browser, Fault, Result, Visit,
-    act::{Button, Edit, check_edit},
-    page::{Element, Outline, Target},
+    act::{Button, Edit, Place, check_edit},
+    page::{Element, Line, Outline, Target},
     step::Step,
 };
 
@@ -55,7 +57,7 @@ impl Tool for Form {
     type Args = Args;
     const NAME: &'static str = "browser.form";
     const TITLE: &'static str = "Fill in a form";
-    const DESCRIPTION: &'static str = "fill sets many fields in one call (text, selects, dates; true or false for checkboxes), then clicks submit if given. select, check, append and clear act on one field. inspect lists fields and options.";
+    const DESCRIPTION: &'static str = "fill sets many fields in one call (text, selects, dates; true or false for checkboxes; \"A, B\" for a multiple select), then clicks submit if given. select, check, append and clear act on one field. inspect lists fields and options.";
 
     fn tier(args: &Args) -> Tier {
         if args.action == Kind::Inspect { Tier::Command } else { Tier::Control }
@@ -85,7 +87,8 @@ impl Tool for Form {
             Step::on_elements(visit, Tier::Control, &[&element], summary)?.with_facts(|facts| {
                 (facts.carries_text, facts.consequence) = (true, element.consequence())
             });
-        let edit = Edit { element, text, append: args.action == Kind::Append };
+        let place = if args.action == Kind::Append { Place::Append } else { Place::Replace };
+        let edit = Edit { element, text, place };
         Ok(step.with_screenshot(args.common.screenshot).run(|visit| type_text(visit, edit, false)))
     }
 }
@@ -107,13 +110,11 @@ async fn prepare_inspect(visit: Visit, target: &Target) -> Result<Prepared> {
         let outline: Outline = visit
             .ask(&document, "fields", json!({ "id": element.map(|element| element.id) }))
             .await?;
-        let more = outline.cursor.map(|_| {
-            "There are more fields. Give the ref of one form, or use browser_get_content."
-                .to_owned()
-        });
+        let has_frames = outline.lines.iter().any(|line| matches!(line, Line::Frame { .. }));
+        let more = has_frames.then(|| "Read a frame's fields with browser_get_content.".to_owned());
         Ok(listing(
             outline.lines.iter().map(|line| visit.print(&document, line)).chain(more).collect(),
-            "There are no fields here. For those in a frame, give a ref inside it.",
+            "There are no fields here.",
         ))
     }))
 }
@@ -128,10 +129,17 @@ async fn prepare_fill(visit: Visit, args: Args) -> Result<Prepared> {
     let elements = try_join_all(args.fields.iter().map(|field| visit.require(&field.target)))
         .await
         .map_err(|fault| fault.after("No field was set."))?;
+    let mut seen = HashSet::new();
+    if let Some(twice) = elements.iter().find(|element| !seen.insert(element.number)) {
+        return Err(Fault::refused(format!(
+            "{} is given twice, so no field was set. For several options, give one value: \"A, B\".",
+            twice.line()
+        )));
+    }
     let edits: Vec<Edit> = elements
         .into_iter()
         .zip(args.fields)
-        .map(|(element, field)| Edit { element, text: field.value, append: false })
+        .map(|(element, field)| Edit { element, text: field.value, place: Place::Replace })
         .collect();
     edits.iter().try_for_each(|edit| check_edit(&edit.element, &edit.text))?;
     let submit = visit.locate(&Target::of_ref(args.submit.unwrap_or_default())).await?;
@@ -154,7 +162,7 @@ async fn prepare_fill(visit: Visit, args: Args) -> Result<Prepared> {
 }
 
 async fn fill(visit: Visit, edits: Vec<Edit>, submit: Option<Element>) -> Result<String> {
-    let cause = visit.begin(&edits[0].element.document).await?;
+    let cause = visit.begin(&edits[0].element.document)?;
     let (mut filled, mut stopped) = (Vec::new(), None);
     for edit in &edits {
         let in_time = if filled.is_empty() { Ok(()) } else { visit.check_time() };

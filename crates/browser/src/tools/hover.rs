@@ -39,7 +39,7 @@ impl Tool for Hover {
             Summary::new(["Point at", "Pointed at"], element.label()),
         )?;
         Ok(step.with_screenshot(args.common.screenshot).run(|visit| async move {
-            let cause = visit.begin(&element.document).await?;
+            let cause = visit.begin(&element.document)?;
             visit.hover(&element).await?;
             visit.conclude(cause, format!("Hovering over {}.", element.line())).await
         }))

@@ -60,7 +60,7 @@ impl Tool for PressKey {
                 (facts.carries_text, facts.consequence) = (chord.enters_text(), consequence)
             });
         Ok(step.with_screenshot(args.common.screenshot).run(move |visit| async move {
-            let mut cause = visit.begin(&element.document).await?;
+            let mut cause = visit.begin(&element.document)?;
             cause.typed = chord.enters_text() && element.takes_text();
             visit.press_on(&element, &chord).await?;
             let settled = visit.settle(&cause).await;

@@ -78,7 +78,7 @@ async fn scroll(visit: Visit, element: Option<Element>, dx: f64, dy: f64) -> Res
         Some(element) => element.document.clone(),
         None => visit.approved_page().await?,
     };
-    let cause = visit.begin(&document).await?;
+    let cause = visit.begin_once_awake(&document).await?;
     visit.begin_effect();
     if let Some(element) = &element {
         if dx == 0.0 && dy == 0.0 {

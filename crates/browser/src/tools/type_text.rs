@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::Common;
 use crate::{
     Browser, Fault, Result, Visit,
-    act::{Edit, check_edit},
+    act::{Edit, Place, check_edit},
     page::Target,
     step::Step,
 };
@@ -22,6 +22,9 @@ pub(super) struct Args {
     text: String,
     #[serde(default)]
     append: bool,
+    /// Types over the selection in the focused field; needs no target.
+    #[serde(default)]
+    at_caret: bool,
     #[serde(default)]
     press_enter: bool,
     #[serde(flatten)]
@@ -33,7 +36,7 @@ impl Tool for Type {
     type Args = Args;
     const NAME: &'static str = "browser.type";
     const TITLE: &'static str = "Type into a field";
-    const DESCRIPTION: &'static str = "Types text into a field, replacing its value, and returns what it then holds and what changed. Also sets selects, dates and sliders. Never passwords.";
+    const DESCRIPTION: &'static str = "Types text into a field, replacing its value, and returns what it then holds and what changed. Also sets selects, dates and range inputs. Never passwords.";
     const CORE: bool = true;
 
     fn tier(_: &Args) -> Tier {
@@ -42,12 +45,20 @@ impl Tool for Type {
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
         let visit = self.0.visit(args.common.timeout.get()).await?;
-        let element = visit.require(&args.target).await?;
+        let (place, label) = match (args.append, args.at_caret) {
+            (false, false) => (Place::Replace, "Text"),
+            (true, false) => (Place::Append, "Text to add"),
+            (false, true) => (Place::Caret, "Text at the caret"),
+            (true, true) => {
+                return Err(ToolError::refused("Give `append` or `atCaret`, not both."));
+            }
+        };
+        let element = match args.target.parts() {
+            (None, None) if args.at_caret => visit.focused().await?,
+            _ => visit.require(&args.target).await?,
+        };
         check_edit(&element, &args.text)?;
-        let (label, mut summary) = (
-            if args.append { "Text to add" } else { "Text" },
-            Summary::new(["Type into", "Typed into"], element.label()),
-        );
+        let mut summary = Summary::new(["Type into", "Typed into"], element.label());
         summary = summary.detail(label, &args.text);
         if args.press_enter {
             summary = summary.detail("Then", "Press Enter");
@@ -61,7 +72,7 @@ impl Tool for Type {
                     element.consequence()
                 };
             });
-        let edit = Edit { element, text: args.text, append: args.append };
+        let edit = Edit { element, text: args.text, place };
         Ok(step
             .with_screenshot(args.common.screenshot)
             .run(move |visit| type_text(visit, edit, args.press_enter)))
@@ -69,15 +80,15 @@ impl Tool for Type {
 }
 
 pub(super) async fn type_text(visit: Visit, edit: Edit, press_enter: bool) -> Result<String> {
-    let mut cause = visit.begin(&edit.element.document).await?;
+    let mut cause = visit.begin(&edit.element.document)?;
     let field = visit.edit(&edit).await?;
     cause.typed = !press_enter;
     let typed = format!("Typed into {}.", field.line());
     if !press_enter {
         let settled = visit.settle(&cause).await;
-        let held =
-            visit.read_back(&field).await.map(|held| format!(" It now {}.", held.sentence()));
-        return visit.report(typed + &held.unwrap_or_default(), settled).await;
+        let (held, seen) = tokio::join!(visit.read_back(&field), visit.after_action(settled));
+        let held = held.map(|held| format!(" It now {}.", held.sentence()));
+        return visit.tell(typed + &held.unwrap_or_default(), seen).await;
     }
 
     let held = visit.read_back(&field).await?;

@@ -66,7 +66,7 @@ impl Tool for Upload {
                     "A path leads to another file than when it was approved. Call again.",
                 ));
             }
-            let cause = visit.begin(&element.document).await?;
+            let cause = visit.begin(&element.document)?;
             let (session, input, multiple) = file_input(&visit, &element).await?;
             if files.len() > 1 && !multiple {
                 return Err(Fault::refused("This input takes one file. Give one path."));

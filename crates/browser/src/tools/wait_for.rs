@@ -81,7 +81,7 @@ impl Tool for WaitFor {
                     Err(fault @ Fault::Dialog(_)) => Err(fault),
                     Err(fault) => return Err(fault),
                 };
-                visit.tell(headline, settled).await
+                visit.tell(headline, visit.with_changes(settled).await).await
             },
         ))
     }
