@@ -101,3 +101,11 @@ test("a fill that names a field twice sets nothing, and inspect points to frames
   assert.deepEqual(await site.seen("change"), []);
   assertHolds(await reins.ok("form", { action: "inspect" }), 'frame "Body"');
 });
+
+test("a list that draws its own scrollbar scrolls by one of its options", async (t) => {
+  const { reins, open } = await setUp(t);
+  const page = await open("/widgets.html");
+  assertLacks(page, "2011");
+
+  assertHolds(await reins.ok("scroll", { ref: ref(page, "option", "2001"), dy: 240 }), '"2011"');
+});

@@ -226,8 +226,8 @@ export interface FrameApi {
   abort(): void;
   /** What the field really holds, and whether that is what `edit` was asked for. */
   readBack(request: { id: Id }): { value: string; asAsked: boolean } | Refusal;
-  /** Scrolls the element's scroller, or the frame's, and says where it now stands. */
-  scroll(request: { id?: Id; dx: number; dy: number }): Promise<Scrolled | Refusal>;
+  /** Scrolls the element's scroller, or the frame's, and says where it now stands. Null asks for the wheel. */
+  scroll(request: { id?: Id; dx: number; dy: number }): Promise<Scrolled | null | Refusal>;
   /** Waits for scrolling by the wheel, which the compositor animates, to end. */
   rest(): Promise<void>;
   /** Waits, at most `timeoutMs`, for the work in this frame that began since `begin`. */

@@ -57,6 +57,7 @@ function holdsTwin(sibling: Element, control: Element): boolean {
   const tag = tagOf(control);
   const isTwin = (other: Element): boolean =>
     tagOf(other) === tag &&
+    declaredRole(other) === declaredRole(control) &&
     signatureOf(other) === signatureOf(control) &&
     !(isPlainLink(control) && attr(other, "href") === attr(control, "href"));
   if (isTwin(sibling)) return true;

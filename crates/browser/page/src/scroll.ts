@@ -1,6 +1,6 @@
 import type { Scrolled, Viewport } from "./api";
 import { isElement } from "./dom";
-import { isScrollable, pageScroller, scrollStateOf } from "./geometry";
+import { isScrollable, ownsOverflow, pageScroller, scrollStateOf, styleOf } from "./geometry";
 import { forget } from "./memo";
 import { nextFrame } from "./timing";
 import { activeElement, climb, parentOf } from "./tree";
@@ -53,6 +53,19 @@ export function scrollerOf(start: Element | null, sideways: boolean): Element | 
   return climb(start, (at) => isScrollable(at) && hasRoom(at));
 }
 
+/** A list that draws its own scrollbar hides its overflow, and moves only by the wheel. */
+function scrollsByScript(start: Element | null): boolean {
+  const MIN_HIDDEN = 20;
+  const box = climb(
+    start,
+    (at) =>
+      ownsOverflow(at) &&
+      /auto|scroll|hidden/.test(styleOf(at).overflowY) &&
+      scrollStateOf(at).maxY > MIN_HIDDEN,
+  );
+  return box !== null && styleOf(box).overflowY === "hidden";
+}
+
 /** An application's page often stands still while a pane in it scrolls. */
 function mainScroller(sideways: boolean, modal: Element | undefined): Element | null {
   const page = pageScroller();
@@ -71,8 +84,9 @@ export async function scroll(
   dx: number,
   dy: number,
   modal?: Element,
-): Promise<Scrolled> {
+): Promise<Scrolled | null> {
   const sideways = Math.abs(dx) > Math.abs(dy);
+  if (!sideways && scrollsByScript(element)) return null;
   const scroller = scrollerOf(element, sideways) ?? mainScroller(sideways, modal);
   if (!scroller) return { x: 0, y: 0, maxX: 0, maxY: 0, moved: false };
   const before = scrollStateOf(scroller);

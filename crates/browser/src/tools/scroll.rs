@@ -5,12 +5,12 @@ use chromiumoxide::cdp::browser_protocol::input::{
 use reins_policy::Tier;
 use reins_tool::{Prepared, Summary, Tool, ToolError};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, de::IgnoredAny};
 use serde_json::json;
 
 use super::Common;
 use crate::{
-    Browser, Result, Visit,
+    Browser, Fault, Result, Visit,
     act::mouse_event,
     page::{Element, PointTarget},
     step::Step,
@@ -80,34 +80,29 @@ async fn scroll(visit: Visit, element: Option<Element>, dx: f64, dy: f64) -> Res
     };
     let cause = visit.begin_once_awake(&document).await?;
     visit.begin_effect();
-    if let Some(element) = &element {
-        if dx == 0.0 && dy == 0.0 {
-            visit
-                .ask::<serde::de::IgnoredAny>(&document, "reveal", json!({ "id": element.id }))
-                .await?;
-            return visit.conclude(cause, format!("{} is in view.", element.line())).await;
-        }
-        // A map or a canvas has no scroller, and pans by the wheel.
-        if element.point.is_some() {
-            let wheel = mouse_event(
-                DispatchMouseEventType::MouseWheel,
-                visit.aim(element, false).await?,
-                MouseButton::None,
-                0,
-            );
-            visit
-                .acknowledged(visit.mouse(
-                    &document,
-                    DispatchMouseEventParams { delta_x: Some(dx), delta_y: Some(dy), ..wheel },
-                ))
-                .await?;
-            visit.ask::<serde::de::IgnoredAny>(&document, "rest", ()).await?;
-            return visit.conclude(cause, "Turned the wheel there.".into()).await;
-        }
+    if let Some(element) = element.as_ref().filter(|_| dx == 0.0 && dy == 0.0) {
+        visit.ask::<IgnoredAny>(&document, "reveal", json!({ "id": element.id })).await?;
+        return visit.conclude(cause, format!("{} is in view.", element.line())).await;
     }
-    let request = json!({ "id": element.map(|element| element.id), "dx": dx, "dy": dy });
-    let Scrolled { x, y, max_x, max_y, moved } = visit.ask(&document, "scroll", request).await?;
+    let request = json!({ "id": element.as_ref().map(|element| element.id), "dx": dx, "dy": dy });
+    // A map or a canvas has no scroller, and pans by the wheel.
+    let scrolled = match element.as_ref().and_then(|element| element.point) {
+        Some(_) => None,
+        None => visit.ask(&document, "scroll", request).await?,
+    };
+    let Some(Scrolled { x, y, max_x, max_y, moved }) = scrolled else {
+        turn_wheel(&visit, &element.ok_or(Fault::Gone)?, dx, dy).await?;
+        return visit.conclude(cause, "Turned the wheel there.".into()).await;
+    };
     let across = if max_x > 0.0 { format!(", x {x:.0} of {max_x:.0}") } else { String::new() };
     let verb = if moved { "Scrolled to" } else { "It scrolls no further; it is at" };
     visit.conclude(cause, format!("{verb} y {y:.0} of {max_y:.0}{across}.")).await
+}
+
+async fn turn_wheel(visit: &Visit, element: &Element, dx: f64, dy: f64) -> Result<()> {
+    let point = visit.aim(element, false).await?;
+    let wheel = mouse_event(DispatchMouseEventType::MouseWheel, point, MouseButton::None, 0);
+    let wheel = DispatchMouseEventParams { delta_x: Some(dx), delta_y: Some(dy), ..wheel };
+    visit.acknowledged(visit.mouse(&element.document, wheel)).await?;
+    visit.ask::<IgnoredAny>(&element.document, "rest", ()).await.map(drop)
 }
