@@ -109,3 +109,37 @@ test("a list that draws its own scrollbar scrolls by one of its options", async 
 
   assertHolds(await reins.ok("scroll", { ref: ref(page, "option", "2001"), dy: 240 }), '"2011"');
 });
+
+test("a row is not named after its neighbour, and a matched heading brings its opening", async (t) => {
+  const { reins, open } = await setUp(t);
+  const tags = elements(await open("/context.html")).filter(({ name }) => name === "Untag");
+  assert.deepEqual(
+    tags.map(({ row }) => row),
+    ["Purchasing", "Urgent", "Travel"],
+  );
+
+  const found = await reins.ok("get_content", { query: "Filter" });
+  assertInOrder(found, "## Filter", 'link "Open orders"');
+  assertLacks(found, "Ask the desk");
+});
+
+test("an arrow key can be repeated, and no other", async (t) => {
+  const { reins, site, open } = await setUp(t);
+  await open("/context.html");
+
+  await reins.ok("press_key", { selector: "#level", key: "ArrowRight", times: 7 });
+  assert.equal(await site.tell("value", "level"), "7");
+  await reins.refused("press_key", { selector: "#quick", key: "Enter", times: 2 }, /arrow key/);
+  assert.deepEqual(await site.seen("click"), []);
+});
+
+test("a result warns only of what may be missing from it", async (t) => {
+  const { reins, open } = await setUp(t);
+  await open("/context.html");
+
+  assertHolds(await reins.ok("click", { selector: "#slow" }), "Storing…", "Pending");
+  assertLacks(await reins.ok("click", { selector: "#quick" }), "Pending");
+  const cleared = await reins.ok("click", { selector: "#clear" });
+  assertHolds(cleared, "Note 12", "(and 3 more)");
+  assertLacks(cleared, "More changed");
+});

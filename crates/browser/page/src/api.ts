@@ -62,7 +62,7 @@ export interface Changes {
   /** Lines that only changed places, as they now stand. */
   reordered: Line[];
   removed: Line[];
-  /** More changed than the budget holds. */
+  /** More is new or reordered than the budget holds. */
   truncated: boolean;
 }
 

@@ -2,15 +2,15 @@
 
 import { roleOf } from "./affordances";
 import type { ElementLine, Id, Refusal } from "./api";
-import { hasAtMost, isLive, isPageRoot, tagOf } from "./dom";
+import { attr, hasAtMost, isLive, isPageRoot, tagOf } from "./dom";
 import { memo } from "./memo";
 import { MAX_NAME, nameOf, surfaceOf } from "./names";
 import { declaredRole, hrefOf } from "./roles";
 import { showPieces } from "./row-text";
-import { type Row, groupOf, isGrave, keyOf, readRow, rowOf } from "./rows";
+import { type Row, groupOf, hasLookalike, isGrave, keyOf, readRow, rowOf } from "./rows";
 import { stateOf } from "./states";
 import { quote, shorten } from "./strings";
-import { isWithin } from "./tree";
+import { climb, isWithin, parentOf } from "./tree";
 
 const MAX_BINDINGS = 20_000;
 const MAX_ROW = 60;
@@ -93,12 +93,29 @@ export function stillHolds(target: Target, midGesture = false): boolean {
   return rowHolds(target, bound.row, midGesture);
 }
 
+/** Whether the node is in a sibling of the row, or of a wrapper round it, that is of the same kind. */
+function isInOtherRow(node: Node, { anchor }: Row): boolean {
+  const branch = climb(node, (at) => isWithin(anchor, parentOf(at) ?? at));
+  const own = climb(anchor, (at) => branch !== null && parentOf(at) === parentOf(branch));
+  if (!branch || !own || branch === own) return false;
+  return (
+    tagOf(branch) === tagOf(own) &&
+    attr(own, "class") !== null &&
+    attr(branch, "class") === attr(own, "class")
+  );
+}
+
 function showRow(row: Row | null, element: Element): string {
-  if (!row) return "";
+  // The neighbours of an option say nothing about it.
+  if (!row || (!row.hasTwin && !declaredRole(element) && hasLookalike(element))) return "";
   const text = showPieces(readRow(row, element), element);
-  const title =
-    row.outer && showPieces(readRow({ ...row, anchor: row.outer }, element).slice(0, 1), element);
-  return title && !text.startsWith(title) ? `${title} ${text}`.trim() : text;
+  const first = row.outer ? readRow({ ...row, anchor: row.outer }, element).slice(0, 1) : [];
+  const title = showPieces(
+    first.filter(({ node }) => !isInOtherRow(node, row)),
+    element,
+  );
+  const shown = title && !text.startsWith(title) ? `${title} ${text}`.trim() : text;
+  return /^[\p{P}\s|]*$/u.test(shown) ? "" : shown;
 }
 
 export const bind = memo(findOrMakeBinding);

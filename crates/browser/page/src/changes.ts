@@ -202,7 +202,9 @@ function isSuperseded({ item, binding, row }: Entry, added: Entry[]): boolean {
     return (
       other?.role === binding.role &&
       other.name === binding.name &&
-      (other.shownRow === binding.shownRow || (!row && !otherRow))
+      (other.shownRow === binding.shownRow ||
+        (!row && !otherRow) ||
+        (!binding.hasTwin && !other.hasTwin))
     );
   });
 }
@@ -259,11 +261,15 @@ export function changes(budget: Budget): Changes {
   wasWhole = snapshot.isWhole || (wasWhole && modal !== undefined);
   movesThen = scrollMoves();
   clearTouched();
-  const isCut = told.length + movedAndTold.length < wanted.length + moved.length;
+  const unlisted = removed.length - limit;
+  const more: Line = { kind: "text", text: `(and ${unlisted} more)` };
   return {
     added: print(added, known),
     reordered: print(allowance.items, known),
-    removed: removed.slice(0, limit),
-    truncated: isCut || (removed.length > limit && !hasScrolled),
+    removed: [
+      ...removed.slice(0, limit),
+      ...(unlisted > 0 && limit === REMOVED_LINES ? [more] : []),
+    ],
+    truncated: told.length + movedAndTold.length < wanted.length + moved.length,
   };
 }

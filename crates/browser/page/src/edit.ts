@@ -172,7 +172,11 @@ export async function edit(request: EditRequest): Promise<EditPlan | Refusal> {
   if (isToggleRole(binding.role)) return editToggle(target, request.text);
   if (binding.role === "file") return unsuitable("This field takes files. Use the upload tool.");
   if (isReadOnly(element)) {
-    return unsuitable(`The ${describe(binding)} is read-only. Clicking it may open a picker.`);
+    const advice =
+      binding.role === "combobox"
+        ? "Click it, then click an option."
+        : "Clicking it may open a picker.";
+    return unsuitable(`The ${describe(binding)} is read-only. ${advice}`);
   }
   if (element instanceof HTMLSelectElement) return editSelect(element, request);
   if (element instanceof HTMLInputElement && isSetDirectly(element)) {

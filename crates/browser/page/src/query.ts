@@ -1,6 +1,6 @@
 /** Finds text and controls anywhere, by native searches that cost no layout. */
 
-import type { Allowance } from "./budget";
+import { Allowance } from "./budget";
 import * as dom from "./dom";
 import { hasAtMost, isElement, isText, matches } from "./dom";
 import type { Item, Position } from "./lines";
@@ -8,7 +8,7 @@ import { layoutMemo } from "./memo";
 import { nameOf } from "./names";
 import { findRegions } from "./regions";
 import { CONTROLS, TEXT_FIELDS, declaredRole, isFieldRole } from "./roles";
-import { ROWS, hasLookalike } from "./rows";
+import { HEADINGS, ROWS, hasLookalike } from "./rows";
 import { valueOf } from "./states";
 import { clean, loosePattern } from "./strings";
 import { climb, discoverRoots, isWithin, knownRoots, parentOf } from "./tree";
@@ -19,6 +19,7 @@ export const MAX_DISCOVERY = 15_000;
 const MAX_BLOCK_SIZE = 80;
 const MAX_BLOCK_TEXT = 2000;
 const MAX_MISSES = 3000;
+const OPENING = { maxChars: 200, maxElements: 6 };
 const NAMING_ATTRIBUTES = ["aria-label", "placeholder", "title", "alt"];
 const ROLE_WORDS =
   /^(button|link|checkbox|radio|switch|tab|menuitem|option|treeitem|textbox|searchbox|combobox|listbox|slider|spinbutton|file)$/;
@@ -178,6 +179,15 @@ function controlsAfter(block: Node): Element[] {
   return found;
 }
 
+/** The first few lines under a heading, lest the next match be taken for them. */
+function openingOf(heading: Element, meet: Visitor["meet"]): Item[] {
+  const opening = new Allowance(OPENING);
+  for (let next = dom.nextElement(heading); next; next = dom.nextElement(next)) {
+    if (matches(next, HEADINGS) || opening.fill({ root: next }, { meet })) break;
+  }
+  return opening.items;
+}
+
 /** Empty if only hidden text matched. Of a long block, only the lines that match. */
 function itemsOf(block: Node, search: Search, meet: Visitor["meet"]): Item[] {
   const items: Item[] = [];
@@ -191,7 +201,10 @@ function itemsOf(block: Node, search: Search, meet: Visitor["meet"]): Item[] {
     for (const root of controlsAfter(block)) walk({ root }, { take, meet });
   }
   const joined = items.map((item) => (item.kind === "text" ? item.text : "")).join(" ");
-  return search.pattern.test(joined) || items.some((item) => isMatch(item, search)) ? items : [];
+  if (!search.pattern.test(joined) && !items.some((item) => isMatch(item, search))) return [];
+  return isElement(block) && matches(block, HEADINGS)
+    ? [...items, ...openingOf(block, meet)]
+    : items;
 }
 
 function blockAt(search: Search, index: number): Node | undefined {

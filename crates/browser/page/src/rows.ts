@@ -10,7 +10,7 @@ import { type Piece, type Reading, piecesOf } from "./row-text";
 import { climb, isWithin, parentOf, shadowOf } from "./tree";
 
 export const ROWS = "tr,li,[role=row],[role=listitem]";
-const HEADINGS = "h1,h2,h3,h4,h5,h6,legend,caption,[role=heading]";
+export const HEADINGS = "h1,h2,h3,h4,h5,h6,legend,caption,[role=heading]";
 const ROW_HINT = /(^|[\s_-])(row|item|card|entry|record|tile)(\s|$)/i;
 const GRAVE =
   /^(delete|remove|archive|trash|discard|revoke|ban|approve|reject|pay|refund|confirm|yes|[×✕✖🗑])(?![a-z])/iu;

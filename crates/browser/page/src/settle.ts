@@ -1,11 +1,11 @@
 /** Waits for the work that an action caused, and for nothing else. */
 
 import type { Settled } from "./api";
-import { isEditable, matches } from "./dom";
+import { hintsOf, isEditable, isElement, matches, rawText } from "./dom";
 import { deliveryCount, listen } from "./guard";
 import { hasDelegationRoot } from "./listeners";
 import { affectsReading, remainingMs, runningAnimations, subjectOf } from "./motion";
-import { activity, watch } from "./mutations";
+import { activity, touchedNodes, watch } from "./mutations";
 import { isSmallPage } from "./snapshot";
 import * as timing from "./timing";
 import { activeElement, climb, findLandmarks, isWithin } from "./tree";
@@ -17,9 +17,12 @@ const DEBOUNCE_WAIT_MS = 1000;
 const ANIMATION_WAIT_MS = 600;
 const BUSY_WAIT_MS = 600;
 
+const IN_PROGRESS = /(…|\.\.\.)$|^(loading|saving|sending|searching|processing|please wait)/i;
+
 interface Action {
   url: string;
   changes: number;
+  contentChanges: number;
   deliveries: number;
   /** How many of the page's timers and frames are accounted for. */
   scheduled: timing.Scheduled;
@@ -47,6 +50,7 @@ export function begin(): void {
   action = {
     url: location.href,
     changes: activity.changes,
+    contentChanges: activity.contentChanges,
     deliveries: deliveryCount(),
     scheduled: timing.scheduledByPage(),
     knownAnimations: new WeakSet(runningAnimations()),
@@ -64,6 +68,7 @@ export function noteReady(element: Element): void {
   watch();
   action.scheduled = timing.scheduledByPage();
   action.changes = activity.changes;
+  action.contentChanges = activity.contentChanges;
 }
 
 async function quiet(): Promise<void> {
@@ -163,6 +168,15 @@ async function awaitBusy(current: Action, timeLeft: () => number): Promise<boole
   return !(await waitUntil(isDone, Math.min(BUSY_WAIT_MS, timeLeft())));
 }
 
+/** Most timers are housekeeping. One matters while the page shows nothing new, or only a promise. */
+function showsOutcome(current: Action): boolean {
+  if (activity.contentChanges === current.contentChanges) return false;
+  const promises = (node: Node): boolean =>
+    IN_PROGRESS.test(rawText(node).slice(0, 200).trim()) ||
+    (isElement(node) && /spinner|loading/i.test(hintsOf(node)));
+  return ![...touchedNodes()].some(promises);
+}
+
 export async function settle(request: { typed: boolean; timeoutMs: number }): Promise<Settled> {
   if (!action) begin();
   const current = action as Action;
@@ -175,7 +189,7 @@ export async function settle(request: { typed: boolean; timeoutMs: number }): Pr
   watch();
   return {
     changed: activity.changes !== current.changes,
-    pending: hasTimer || isAnimating || isBusy,
+    pending: (hasTimer && !showsOutcome(current)) || isAnimating || isBusy,
     download: current.download,
   };
 }

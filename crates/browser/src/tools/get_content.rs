@@ -38,7 +38,7 @@ impl Tool for GetContent {
     type Args = Args;
     const NAME: &'static str = "browser.get_content";
     const TITLE: &'static str = "Read the page";
-    const DESCRIPTION: &'static str = "Reads the page: its text, and each element with a ref to act on. Bounded: on a long page use query, which searches all of it.";
+    const DESCRIPTION: &'static str = "Reads the page: its text, and each element with a ref to act on. Bounded: on a long page use query, which searches all of it. A target reads one part, or all of an editor's text.";
     const CORE: bool = true;
 
     fn tier(_: &Args) -> Tier {

@@ -12,12 +12,16 @@ use crate::{
     step::Step,
 };
 
+const MOST_REPEATS: u8 = 100;
+
 pub(super) struct PressKey(pub Browser);
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Args {
     key: String,
+    /// Repeats an arrow key.
+    times: Option<u8>,
     #[serde(flatten)]
     target: Target,
     #[serde(flatten)]
@@ -37,6 +41,16 @@ impl Tool for PressKey {
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
         let chord: Chord = args.key.parse()?;
+        let times = args.times.unwrap_or(1);
+        // Any other key can move the focus or act, and the next press would not be the one approved.
+        let most = if chord.key_name().starts_with("Arrow") { MOST_REPEATS } else { 1 };
+        if !(1..=most).contains(&times) {
+            return Err(ToolError::refused(format!(
+                "`times` must be 1, or for an arrow key up to {MOST_REPEATS}."
+            )));
+        }
+        let pressed =
+            if times == 1 { args.key.clone() } else { format!("{} {times} times", args.key) };
         let visit = self.0.visit(args.common.timeout.get()).await?;
         // What is judged and approved must be what gets the key, not a container round it.
         let element = match visit.locate(&args.target).await? {
@@ -53,7 +67,7 @@ impl Tool for PressKey {
             _ => None,
         };
         let summary =
-            Summary::new(["Press", "Pressed"], format!("{} in {}", args.key, element.label()))
+            Summary::new(["Press", "Pressed"], format!("{pressed} in {}", element.label()))
                 .detail("Key", &args.key);
         let step =
             Step::on_elements(visit, Tier::Control, &[&element], summary)?.with_facts(|facts| {
@@ -62,7 +76,7 @@ impl Tool for PressKey {
         Ok(step.with_screenshot(args.common.screenshot).run(move |visit| async move {
             let mut cause = visit.begin(&element.document)?;
             cause.typed = chord.enters_text() && element.takes_text();
-            visit.press_on(&element, &chord).await?;
+            visit.press_on(&element, &chord, times).await?;
             let settled = visit.settle(&cause).await;
             let focus = visit
                 .focused()
@@ -72,9 +86,7 @@ impl Tool for PressKey {
             let focus = focus
                 .map(|now| format!(" The focus is now on {}.", now.line()))
                 .unwrap_or_default();
-            visit
-                .report(format!("Pressed {} in {}.{focus}", args.key, element.line()), settled)
-                .await
+            visit.report(format!("Pressed {pressed} in {}.{focus}", element.line()), settled).await
         }))
     }
 }

@@ -83,7 +83,8 @@ pub(super) async fn type_text(visit: Visit, edit: Edit, press_enter: bool) -> Re
     let mut cause = visit.begin(&edit.element.document)?;
     let field = visit.edit(&edit).await?;
     cause.typed = !press_enter;
-    let typed = format!("Typed into {}.", field.line());
+    let is_toggle = matches!(field.facts.role.as_str(), "checkbox" | "radio" | "switch");
+    let typed = format!("{} {}.", if is_toggle { "Set" } else { "Typed into" }, field.line());
     if !press_enter {
         let settled = visit.settle(&cause).await;
         let (held, seen) = tokio::join!(visit.read_back(&field), visit.after_action(settled));
@@ -108,6 +109,6 @@ pub(super) async fn type_text(visit: Visit, edit: Edit, press_enter: bool) -> Re
         )));
     }
     visit.check_time().map_err(|fault| fault.after(&format!("{typed} Enter was not pressed.")))?;
-    visit.press_on(&field, &"Enter".parse()?).await.map_err(|fault| fault.after(&typed))?;
+    visit.press_on(&field, &"Enter".parse()?, 1).await.map_err(|fault| fault.after(&typed))?;
     visit.conclude(cause, typed + " Pressed Enter.").await
 }
