@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { navigate } from "../cli/steps.js";
 import { BROWSER_READY, setUp, stepsOf } from "../support/app/index.js";
 import { call, say } from "../support/model/index.js";
+import { until } from "../support/until.js";
 
 const click = (name) => (request) => call("browser_click", { ref: request.ref("button", name) });
 
@@ -40,7 +41,10 @@ test("what changes while a card is open still counts", async (t) => {
     await app.send("Reload it");
     await app.answer(/Open/, "Allow once");
     await app.card(/Reload/);
-    await site.tell("leave", site.url("/ledger.html"));
+    await site.tell("leave-soon", site.url("/ledger.html"));
+    // Only a page that has taken the tab asks for its scripts.
+    const scripts = () => site.requests.filter(({ path }) => path === "/report.js").length;
+    await until("the next page to load", () => scripts() === 3);
     await app.answer(/Reload/, "Allow once");
     await app.answer(/Open/, "Allow once");
     await app.finished("It moved.");

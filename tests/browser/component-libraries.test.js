@@ -60,11 +60,11 @@ test("a button with no namesake keeps its ref when its part of a form grows", as
   assertHolds(await reins.ok("click", add), "UrgentUrgent");
 });
 
-test("names come from a style sheet or an icon's title, and a class can mark what is active", async (t) => {
+test("a style sheet or an icon's title tells a control, and a class marks what is active", async (t) => {
   const { open } = await setUp(t);
   const page = await open("/widgets.html");
 
-  assertHolds(page, 'button "Heading 1"', 'link "Choose a date"');
+  assertHolds(page, 'text="Heading 1"', 'link "Choose a date"');
   const active = elements(page).filter(({ line }) => / active/.test(line));
   assert.deepEqual(
     active.map(({ name }) => name),
@@ -90,6 +90,8 @@ test("reading a field by its ref gives all of its text", async (t) => {
   assertHolds(await read("Letter"), "\n## Office move\nWe move on Friday at noon.");
   assertLacks(page, "Last item.");
   assertHolds(await read("Minutes"), "\nLast item.");
+  await read("Letter");
+  assertLacks(await reins.ok("hover", { selector: "#volume" }), "Removed");
 });
 
 test("a fill that names a field twice sets nothing, and inspect points to frames", async (t) => {

@@ -167,3 +167,13 @@ test("a dialog's words are not shown from a site that may not be read", async (t
     assertLacks(result, "Welcome back");
   }
 });
+
+test("a tab is not closed over an open dialog", async (t) => {
+  const { reins, site, open } = await ownReins(t);
+  await open("/dialogs.html");
+  await reins.ok("click", { selector: "#discard" });
+
+  await reins.refused("tabs", { action: "close", tab: "t1" }, /a dialog open/);
+  await reins.ok("dialog", { action: "dismiss" });
+  assert.deepEqual(await site.seen("answer"), [false]);
+});

@@ -191,15 +191,19 @@ impl Driver {
         }
         let answered = |state: &mut State| state.usable_tab(number).err();
         self.watched.until(Instant::now() + UNLOAD_TIMEOUT, answered).await;
-        let objects = self.state().tab(number).map(|tab| tab.asks_to_stay());
+        let objects = self
+            .state()
+            .tab(number)
+            .map(|tab| (tab.dialog.is_some() && !tab.crashed).then(|| tab.asks_to_stay()));
         match objects {
-            Ok(true) => {
+            Ok(Some(is_unsaved)) => {
                 self.select_tab(number)?;
+                let reason = if is_unsaved { "unsaved changes" } else { "a dialog open" };
                 Err(Fault::failed(format!(
-                    "Tab t{number} has unsaved changes, so it is not closed yet. It is now selected: answer its beforeunload dialog with browser_dialog."
+                    "Tab t{number} has {reason}, so it is not closed yet. It is now selected: answer it with browser_dialog."
                 )))
             }
-            Ok(false) => self.discard_tab(number).await,
+            Ok(None) => self.discard_tab(number).await,
             Err(Fault::TabClosed) => Ok(()),
             Err(fault) => Err(fault),
         }

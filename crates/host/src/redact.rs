@@ -23,7 +23,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 
 /// A form that is sent by GET puts its password in the address.
 static IN_ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
-    let name = r"(?i-u:[A-Za-z0-9_.%-]*(?:passw(?:or)?[dt]|passphrase|pwd)[A-Za-z0-9_%-]*|pass|pw|pin|cvv|cvc)";
+    let name = r"(?i-u:[A-Za-z0-9_.%-]*(?:passw(?:or)?[dt]|passphrase|pwd)[A-Za-z0-9_%-]*|(?:[A-Za-z0-9_.%-]*(?:[_.\[-]|%5B))?(?:pass(?:code)?|pw|pin|cvv|cvc)[0-9]?(?:\]|%5D)?)";
     pattern(&format!(r#"([?&]{name}=)[^&\# \t\r\n"]+"#))
 });
 
@@ -78,6 +78,9 @@ mod tests {
             tokens("https://shop.example/in?pw=a&user%5BPassword%5D=b%21&passenger=ada#top"),
             "https://shop.example/in?pw=[redacted]&user%5BPassword%5D=[redacted]&passenger=ada#top"
         );
+        for name in ["user_pass", "passcode", "login[pass]", "login%5Bpass%5D", "pass2"] {
+            assert_eq!(tokens(&format!("?{name}=a")), format!("?{name}=[redacted]"));
+        }
     }
 
     #[test]

@@ -2,15 +2,15 @@
 
 import { roleOf } from "./affordances";
 import type { ElementLine, Id, Refusal } from "./api";
-import { attr, hasAtMost, isLive, isPageRoot, tagOf } from "./dom";
+import { hasAtMost, isLive, isPageRoot, matches, tagOf } from "./dom";
 import { memo } from "./memo";
 import { MAX_NAME, nameOf, surfaceOf } from "./names";
 import { declaredRole, hrefOf } from "./roles";
-import { showPieces } from "./row-text";
-import { type Row, groupOf, hasLookalike, isGrave, keyOf, readRow, rowOf } from "./rows";
+import { showRow } from "./row-label";
+import { type Row, groupOf, isGrave, keyOf, readRow, rowOf } from "./rows";
 import { stateOf } from "./states";
 import { quote, shorten } from "./strings";
-import { climb, isWithin, parentOf } from "./tree";
+import { isWithin } from "./tree";
 
 const MAX_BINDINGS = 20_000;
 const MAX_ROW = 60;
@@ -65,6 +65,8 @@ function rowHolds({ binding, element }: Target, row: Row | null, midGesture: boo
   const now = readRow(row, element).map((piece) => piece.text);
   if (now.join("") === binding.pieces.join("")) return true;
   if (row.tolerates === "nothing" && !midGesture) return false;
+  // What stood alone has become one row of several, and its text differs.
+  if (!midGesture && !binding.hasTwin && rowOf(element)?.hasTwin) return false;
   if (isSubsequence(binding.pieces, now)) return true;
   if (row.tolerates !== "numbers" || rowOf(element)?.hasTwin) return false;
   const blur = (text: string): string => text.replace(/-?\d[\d.,:]*/g, "0").replace(/s\b/g, "");
@@ -88,34 +90,12 @@ export function stillHolds(target: Target, midGesture = false): boolean {
   if (declaredRole(element) !== binding.declared || hrefOf(element) !== binding.href) return false;
   const name = nameOf(element, binding.role);
   // A hidden element has no readable name; acting on it is refused as hidden instead.
-  const isSameName = name === binding.name || (!surfaceOf(element) && name === "");
+  // A tooltip library empties a title while the pointer is over it.
+  const isSameName =
+    name === binding.name ||
+    (name === "" && (!surfaceOf(element) || matches(element, "[title=''],:has([title=''])")));
   if (!isSameName && !(midGesture && isOwnRelabelling(target, name))) return false;
   return rowHolds(target, bound.row, midGesture);
-}
-
-/** Whether the node is in a sibling of the row, or of a wrapper round it, that is of the same kind. */
-function isInOtherRow(node: Node, { anchor }: Row): boolean {
-  const branch = climb(node, (at) => isWithin(anchor, parentOf(at) ?? at));
-  const own = climb(anchor, (at) => branch !== null && parentOf(at) === parentOf(branch));
-  if (!branch || !own || branch === own) return false;
-  return (
-    tagOf(branch) === tagOf(own) &&
-    attr(own, "class") !== null &&
-    attr(branch, "class") === attr(own, "class")
-  );
-}
-
-function showRow(row: Row | null, element: Element): string {
-  // The neighbours of an option say nothing about it.
-  if (!row || (!row.hasTwin && !declaredRole(element) && hasLookalike(element))) return "";
-  const text = showPieces(readRow(row, element), element);
-  const first = row.outer ? readRow({ ...row, anchor: row.outer }, element).slice(0, 1) : [];
-  const title = showPieces(
-    first.filter(({ node }) => !isInOtherRow(node, row)),
-    element,
-  );
-  const shown = title && !text.startsWith(title) ? `${title} ${text}`.trim() : text;
-  return /^[\p{P}\s|]*$/u.test(shown) ? "" : shown;
 }
 
 export const bind = memo(findOrMakeBinding);

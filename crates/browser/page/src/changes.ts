@@ -3,7 +3,7 @@
 import type { Budget, Changes, Line } from "./api";
 import { type Binding, bind, stillHolds } from "./bindings";
 import { Allowance } from "./budget";
-import { isLive, rawText } from "./dom";
+import { isEditable, isLive, rawText, tagOf } from "./dom";
 import type { Item } from "./lines";
 import { clearTouched, touchedNodes } from "./mutations";
 import { MAX_NAME, nameOf, surfaceOf } from "./names";
@@ -100,7 +100,11 @@ function keep(entries: Map<Node, Entry[]>, entry: Entry): void {
 /** Prints what a read selected, and makes the page as it is now the baseline. */
 export function printAndRemember(items: Item[]): Line[] {
   const snapshot = takeSnapshot();
-  const known = [...snapshot.items, ...items];
+  // No snapshot has a field's own lines, so they would seem to have been removed.
+  const isInField = (item: Item): boolean =>
+    item.kind === "text" &&
+    climb(anchorOf(item), (at) => isEditable(at) || tagOf(at) === "textarea") !== null;
+  const known = [...snapshot.items, ...items.filter((item) => !isInField(item))];
   const isAmbiguous = ambiguityAmong(known);
   const entries = index(known);
   for (const [anchor, list] of entries) {

@@ -10,18 +10,19 @@ import { listensTo } from "./listeners";
 import { PASSWORD_REFUSAL, isPassword } from "./passwords";
 import { TEXT_FIELDS, declaredRole, isChecked, isReadOnly, isToggleRole } from "./roles";
 import { endOwnEdit, startOwnEdit } from "./row-text";
+import { seenTextOf } from "./seen-text";
 import { noteReady } from "./settle";
 import { valueOf } from "./states";
 import { clean, shorten } from "./strings";
 import { deadlineIn, nextTurn, waitFor } from "./timing";
-import { activeElement, climb, parentOf } from "./tree";
+import { activeElement, climb, isWithin, parentOf } from "./tree";
 import { isSetDirectly, parseInputValue, parseOptions, parseToggle, unsuitable } from "./values";
 
 const MAX_KEYS = 64;
 const asked = new WeakMap<Element, string>();
 
-/** Fields in which what was asked for is only a part of the value. */
-const askedInPart = new WeakSet<Element>();
+/** What an editor held before text was typed into the middle of it. */
+const heldBefore = new WeakMap<Element, string>();
 
 const typedIn = (field: Element): string =>
   field instanceof HTMLInputElement ? field.value : valueOf(field);
@@ -110,6 +111,35 @@ function needsKeys(field: Element, text: string): boolean {
   return isMasked || (listensTo(field, "key") && !/[a-z]{3}/i.test(text));
 }
 
+/** Notes what to read back, and returns whether there is anything to change. */
+function expectAtCaret(field: Element, text: string): boolean {
+  const { value, selectionStart, selectionEnd } = field as Partial<HTMLInputElement>;
+  const selected = String(getSelection());
+  heldBefore.delete(field);
+  if (value !== undefined && selectionStart != null && selectionEnd != null) {
+    asked.set(field, value.slice(0, selectionStart) + text + value.slice(selectionEnd));
+  } else if (selected === text) {
+    asked.delete(field);
+  } else {
+    asked.set(field, text);
+    heldBefore.set(field, typedIn(field));
+  }
+  return selected !== text;
+}
+
+function holdsCaret(element: Element): boolean {
+  if (!hasFocus(element)) return false;
+  if (!isEditable(element)) {
+    return (
+      matches(element, TEXT_FIELDS) &&
+      !(element instanceof HTMLInputElement && isSetDirectly(element))
+    );
+  }
+  const selection = getSelection();
+  const ends = [selection?.anchorNode, selection?.focusNode];
+  return activeElement() === element || ends.every((node) => node && isWithin(node, element));
+}
+
 async function editText(target: Target, { text, place }: EditRequest): Promise<EditPlan | Refusal> {
   const { element } = target;
   const append = place === "append";
@@ -131,11 +161,12 @@ async function editText(target: Target, { text, place }: EditRequest): Promise<E
     );
   }
   if (isPassword(element)) return PASSWORD_REFUSAL;
-  asked.set(element, append ? typedIn(element) + text : text);
-  if (place === "caret") askedInPart.add(element);
-  else askedInPart.delete(element);
-  if (append && text === "") return { method: "set" };
-  if (place !== "caret") {
+  if (place === "caret") {
+    if (!expectAtCaret(element, text)) return { method: "set" };
+  } else {
+    heldBefore.delete(element);
+    asked.set(element, append ? typedIn(element) + text : text);
+    if (append && text === "") return { method: "set" };
     if (isEditable(element)) await selectInEditor(element, append);
     else placeCaret(element, append);
   }
@@ -160,11 +191,7 @@ export async function edit(request: EditRequest): Promise<EditPlan | Refusal> {
   const target = await whenUsable(field.binding.id, true, deadlineIn(request.timeoutMs));
   if (isRefusal(target)) return target;
   const { element, binding } = target;
-  const takesKeys =
-    isEditable(element) ||
-    (matches(element, TEXT_FIELDS) &&
-      !(element instanceof HTMLInputElement && isSetDirectly(element)));
-  if (request.place === "caret" && !(takesKeys && hasFocus(element))) {
+  if (request.place === "caret" && !holdsCaret(element)) {
     return unsuitable(`The caret is not in the ${describe(binding)}. Click in a text field first.`);
   }
   const covered = behindModal(element);
@@ -205,10 +232,12 @@ export function readBack({ id }: { id: Id }): { value: string; asAsked: boolean 
   const boxes = (wanted?.length ?? 0) > 1 ? codeBoxes(element) : [];
   let value = boxes.length > 1 ? boxes.map(valueOf).join("") : valueOf(element);
   if (isToggleRole(binding.role)) value = String(isChecked(element));
+  const before = heldBefore.get(element);
   const asAsked =
     wanted === undefined ||
     value === wanted ||
-    (askedInPart.has(element) && clean(value).includes(clean(wanted))) ||
+    (before !== undefined && value !== before && clean(value).includes(clean(wanted))) ||
     (matches(element, "input") ? false : clean(value) === clean(wanted));
-  return { value: shorten(clean(value.slice(0, 2000)), 200), asAsked };
+  const shown = isEditable(element) ? seenTextOf(element) : value;
+  return { value: shorten(clean(shown.slice(0, 2000)), 200), asAsked };
 }

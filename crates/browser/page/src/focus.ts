@@ -61,8 +61,12 @@ export async function focus(request: { id: Id; timeoutMs: number }): Promise<nul
     if (window !== top) window.focus();
   } else {
     takeFocus(element);
-    const focused = activeElement();
-    if (!focused || !hasFocus(element) || declaredRole(focused) === "frame") {
+    if (surrounds(element)) {
+      return unsuitable(
+        `The ${describe(binding)} passed the focus on, so no key was pressed. Press it without a target.`,
+      );
+    }
+    if (!hasFocus(element)) {
       const message = `The ${describe(binding)} does not take the focus. Click it, then press the key without a target.`;
       return behindModal(element) ?? unsuitable(message);
     }

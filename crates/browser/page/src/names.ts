@@ -8,7 +8,7 @@ import { displayOf, styleOf } from "./geometry";
 import { memo } from "./memo";
 import { isPassword } from "./passwords";
 import { declaredRole, isFieldRole } from "./roles";
-import { clean, hasWords } from "./strings";
+import { clean } from "./strings";
 import { eachChild, parentOf } from "./tree";
 import { isTextVisible, isVisible } from "./visibility";
 
@@ -131,16 +131,8 @@ const controlName = memo((element: Element): string => {
   if (isFieldRole(role) || role === "frame") return hintOf(element) || hostName(element);
   const spoken = contentOf(element, "spoken") || labelText(element);
   const written = spoken || hintOf(element) || contentOf(element, "seen");
-  return written || pictureName(element) || generatedName(element);
+  return written || pictureName(element);
 });
-
-/** Words that a style sheet writes. An icon font's glyph is none. */
-function generatedName(element: Element): string {
-  const texts = ["::before", "::after"].map(
-    (part) => /^"(.*)"$/.exec(getComputedStyle(element, part).content)?.[1] ?? "",
-  );
-  return clean(texts.filter(hasWords).join(" "));
-}
 
 function pictureName(element: Element): string {
   const picture = dom.queryOne(element, "img[alt],[aria-label],[title]");

@@ -38,6 +38,8 @@ export interface Row extends Reading {
 /** Whether the name promises something that must never reach the wrong record. */
 export const isGrave = (name: string): boolean => GRAVE.test(name);
 
+export const actsOnRecord = (name: string): boolean => isGrave(name) || ACTS_ON_RECORD.test(name);
+
 const signatureOf = memo((control: Element): string => {
   if (matches(control, "input,select,textarea")) {
     return `${declaredRole(control)} ${nameOf(control, "textbox")}`;
@@ -53,7 +55,7 @@ const isPlainLink = memo((control: Element): boolean => {
   return tagOf(control) === "a" && !isScripted && !isGrave(signatureOf(control));
 });
 
-function holdsTwin(sibling: Element, control: Element): boolean {
+export function holdsTwin(sibling: Element, control: Element): boolean {
   const tag = tagOf(control);
   const isTwin = (other: Element): boolean =>
     tagOf(other) === tag &&
@@ -156,7 +158,8 @@ function repeatedRow(anchor: Element, control: Element, isField: boolean): Row |
   if (!beside && (anchor === control || !isListed)) return null;
   const row: Row = {
     anchor,
-    tolerates: isField || !beside ? "additions" : "nothing",
+    tolerates:
+      isField || (!beside && !actsOnRecord(nameOf(control, "button"))) ? "additions" : "nothing",
     hasTwin: beside !== null,
     withoutMessages: isField,
     withoutValues: isField && dom.queryOne(anchor, HEADINGS) !== null,
@@ -184,7 +187,7 @@ function dialogRow(anchor: Element): Row {
 /** A list with one row looks like any other wrapper, so only what leads up to the control counts. */
 function loneRow(control: Element, name: string): Row | null {
   const grave = isGrave(name);
-  const needsRecord = grave || ACTS_ON_RECORD.test(name);
+  const needsRecord = actsOnRecord(name);
   let anchor = parentOf(control);
   for (let level = 0; anchor && level < 4; level++, anchor = parentOf(anchor)) {
     if (dom.isPageRoot(anchor) || !hasAtMost(anchor, grave ? 40 : 12)) break;
@@ -221,7 +224,7 @@ export const rowOf = memo((control: Element): Row | null => {
   }
   const name = nameOf(control, role);
   // The only row of the only card: the card's title may be all that names the record.
-  if (row && !row.hasTwin && (isGrave(name) || ACTS_ON_RECORD.test(name))) {
+  if (row && !row.hasTwin && actsOnRecord(name)) {
     const title = headingAbove(row.anchor);
     const card = title && parentOf(title);
     if (card && !dom.isPageRoot(card) && hasAtMost(card, 12)) return { ...row, outer: title };

@@ -174,7 +174,8 @@ function showsOutcome(current: Action): boolean {
   const promises = (node: Node): boolean =>
     IN_PROGRESS.test(rawText(node).slice(0, 200).trim()) ||
     (isElement(node) && /spinner|loading/i.test(hintsOf(node)));
-  return ![...touchedNodes()].some(promises);
+  const shown = [...touchedNodes()];
+  return shown.some((node) => rawText(node).trim() !== "") && !shown.some(promises);
 }
 
 export async function settle(request: { typed: boolean; timeoutMs: number }): Promise<Settled> {

@@ -9,6 +9,7 @@ import { memo } from "./memo";
 import { contentOf, nameOf } from "./names";
 import { isPassword } from "./passwords";
 import { isChecked, isDisabled, isFieldRole, isReadOnly, isToggleRole } from "./roles";
+import { seenTextOf } from "./seen-text";
 import { hasWords, quote, quoteLines } from "./strings";
 import { activeElement, parentOf } from "./tree";
 
@@ -29,8 +30,9 @@ export function valueOf(element: Element): string {
     return [...(element.files ?? [])].map((file) => file.name).join(", ");
   }
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
-    const drawn = element.value === "" && drawnBoxOf(element);
-    return drawn ? contentOf(drawn, "seen") : element.value;
+    const drawn = drawnBoxOf(element);
+    if (!drawn) return element.value;
+    return contentOf(drawn, "seen", queryOne(drawn, "[class*=placeholder]"));
   }
   if (element instanceof HTMLElement && isEditable(element)) return element.innerText.trim();
   const declared = attr(element, "aria-valuetext") ?? attr(element, "aria-valuenow");
@@ -53,14 +55,30 @@ function scrollPosition(element: Element): string {
 
 /** Something to tell a nameless control by. */
 function clueOf(element: Element): string | false {
+  // What a style sheet writes can change on hover, so it is no part of the bound name.
+  const written = ["::before", "::after"]
+    .map((part) => getComputedStyle(element, part))
+    .filter(
+      (style) =>
+        style.display !== "none" && style.visibility === "visible" && style.opacity !== "0",
+    )
+    .map((style) => /^"(.*)"$/.exec(style.content)?.[1] ?? "")
+    .find(hasWords);
+  if (written) return `text=${quote(written, 40)}`;
   const name = ["href", "name", "id", "data-testid", "class"].find((key) => attr(element, key));
   return name !== undefined && `${name}=${quote(attr(element, name) ?? "", 40)}`;
 }
 
 /** Only where a part is often selected: a one-line field selects all on taking the focus. */
 function selectionIn(element: Element): string | false {
-  if (activeElement() !== element || matches(element, "input,select")) return false;
-  const selected = String(getSelection());
+  const selection = getSelection();
+  if (activeElement() !== element || !selection?.rangeCount) return false;
+  let selected = "";
+  if (element instanceof HTMLTextAreaElement) {
+    selected = element.value.slice(element.selectionStart, element.selectionEnd);
+  } else if (isEditable(element)) {
+    selected = seenTextOf(element, selection.getRangeAt(0));
+  }
   return selected.trim() !== "" && `selection=${quote(selected, 80)}`;
 }
 
@@ -76,7 +94,7 @@ function fieldState(element: Element, name: string, inspect: boolean): (string |
   if (isPassword(element)) {
     return ["password", element instanceof HTMLInputElement && element.value !== "" && "filled"];
   }
-  const value = valueOf(element);
+  const value = isEditable(element) ? seenTextOf(element) : valueOf(element);
   const placeholder = attr(element, "placeholder");
   return [
     value !== "" && `value=${quoteLines(value)}`,

@@ -198,18 +198,13 @@ impl Visit {
     }
 
     /// Focuses the element and presses the chord there, under the page's guard.
-    pub async fn press_on(&self, element: &Element, chord: &Chord, times: u8) -> crate::Result<()> {
+    pub async fn press_on(&self, element: &Element, chord: &Chord) -> crate::Result<()> {
         self.ask::<()>(
             &element.document,
             "focus",
             serde_json::json!({ "id": element.id, "timeoutMs": self.page_patience() }),
         )
         .await?;
-        for done in 1..times {
-            self.reply(self.press(&element.document, chord), Some(&element.document)).await?;
-            self.check_time()
-                .map_err(|fault| fault.after(&format!("Pressed it {done} of {times} times.")))?;
-        }
         self.delivered(&element.document, self.press(&element.document, chord)).await
     }
 

@@ -6,9 +6,9 @@ use serde::Deserialize;
 
 use super::Common;
 use crate::{
-    Browser, Result,
+    Browser, Fault, Result, Visit,
     act::{Chord, check_edit},
-    page::Target,
+    page::{Element, Target},
     step::Step,
 };
 
@@ -42,7 +42,7 @@ impl Tool for PressKey {
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
         let chord: Chord = args.key.parse()?;
         let times = args.times.unwrap_or(1);
-        // Any other key can move the focus or act, and the next press would not be the one approved.
+        // One approval must not send or delete twice.
         let most = if chord.key_name().starts_with("Arrow") { MOST_REPEATS } else { 1 };
         if !(1..=most).contains(&times) {
             return Err(ToolError::refused(format!(
@@ -76,7 +76,13 @@ impl Tool for PressKey {
         Ok(step.with_screenshot(args.common.screenshot).run(move |visit| async move {
             let mut cause = visit.begin(&element.document)?;
             cause.typed = chord.enters_text() && element.takes_text();
-            visit.press_on(&element, &chord, times).await?;
+            visit.press_on(&element, &chord).await?;
+            for done in 1..times {
+                let pressed = press_again(&visit, &element, &chord).await;
+                pressed.map_err(|fault| {
+                    fault.after(&format!("Pressed it {done} of {times} times."))
+                })?;
+            }
             let settled = visit.settle(&cause).await;
             let focus = visit
                 .focused()
@@ -89,4 +95,13 @@ impl Tool for PressKey {
             visit.report(format!("Pressed {pressed} in {}.{focus}", element.line()), settled).await
         }))
     }
+}
+
+async fn press_again(visit: &Visit, element: &Element, chord: &Chord) -> Result<()> {
+    visit.check_time()?;
+    let now = visit.focused().await?;
+    if now.number != element.number {
+        return Err(Fault::failed("The focus moved, or its element changed. Read the page again."));
+    }
+    visit.press_on(element, chord).await
 }

@@ -109,6 +109,6 @@ pub(super) async fn type_text(visit: Visit, edit: Edit, press_enter: bool) -> Re
         )));
     }
     visit.check_time().map_err(|fault| fault.after(&format!("{typed} Enter was not pressed.")))?;
-    visit.press_on(&field, &"Enter".parse()?, 1).await.map_err(|fault| fault.after(&typed))?;
+    visit.press_on(&field, &"Enter".parse()?).await.map_err(|fault| fault.after(&typed))?;
     visit.conclude(cause, typed + " Pressed Enter.").await
 }

@@ -1,0 +1,38 @@
+/** The words by which a line and an approval card name a control's row. */
+
+import { roleOf } from "./affordances";
+import { nameOf } from "./names";
+import { declaredRole } from "./roles";
+import { type Piece, showPieces } from "./row-text";
+import { type Row, actsOnRecord, hasLookalike, holdsTwin, readRow } from "./rows";
+import { climb, isWithin, parentOf } from "./tree";
+
+/** Whether the node is in a part of the card that has its own control like this one. */
+function isInOtherRow(node: Node, { anchor }: Row, control: Element): boolean {
+  const branch = climb(node, (at) => isWithin(anchor, parentOf(at) ?? at));
+  return branch !== null && !isWithin(anchor, branch) && holdsTwin(branch, control);
+}
+
+/** The neighbours of an option say nothing about it. */
+function isAmongOptions(control: Element, row: Row, pieces: Piece[]): boolean {
+  if (row.hasTwin || declaredRole(control) || !hasLookalike(control)) return false;
+  const isInOption = ({ node }: Piece): boolean => {
+    const sibling = climb(node, (at) => parentOf(at) === parentOf(control));
+    return sibling !== null && roleOf(sibling) === "clickable";
+  };
+  return !actsOnRecord(nameOf(control, "clickable")) && pieces.every(isInOption);
+}
+
+export function showRow(row: Row | null, control: Element): string {
+  if (!row) return "";
+  const pieces = readRow(row, control);
+  if (isAmongOptions(control, row, pieces)) return "";
+  const text = showPieces(pieces, control);
+  const first = row.outer ? readRow({ ...row, anchor: row.outer }, control).slice(0, 1) : [];
+  const title = showPieces(
+    first.filter(({ node }) => !isInOtherRow(node, row, control)),
+    control,
+  );
+  const shown = title && !text.startsWith(title) ? `${title} ${text}`.trim() : text;
+  return /^[\p{P}\s|]*$/u.test(shown) ? "" : shown;
+}
