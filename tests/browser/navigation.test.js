@@ -82,3 +82,9 @@ for (const [resource, path] of [
     assert.ok(site.isHeld(resource));
   });
 }
+
+test("a url and an action together open nothing, and the error says which to keep", async (t) => {
+  const { reins, site } = await setUp(t);
+  await reins.refused("navigate", { url: site.url("/signup.html"), action: "back" }, /only `url`/);
+  assert.deepEqual(site.requests, []);
+});

@@ -1,11 +1,23 @@
 <script lang="ts">
   import Play from "@lucide/svelte/icons/play";
   import RotateCw from "@lucide/svelte/icons/rotate-cw";
+  import { prefersReducedMotion } from "svelte/motion";
   import { dispatch } from "../backend";
   import type { SessionView } from "../protocol";
   import { shell } from "../state/shell.svelte";
 
   let { session }: { session: SessionView } = $props();
+
+  const STITCH_MS = 500;
+  let stitch = $state(0);
+  const isRunning = $derived(session.status === "running");
+
+  // A CSS animation redraws at every frame, and takes that time from a model on the same machine.
+  $effect(() => {
+    if (!isRunning || prefersReducedMotion.current) return;
+    const timer = setInterval(() => (stitch = (stitch + 1) % 4), STITCH_MS);
+    return () => clearInterval(timer);
+  });
 
   function goOn(): void {
     void shell.focusComposer();
@@ -13,8 +25,10 @@
   }
 </script>
 
-{#if session.status === "running"}
-  <p class="inline muted" role="status"><span class="stitches"></span> Working…</p>
+{#if isRunning}
+  <p class="inline muted" role="status">
+    <span class="stitches" style:background-position-x="{stitch * 2}px"></span> Working…
+  </p>
 {:else if session.canContinue && !session.readOnly}
   <p>
     <button class="button" onclick={goOn}>
@@ -36,12 +50,5 @@
     width: 22px;
     height: 2px;
     background: linear-gradient(90deg, var(--accent) 5px, transparent 0) 0 0 / 8px;
-    animation: sew 700ms steps(8) infinite;
-  }
-
-  @keyframes sew {
-    to {
-      background-position: 8px 0;
-    }
   }
 </style>

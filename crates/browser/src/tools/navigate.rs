@@ -18,6 +18,7 @@ pub(super) struct Navigate(pub Browser);
 #[serde(rename_all = "camelCase")]
 pub(super) struct Args {
     url: Option<String>,
+    /// Leave out when url is given.
     action: Option<History>,
     #[serde(flatten)]
     common: Common,
@@ -47,7 +48,10 @@ impl Tool for Navigate {
         match (args.url.filter(|url| !url.is_empty()), args.action) {
             (Some(url), None) => Ok(open(&self.0, &url, Tier::Navigation, args.common)?),
             (None, Some(action)) => Ok(self.through_history(action, args.common).await?),
-            _ => Err(ToolError::refused("Give either `url` or `action`.")),
+            (Some(_), Some(_)) => Err(ToolError::refused(
+                "Both `url` and `action` were given. To open the address, call again with only `url`.",
+            )),
+            (None, None) => Err(ToolError::refused("Give the `url` to open, or an `action`.")),
         }
     }
 }
