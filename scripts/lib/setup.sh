@@ -2,7 +2,7 @@
 
 BUILD_PACKAGES=(build-essential ca-certificates curl pkg-config xz-utils libdbus-1-dev libgtk-3-dev
   libssl-dev libwebkit2gtk-4.1-dev)
-TEST_PACKAGES=(chromium dbus-x11 fonts-dejavu-core gnome-keyring openbox procps webkit2gtk-driver
+TEST_PACKAGES=(chromium dbus-x11 fonts-dejavu-core gnome-keyring openbox openssl procps webkit2gtk-driver
   xauth xdotool xvfb)
 BROWSERS=(google-chrome google-chrome-stable chromium chromium-browser microsoft-edge brave-browser)
 RUST_MINOR=95
@@ -78,7 +78,7 @@ install_ui_packages() {
 }
 
 set_up_to_build() {
-  install_packages "${BUILD_PACKAGES[@]}"
+  install_packages "${BUILD_PACKAGES[@]}" bubblewrap
   install_rust
   install_node
   install_ui_packages

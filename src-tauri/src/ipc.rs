@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use percent_encoding::percent_decode_str;
 use reins_protocol::{Command, Reply, Update};
 use tauri::{
     Manager, State, UriSchemeContext, UriSchemeResponder, Url, Wry,
@@ -50,15 +51,20 @@ pub fn serve_image(
 ) {
     let app = context.app_handle().state::<Started>().0.clone();
     tauri::async_runtime::spawn(async move {
-        let png = match app {
-            Ok(app) => app.core().image(request.uri().path().trim_start_matches('/')).await.ok(),
+        let name =
+            percent_decode_str(request.uri().path().trim_start_matches('/')).decode_utf8_lossy();
+        let image = match app {
+            Ok(app) => app.image(&name).await,
             Err(_) => None,
         };
+        let status = if image.is_some() { StatusCode::OK } else { StatusCode::NOT_FOUND };
+        let (media_type, bytes) = image.unwrap_or(("image/png", Vec::new()));
         let response = Response::builder()
-            .status(if png.is_some() { StatusCode::OK } else { StatusCode::NOT_FOUND })
-            .header(header::CONTENT_TYPE, "image/png")
+            .status(status)
+            .header(header::CONTENT_TYPE, media_type)
             .header(header::X_CONTENT_TYPE_OPTIONS, "nosniff")
-            .body(png.unwrap_or_default());
+            .header(header::CACHE_CONTROL, "no-store")
+            .body(bytes);
         responder.respond(response.expect("the headers are constants"));
     });
 }

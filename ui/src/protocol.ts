@@ -3,7 +3,7 @@
 /**
  * What the user can ask for. A command that fails changes nothing and returns a message to show.
  */
-export type Command = { "type": "newSession" } | { "type": "openSession", sessionId: string, } | { "type": "send", sessionId: string, text: string, } | { "type": "stop", sessionId: string, } | { "type": "continue", sessionId: string, } | { "type": "answer", sessionId: string, cardId: string, answer: Answer, note: string | null, } | { "type": "setMode", sessionId: string, mode: Mode, } | { "type": "setSessionAuto", sessionId: string, on: boolean, confirmed: boolean, } | { "type": "setBrowser", enabled: boolean, mode: BrowserMode, } | { "type": "revokeGrant", grantId: string, } | { "type": "blockSite", site: string, } | { "type": "unblockSite", site: string, } | { "type": "allowHost", host: string, } | { "type": "disallowHost", host: string, } | { "type": "testModel", setup: ModelSetup, } | { "type": "listModels", setup: ModelSetup, } | { "type": "saveModel", setup: ModelSetup, } | { "type": "reloadConfig" };
+export type Command = { "type": "newSession" } | { "type": "openSession", sessionId: string, } | { "type": "send", sessionId: string, text: string, } | { "type": "stop", sessionId: string, } | { "type": "continue", sessionId: string, } | { "type": "answer", sessionId: string, cardId: string, answer: Answer, note: string | null, } | { "type": "setMode", sessionId: string, mode: Mode, } | { "type": "setSessionAuto", sessionId: string, on: boolean, confirmed: boolean, } | { "type": "setBrowser", enabled: boolean, mode: BrowserMode, } | { "type": "setCdpAddress", address: string, } | { "type": "testBrowser", mode: BrowserMode, } | { "type": "handBack", sessionId: string, questionId: string, } | { "type": "lookAtTab", sessionId: string, } | { "type": "showTab", sessionId: string, } | { "type": "letGoOfBrowser", sessionId: string, } | { "type": "listArtifacts" } | { "type": "previewArtifact", path: string, } | { "type": "revealArtifact", path: string, } | { "type": "deleteArtifacts", paths: Array<string>, } | { "type": "setArtifactCleanUp", days: number | null, } | { "type": "revokeGrant", grantId: string, } | { "type": "blockSite", site: string, } | { "type": "unblockSite", site: string, } | { "type": "allowHost", host: string, } | { "type": "disallowHost", host: string, } | { "type": "testModel", setup: ModelSetup, } | { "type": "listModels", setup: ModelSetup, } | { "type": "saveModel", setup: ModelSetup, } | { "type": "reloadConfig" };
 
 export type ModelSetup = { provider: Provider, model: string, 
 /**
@@ -15,7 +15,7 @@ baseUrl: string | null,
  */
 apiKey: string | null, };
 
-export type Reply = { "type": "done" } | { "type": "tested", milliseconds: number, } | { "type": "models", models: Array<string>, };
+export type Reply = { "type": "done" } | { "type": "tested", milliseconds: number, } | { "type": "models", models: Array<string>, } | { "type": "browserTested", product: string, } | { "type": "tab", tab: LiveTab | null, } | { "type": "artifacts", artifacts: Array<Artifact>, bytes: number, omitted: number, } | { "type": "preview", text: string | null, truncated: boolean, };
 
 /**
  * One change to the view. Updates arrive in order, and chat updates are for the open session.
@@ -48,7 +48,11 @@ canContinue: boolean,
 /**
  * Another process has the session open, so it can be read here but not driven.
  */
-readOnly: boolean, inputTokens: number, outputTokens: number, };
+readOnly: boolean, attaching: Attaching | null, question: Question | null, 
+/**
+ * The user pressed Esc three times in the driven tab. `continue` or a message resumes.
+ */
+takenBack: boolean, inputTokens: number, outputTokens: number, };
 
 /**
  * One entry of the chat.
@@ -112,7 +116,11 @@ rule: string, picture: Picture | null,
 /**
  * The answers that this card accepts.
  */
-answers: Array<Answer>, };
+answers: Array<Answer>, 
+/**
+ * Allowing it attaches to the user's own browser, so an isolated one can be offered instead.
+ */
+attaches: boolean, };
 
 export type Detail = { label: string, value: string, };
 
@@ -159,19 +167,96 @@ export type OfferedKey = { provider: Provider,
 variable: string, };
 
 /**
- * Whether the isolated browser shows a window.
+ * Which browser a session drives.
  */
-export type BrowserMode = "headed" | "headless";
+export type BrowserMode = "chrome" | "cdp" | "headed" | "headless";
 
 export type BrowserView = { enabled: boolean, mode: BrowserMode, 
 /**
- * The browser that would be started.
+ * The isolated browser that would be started.
  */
 program: string | null, 
 /**
  * Why none was found, and what to do about it.
  */
-problem: string | null, };
+problem: string | null, chrome: ChromeView, 
+/**
+ * The scheme, host and port of the debugging address. The rest may hold a token.
+ */
+cdpOrigin: string | null, 
+/**
+ * Saved files older than this are deleted. Absent means never.
+ */
+keepArtifactsDays: number | null, };
+
+/**
+ * The user's own browser, as far as its files tell. No connection is made to find out.
+ */
+export type ChromeView = { 
+/**
+ * "Chrome", "Chromium", "Edge" or "Brave".
+ */
+name: string, state: ChromeState, 
+/**
+ * The page on which remote debugging is turned on and off, for the user to copy.
+ */
+settingsAddress: string, };
+
+export type ChromeState = "missing" | "tooOld" | "closed" | "debuggingOff" | "ready" | "awaitingConsent" | "connected";
+
+/**
+ * What a call that attaches to the user's browser is waiting for, 60 seconds at most.
+ */
+export type Attaching = "debugging" | "consent";
+
+/**
+ * The tab that a session drives. Its picture is the image `live/<session id>/<any number>`.
+ */
+export type LiveTab = { title: string, url: string, mode: BrowserMode, 
+/**
+ * It is in a window that the user can see.
+ */
+visible: boolean, 
+/**
+ * The user's input to it is blocked.
+ */
+locked: boolean, };
+
+/**
+ * A file that a browser saved in the workspace.
+ */
+export type Artifact = { 
+/**
+ * Relative to the workspace.
+ */
+path: string, name: string, kind: ArtifactKind, bytes: number, 
+/**
+ * Milliseconds since 1970.
+ */
+savedAt: number, 
+/**
+ * Absent if no session is known to have saved it. The session may have been deleted.
+ */
+sessionId: string | null, 
+/**
+ * Its bytes are a PNG, JPEG, GIF or WebP, which is then the image `artifact/<path>`.
+ */
+isImage: boolean, };
+
+export type ArtifactKind = "screenshot" | "trace" | "download";
+
+/**
+ * The model waits for the user. Any message that the user sends answers it.
+ */
+export type Question = { id: string, 
+/**
+ * The model's own words.
+ */
+text: string, 
+/**
+ * The site of the tab that the user is asked to take over, until they hand it back.
+ */
+handOver: string | null, };
 
 export type GrantView = { id: string, 
 /**

@@ -3,6 +3,7 @@
 //! The context is a fold of the session's journal and of nothing else, so a request after a
 //! restart extends the one before it exactly as it would have without the restart.
 
+mod ask_user;
 mod calls;
 mod conversation;
 mod prompt;
@@ -11,12 +12,15 @@ mod turn;
 
 use std::{sync::Arc, time::Duration};
 
+pub use ask_user::{AskUser, Asker, Response};
 use conversation::Conversation;
-pub use prompt::{CONTINUE_NOTE, STOPPED_NOTE};
+pub use prompt::{CONTINUE_NOTE, STOPPED_NOTE, TAKEN_BACK_NOTE};
 use reins_gate::Gate;
 use reins_journal::{JournalError, RunEnd, SessionLog};
 use reins_policy::Mode;
 pub use search::{ToolSearch, Toolset};
+
+pub const FAMILY: &str = "agent";
 
 /// Whoever follows a run as it happens. Durable facts come through the journal instead.
 pub trait Audience: Send + Sync {

@@ -8,9 +8,7 @@ use std::{
 use async_trait::async_trait;
 use reins_gate::Overseer;
 use reins_policy::{Facts, Tier};
-use reins_tool::{
-    Action, AnyTool, Output, Permit, Prepared, Spec, Summary, Tool, ToolError, shorten, wire_name,
-};
+use reins_tool::{AnyTool, Prepared, Spec, Summary, Tool, ToolError, shorten, wire_name};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -63,7 +61,8 @@ impl Toolset {
             .map(|spec| &**spec)
             .partition(|spec| self.overseer.switched_off(spec.family()).is_none());
         // A family's core comes along, since each change to the tools costs the prompt cache.
-        for spec in rank(&usable, query) {
+        let best = rank(&usable, query);
+        for spec in &best {
             self.load(&spec.name);
             self.load_core(spec.family());
         }
@@ -75,10 +74,11 @@ impl Toolset {
                 1500,
             )
         };
-        let mut lines = vec![match loaded.is_empty() {
+        let mut lines = vec![match best.is_empty() {
             true => "No tool matches.".to_owned(),
-            false => format!("You can now call: {}.", names(&loaded)),
+            false => format!("Best matches, best first: {}.", names(&best)),
         }];
+        lines.push(format!("You can now call: {}.", names(&loaded)));
         if !rest.is_empty() {
             lines.push(format!("Search by name to load any of: {}.", names(&rest)));
         }
@@ -112,7 +112,9 @@ fn rank<'a>(specs: &[&'a Spec], query: &str) -> Vec<&'a Spec> {
     let mut ranked: Vec<_> =
         specs.iter().copied().zip(scores).filter(|(_, score)| *score > best / 4.0).collect();
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.core.cmp(&a.0.core)));
-    ranked.into_iter().take(BEST_MATCHES).map(|(spec, _)| spec).collect()
+    let is_lightest = |spec: &&Spec| !words(spec.first_for).is_disjoint(&words(query));
+    let others = ranked.into_iter().map(|(spec, _)| spec).filter(|spec| !is_lightest(spec));
+    specs.iter().copied().filter(is_lightest).chain(others).take(BEST_MATCHES).collect()
 }
 
 fn words(text: &str) -> BTreeSet<String> {
@@ -134,7 +136,8 @@ impl Tool for ToolSearch {
     type Args = Args;
     const NAME: &'static str = "tool_search";
     const TITLE: &'static str = "Look for tools";
-    const DESCRIPTION: &'static str = "Finds and loads more tools, such as those that open, read and act on web pages in a browser.";
+    const DESCRIPTION: &'static str =
+        "Finds and loads more tools, such as those that open and act on web pages in a browser.";
 
     fn tier(_: &Args) -> Tier {
         Tier::Read
@@ -143,23 +146,10 @@ impl Tool for ToolSearch {
     async fn prepare(&self, Args { query }: Args) -> Result<Prepared, ToolError> {
         let summary =
             Summary::new(["Look", "Looked"], format!("for tools: “{}”", shorten(&query, 60)));
-        Ok(Prepared {
-            facts: Facts::new(Tier::Read),
-            summary,
-            action: Box::new(Search { toolset: self.0.clone(), query: shorten(&query, 1000) }),
-        })
-    }
-}
-
-struct Search {
-    toolset: Arc<Toolset>,
-    query: String,
-}
-
-#[async_trait]
-impl Action for Search {
-    async fn run(self: Box<Self>, _: &Permit) -> Result<Output, ToolError> {
-        Ok(self.toolset.search(&self.query).into())
+        let (toolset, query) = (self.0.clone(), shorten(&query, 1000));
+        Ok(Prepared::simple(Facts::new(Tier::Read), summary, |_| async move {
+            Ok(toolset.search(&query).into())
+        }))
     }
 }
 
@@ -175,16 +165,20 @@ mod tests {
             description: description.into(),
             schema: ().into(),
             core: false,
+            first_for: if name == "web.fetch" { "read" } else { "" },
         };
         let specs = [
             spec("browser.click", "Clicks on the page."),
             spec("browser.upload", "Attaches files on the page."),
             spec("browser.tabs", "Lists the open pages."),
+            spec("browser.read_page", "Reads a page."),
+            spec("web.fetch", "Gets Markdown."),
         ];
         let best = |query| rank(&specs.each_ref(), query).first().map(|spec| spec.name.as_str());
         assert_eq!(best("attach a file to the page"), Some("browser.upload"));
         assert_eq!(best("browser_tabs"), Some("browser.tabs"));
         assert_eq!(best("Clicking"), Some("browser.click"));
+        assert_eq!(best("reading a page"), Some("web.fetch"));
         assert_eq!(best("weather"), None);
     }
 }

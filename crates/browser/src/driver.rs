@@ -1,30 +1,31 @@
 //! One connected browser and its tabs.
 
 use std::{
-    sync::{Arc, Mutex, MutexGuard, atomic::Ordering},
+    path::Path,
+    sync::{Arc, Mutex, MutexGuard},
     time::Duration,
 };
 
 use chromiumoxide::{
     cdp::browser_protocol::{
-        browser::{SetDownloadBehaviorBehavior, SetDownloadBehaviorParams},
+        browser::{GetVersionParams, SetDownloadBehaviorBehavior, SetDownloadBehaviorParams},
         page::{BringToFrontParams, CloseParams},
         target::{CloseTargetParams, CreateTargetParams, SetDiscoverTargetsParams},
     },
     cdp::js_protocol::runtime::EvaluateParams,
     types::Command,
 };
-use reins_host::Supervised;
-use reins_net::Proxy;
 use reins_tool::{quote, shorten};
 use serde_json::Value;
 use tokio::time::{Instant, timeout};
 
 use crate::{
-    Fault, Result, Source,
-    connect::{self, Cdp},
+    Fault, Happening, Result,
+    caps::Usage,
+    connect::{self, Cdp, Isolated, Link, Listening},
     locked,
     names::defuse,
+    rung::{Plan, Rung},
     state::{Listener, State, Tab, Watched, document_interception},
     surroundings::Surroundings,
 };
@@ -33,99 +34,124 @@ pub(crate) const MAX_TABS: usize = 50;
 const BROWSER_TIMEOUT: Duration = Duration::from_secs(15);
 const PING_TIMEOUT: Duration = Duration::from_millis(500);
 const UNLOAD_TIMEOUT: Duration = Duration::from_secs(2);
-/// The user's Chrome holds the handshake until they answer its prompt.
-const CONSENT_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub(crate) struct Driver {
     pub cdp: Cdp,
     pub watched: Arc<Watched>,
     pub surroundings: Arc<Surroundings>,
+    pub rung: Rung,
     pub users_chrome: bool,
-    process: Mutex<Option<Supervised>>,
-    _proxy: Option<Proxy>,
-    _scratch: tempfile::TempDir,
+    /// It has windows, so a person can see and use its tabs.
+    pub visible: bool,
+    pub in_bubblewrap: bool,
+    pub usage: Mutex<Usage>,
+    /// A capture resizes the view while it lasts, so two at once would spoil each other.
+    pub capturing: tokio::sync::Mutex<()>,
+    connection: Mutex<Option<(Listening, Arc<Link>)>>,
+    isolated: tokio::sync::Mutex<Option<Isolated>>,
+    scratch: tempfile::TempDir,
 }
 
 impl Driver {
-    pub async fn start(surroundings: &Arc<Surroundings>) -> Result<Arc<Self>> {
+    pub async fn start(surroundings: &Arc<Surroundings>, plan: &Plan) -> Result<Arc<Self>> {
         let scratch = tempfile::Builder::new().prefix("reins-browser-").tempdir();
         let scratch = scratch.map_err(|error| {
             Fault::refused(format!("Cannot create a temporary folder for the browser: {error}."))
         })?;
-        let users_chrome = surroundings.is_users_chrome()?;
-        let (process, proxy, endpoint) = match surroundings.settings()?.source {
-            Source::Endpoint(endpoint) => (None, None, endpoint),
-            Source::Isolated { program, headed } => {
-                let rules = surroundings.clone();
-                let proxy = Proxy::start(move |url| rules.guard_for(url)).await;
-                let proxy = proxy.map_err(|error| {
-                    Fault::refused(format!(
-                        "Cannot open a loopback port for the browser's proxy: {error}."
-                    ))
-                })?;
-                let (process, address) = connect::start_isolated(
-                    program.as_deref(),
-                    headed,
-                    proxy.port(),
-                    scratch.path(),
-                )
-                .await?;
-                let endpoint: url::Url = address
-                    .parse()
-                    .map_err(|_| Fault::Protocol("it announced no address".into()))?;
+        let (link, isolated) = match &plan.rung {
+            Rung::Chrome => (
                 surroundings
-                    .debugging_port
-                    .store(endpoint.port().unwrap_or_default(), Ordering::Relaxed);
-                (Some(process), Some(proxy), endpoint)
+                    .fleet
+                    .chrome
+                    .link(&|stage| surroundings.tell(Happening::Attaching(stage)))
+                    .await?,
+                None,
+            ),
+            Rung::Endpoint(endpoint) => {
+                (connect::connect_to(endpoint, plan.users_chrome).await?.into(), None)
+            }
+            Rung::Isolated { headed, profile } => {
+                let isolated =
+                    Isolated::start(surroundings, *headed, profile.as_ref(), scratch.path())
+                        .await?;
+                (connect::connect_to(&isolated.address, false).await?.into(), Some(isolated))
             }
         };
-
-        let watched = Arc::<Watched>::default();
-        let staging = scratch.path().join("downloads");
+        let cdp = link.0.clone();
+        let visible = match plan.rung {
+            Rung::Isolated { headed, .. } => headed,
+            _ => !ask_browser(&cdp, GetVersionParams::default()).await?["userAgent"]
+                .to_string()
+                .contains("Headless"),
+        };
         let listener = Listener {
-            watched: watched.clone(),
+            watched: Arc::default(),
             surroundings: surroundings.clone(),
-            isolated: process.is_some(),
-            staging: staging.clone(),
+            isolated: isolated.is_some(),
+            users_chrome: plan.users_chrome,
+            visible,
+            staging: scratch.path().join("downloads"),
         };
-        let connecting = async {
-            let address = connect::socket_address(&endpoint).await?;
-            Cdp::connect(&address, move |cdp, event| listener.hear(cdp, event))
-                .await
-                .map_err(|error| error.to_string())
-        };
-        let connected =
-            timeout(if users_chrome { CONSENT_TIMEOUT } else { BROWSER_TIMEOUT }, connecting).await;
-        let cdp = connected.unwrap_or(Err("no answer".into())).map_err(|cause| {
-            let origin = endpoint.origin().ascii_serialization();
-            Fault::refused(format!("No connection to the browser at {origin}: {cause}. Check that it is running with remote debugging on."))
-        })?;
-
-        let isolated = process.is_some();
-        let driver = Self {
+        let process_id = isolated.as_ref().and_then(Isolated::process_id);
+        let driver = Arc::new(Self {
+            watched: listener.watched.clone(),
+            surroundings: surroundings.clone(),
+            rung: plan.rung.clone(),
+            users_chrome: plan.users_chrome,
+            visible,
+            in_bubblewrap: isolated.as_ref().is_some_and(|isolated| isolated.in_bubblewrap),
+            usage: Mutex::default(),
+            capturing: Default::default(),
+            connection: Mutex::new(Some((listener.clone().listen_to(&cdp), link))),
+            isolated: isolated.into(),
             cdp,
-            watched,
-            surroundings: surroundings.clone(),
-            users_chrome,
-            process: Mutex::new(process),
-            _proxy: proxy,
-            _scratch: scratch,
-        };
-        driver.cdp.post("", SetDiscoverTargetsParams::new(true));
-        if isolated {
-            // Every tab is ours, and only this catches a popup's first request.
-            driver.command(document_interception()).await?;
+            scratch,
+        });
+        driver.set_up(&listener.staging).await?;
+        if let Some(process_id) = process_id {
+            driver.hold_to_caps(process_id)?;
         }
-        if !users_chrome {
-            let download_path = Some(staging.to_string_lossy().into());
+        if visible {
+            driver.keep_lock_alive();
+        }
+        Ok(driver)
+    }
+
+    async fn set_up(&self, staging: &Path) -> Result<()> {
+        self.cdp.post("", SetDiscoverTargetsParams::new(true));
+        if self.rung.is_isolated() {
+            // Every tab is ours, and only this catches a popup's first request.
+            self.command(document_interception()).await?;
+        }
+        // This would apply to every one of the user's own tabs too.
+        if !self.users_chrome {
             let behavior =
-                SetDownloadBehaviorParams::new(SetDownloadBehaviorBehavior::AllowAndName);
-            driver.cdp.post(
+                SetDownloadBehaviorParams::new(match self.surroundings.takes_downloads {
+                    true => SetDownloadBehaviorBehavior::AllowAndName,
+                    false => SetDownloadBehaviorBehavior::Deny,
+                });
+            let download_path = Some(staging.to_string_lossy().into());
+            self.cdp.post(
                 "",
                 SetDownloadBehaviorParams { download_path, events_enabled: Some(true), ..behavior },
             );
         }
-        Ok(Arc::new(driver))
+        Ok(())
+    }
+
+    /// A folder that the browser can read, which is deleted when it ends.
+    pub fn scratch(&self) -> &Path {
+        self.scratch.path()
+    }
+
+    /// Such as `Chrome/156.0.8078.73`.
+    pub async fn product(&self) -> Result<String> {
+        Ok(shorten(
+            self.command(GetVersionParams::default()).await?["product"]
+                .as_str()
+                .unwrap_or_default(),
+            60,
+        ))
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
@@ -134,42 +160,59 @@ impl Driver {
 
     /// A command to the browser itself, which no page can hold up.
     pub async fn command<C: Command>(&self, command: C) -> Result<Value> {
-        timeout(BROWSER_TIMEOUT, self.cdp.send("", command))
-            .await
-            .unwrap_or(Err(Fault::Disconnected))
+        ask_browser(&self.cdp, command).await
     }
 
     /// Opens a blank tab and makes it the current one.
     pub async fn open_tab(&self) -> Result<u64> {
-        if self.state().tabs.len() >= MAX_TABS {
-            return Err(Fault::refused(format!(
-                "{MAX_TABS} tabs are open, which is the limit. Close some with browser_tabs."
-            )));
-        }
+        self.check_room()?;
         let blank = CreateTargetParams {
             background: self.users_chrome.then_some(true),
             ..CreateTargetParams::new("about:blank")
         };
         let created = self.command(blank).await?;
-        let target = created["targetId"].as_str().unwrap_or_default();
-        let number = self.state().adopt(&self.cdp, target, &self.surroundings);
-        let attached = self.watched.until(Instant::now() + BROWSER_TIMEOUT, |state| {
-            match state.usable_tab(number) {
+        let number = locked(&self.surroundings.names).next_tab();
+        self.attach(
+            Tab::new(number, created["targetId"].as_str().unwrap_or_default()),
+            BROWSER_TIMEOUT,
+        )
+        .await?;
+        let mut state = self.state();
+        state.current = Some(number);
+        state.give_back(&self.cdp, None);
+        Ok(number)
+    }
+
+    pub fn check_room(&self) -> Result<()> {
+        match self.state().tabs.len() < MAX_TABS {
+            true => Ok(()),
+            false => Err(Fault::refused(format!(
+                "{MAX_TABS} tabs are open, which is the limit. Close some with browser_tabs."
+            ))),
+        }
+    }
+
+    pub async fn attach(&self, tab: Tab, patience: Duration) -> Result<()> {
+        let number = tab.number;
+        self.state().adopt(&self.cdp, tab);
+        let attached =
+            self.watched.until(Instant::now() + patience, |state| match state.usable_tab(number) {
                 Ok(tab) => tab.main_document().map(|_| Ok(())),
                 Err(fault) => Some(Err(fault)),
-            }
-        });
-        attached.await.unwrap_or(Err(Fault::Disconnected))?;
-        self.state().current = Some(number);
-        Ok(number)
+            });
+        attached.await.unwrap_or(Err(Fault::Unresponsive))
     }
 
     pub fn select_tab(&self, number: u64) -> Result<()> {
         let mut state = self.state();
         let session = state.tab(number)?.session.clone();
         state.current = Some(number);
+        state.give_back(&self.cdp, Some(number));
         if !self.users_chrome {
             self.cdp.post(&session, BringToFrontParams::default());
+        }
+        if self.visible {
+            state.tell_pages(&self.cdp);
         }
         Ok(())
     }
@@ -209,11 +252,18 @@ impl Driver {
         }
     }
 
-    /// Closes a tab without asking its page.
+    /// Closes a tab without asking its page, or lets go of it if it is the user's.
     pub async fn discard_tab(&self, number: u64) -> Result<()> {
-        let target = self.state().tab(number)?.target.clone();
-        self.command(CloseTargetParams::new(target)).await?;
-        self.watched.change(|state| state.tabs.remove(&number));
+        let (target, borrowed) =
+            self.state().tab(number).map(|tab| (tab.target.clone(), tab.borrowed))?;
+        if !borrowed {
+            self.command(CloseTargetParams::new(target)).await?;
+        }
+        if let Some(tab) =
+            self.watched.change(|state| state.tabs.remove(&number)).filter(|_| borrowed)
+        {
+            tab.detach(&self.cdp);
+        }
         Ok(())
     }
 
@@ -223,7 +273,10 @@ impl Driver {
             Some(site) if self.surroundings.rules.is_blocked(&site) => {
                 (String::new(), format!("{site} (blocked)"))
             }
-            Some(site) if !self.surroundings.rules.may_read(&site, self.users_chrome) => {
+            Some(site)
+                if !self.surroundings.rules.may_read(&site, self.users_chrome)
+                    || self.is_off_limits(tab, &tab.target) =>
+            {
                 (String::new(), site.to_string())
             }
             Some(_) => (shorten(&tab.title, 80), shorten(tab.url(), 300)),
@@ -232,17 +285,52 @@ impl Driver {
         format!("tab {} [t{}] {address}", quote(&defuse(&title)), tab.number)
     }
 
+    /// Whether the frame is known, with no name lookup, to show a blocked site or a private address.
+    pub fn is_off_limits(&self, tab: &Tab, frame: &str) -> bool {
+        let Some(site) = tab.site(frame) else { return false };
+        self.surroundings.rules.is_blocked(&site)
+            || tab.lineage(frame).any(|frame| frame.refused.is_some())
+            || site
+                .to_string()
+                .parse()
+                .is_ok_and(|url| self.surroundings.admit_unresolved(&url).is_err())
+    }
+
     pub async fn end(&self) {
-        self.cdp.close();
-        let process = locked(&self.process).take();
-        if let Some(process) = process {
-            process.end().await;
+        // The pages must hear that they are free before their sessions go.
+        let _ = timeout(PING_TIMEOUT, self.unlock()).await;
+        if self.users_chrome && !self.state().lost {
+            let chrome = connect::find_chrome();
+            self.surroundings.tell(Happening::Notice(format!(
+                "Reins has let go of your {}. Remote debugging stays on until you untick it at {}.",
+                chrome.name, chrome.settings_address
+            )));
         }
+        // Held to the end, so that whoever else is ending it also waits until it is gone.
+        let mut isolated = self.isolated.lock().await;
+        if let Some(isolated) = isolated.take() {
+            isolated.end(&self.cdp).await;
+        }
+        self.let_go();
+    }
+
+    /// Other sessions may go on using the connection, and a tab left attached would wait for ever
+    /// for its next navigation to be judged.
+    fn let_go(&self) {
+        self.watched.change(|state| {
+            state.tabs.values().for_each(|tab| tab.detach(&self.cdp));
+            state.lost = true;
+        });
+        locked(&self.connection).take();
     }
 }
 
 impl Drop for Driver {
     fn drop(&mut self) {
-        self.cdp.close();
+        self.let_go();
     }
+}
+
+async fn ask_browser<C: Command>(cdp: &Cdp, command: C) -> Result<Value> {
+    timeout(BROWSER_TIMEOUT, cdp.send("", command)).await.unwrap_or(Err(Fault::Disconnected))
 }

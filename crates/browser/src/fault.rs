@@ -15,6 +15,10 @@ pub(crate) enum Fault {
     Crashed,
     #[error("The connection to the browser was lost. browser_navigate starts it again.")]
     Disconnected,
+    #[error(
+        "The browser to use has changed, or the user turned it off, so nothing was done. Call again."
+    )]
+    BrowserChanged,
     #[error("{0}")]
     Dialog(String),
     #[error("The page changed, so the target is stale. Read it again with browser_get_content.")]
@@ -56,7 +60,7 @@ impl From<Fault> for ToolError {
     fn from(fault: Fault) -> Self {
         let kind = match fault {
             Fault::Told(error) => return error,
-            Fault::NoPage | Fault::Dialog(_) => ErrorKind::Refused,
+            Fault::NoPage | Fault::BrowserChanged | Fault::Dialog(_) => ErrorKind::Refused,
             _ => ErrorKind::Lost,
         };
         Self { kind, ..Self::refused(fault.to_string()) }

@@ -8,7 +8,7 @@ use reins_policy::{Facts, Place, Site, Tier};
 use reins_tool::{Action, Output, Permit, Picture, Prepared, Summary, Target, ToolError, shorten};
 use tokio::time::Instant;
 
-use crate::{Fault, Result, Visit, page::Element};
+use crate::{Fault, Result, Visit, page::Element, state::Carried};
 
 /// Long enough for a picture or a second look at the target, however short the call's own timeout.
 const CARD_TIMEOUT: Duration = Duration::from_secs(5);
@@ -105,6 +105,8 @@ impl Step {
             page: is_on_page.then(|| page_of(&visit)),
             time_left: visit.remaining(),
             pictured: facts.tier == Tier::Control,
+            title: summary.title.clone(),
+            carries_text: (!facts.tier.only_looks()).then_some(facts.carries_text),
             visit,
             elements,
             screenshot,
@@ -120,22 +122,13 @@ pub(crate) fn errand<O: Into<Output>, F: Future<Output = Result<O>> + Send + 'st
     summary: Summary,
     body: impl FnOnce(Permit) -> F + Send + Sync + 'static,
 ) -> Prepared {
-    Prepared { facts, summary, action: Box::new(Errand(boxed(body))) }
+    Prepared::simple(facts, summary, |permit| body(permit).map(|output| Ok(output?.into())))
 }
 
 fn boxed<T, O: Into<Output>, F: Future<Output = Result<O>> + Send + 'static>(
     body: impl FnOnce(T) -> F + Send + Sync + 'static,
 ) -> Body<T> {
     Box::new(|input| body(input).map(|output| output.map(Into::into)).boxed())
-}
-
-struct Errand(Body<Permit>);
-
-#[async_trait]
-impl Action for Errand {
-    async fn run(self: Box<Self>, permit: &Permit) -> Result<Output, ToolError> {
-        Ok((self.0)(permit.clone()).await?)
-    }
 }
 
 struct TabAction {
@@ -146,6 +139,9 @@ struct TabAction {
     /// The page that the card was about, where it names no element.
     page: Option<PageMark>,
     pictured: bool,
+    title: String,
+    /// Absent for a call that only looks.
+    carries_text: Option<bool>,
     screenshot: bool,
     body: Body<Visit>,
 }
@@ -197,6 +193,13 @@ impl Action for TabAction {
 
     async fn run(self: Box<Self>, permit: &Permit) -> Result<Output, ToolError> {
         let visit = Visit { permit: Some(permit.clone()), ..self.visit_for(self.time_left) };
+        let _driving = visit.driver.drive(&self.title);
+        if let Some(carries_text) = self.carries_text {
+            let document = page_of(&visit).and_then(|(serial, _)| serial);
+            visit.driver.note_carried(
+                carries_text.then(|| Carried { site: visit.approved.clone(), document }),
+            );
+        }
         let has_input = self.pictured && !self.elements.is_empty();
         let mut unfinished = Unfinished(has_input.then(|| visit.clone()));
         let output = (self.body)(visit.clone()).await?;

@@ -2,52 +2,86 @@
 
 use std::{
     net::SocketAddr,
-    sync::{
-        Arc, Mutex,
-        atomic::{AtomicU16, Ordering},
-    },
+    ops::Deref,
+    path::PathBuf,
+    sync::{Arc, Mutex},
 };
 
 use reins_host::Workspace;
-use reins_net::{Guard, Refusal, SystemResolver};
+use reins_net::{Guard, Refusal};
 use reins_policy::Site;
 use reins_tool::{SiteRules, ToolError};
+use tokio::sync::Notify;
 use url::Url;
 
-use crate::{Settings, Source, connect, names::Names};
+use crate::{
+    Fleet, Happening, Result, Settings, locked,
+    names::Names,
+    page::{ARTIFACTS, Emulated, stamped},
+    rung::{Choice, Rung},
+};
 
-type SettingsSource = Box<dyn Fn() -> Result<Settings, String> + Send + Sync>;
-
-pub(crate) struct Surroundings {
+/// What a session gives its browser.
+#[derive(Clone)]
+pub struct Context {
+    pub fleet: Arc<Fleet>,
     pub workspace: Workspace,
     pub rules: Arc<dyn SiteRules>,
+    pub settings: Arc<dyn Fn() -> Result<Settings, String> + Send + Sync>,
+    pub watcher: Arc<dyn Fn(Happening) + Send + Sync>,
+}
+
+pub(crate) struct Surroundings {
+    pub context: Context,
     pub names: Mutex<Names>,
-    /// Of the browser that Reins started.
-    pub debugging_port: AtomicU16,
-    settings: SettingsSource,
-    resolver: Arc<SystemResolver>,
+    pub choice: Mutex<Option<Choice>>,
+    pub viewport: Mutex<Option<Emulated>>,
+    /// Calls off the wait for a browser that is starting.
+    pub released: Notify,
+    pub takes_downloads: bool,
+}
+
+impl Deref for Surroundings {
+    type Target = Context;
+
+    fn deref(&self) -> &Context {
+        &self.context
+    }
 }
 
 impl Surroundings {
-    pub fn new(workspace: Workspace, rules: Arc<dyn SiteRules>, settings: SettingsSource) -> Self {
+    pub fn new(context: Context) -> Self {
         Self {
-            workspace,
-            rules,
-            settings,
+            context,
             names: Mutex::default(),
-            debugging_port: AtomicU16::new(0),
-            resolver: Arc::default(),
+            choice: Mutex::default(),
+            viewport: Mutex::default(),
+            released: Notify::new(),
+            takes_downloads: true,
         }
     }
 
     pub fn settings(&self) -> Result<Settings, ToolError> {
-        (self.settings)().map_err(ToolError::refused)
+        (self.context.settings)().map_err(ToolError::refused)
     }
 
-    pub fn is_users_chrome(&self) -> Result<bool, ToolError> {
-        Ok(
-            matches!(self.settings()?.source, Source::Endpoint(endpoint) if connect::is_users_chrome(&endpoint)),
-        )
+    pub fn tell(&self, happening: Happening) {
+        (self.watcher)(happening);
+    }
+
+    pub fn choice(&self, settings: &Settings) -> Choice {
+        let chosen = locked(&self.choice).clone().filter(|choice| choice.under == settings.mode);
+        chosen.unwrap_or_else(|| Choice::of_user(settings))
+    }
+
+    pub fn rung(&self) -> Result<Rung, ToolError> {
+        let settings = self.settings()?;
+        self.choice(&settings).rung(&settings)
+    }
+
+    /// Reserves a file for a screenshot or a trace. Returns its path, and that path in the workspace.
+    pub fn new_artifact(&self, kind: &str, extension: &str) -> Result<(PathBuf, String)> {
+        Ok(self.workspace.new_output_file(ARTIFACTS, &stamped(kind, extension))?)
     }
 
     /// Whether a document may be requested from this address.
@@ -86,7 +120,7 @@ impl Surroundings {
         self.check_block_list(url).and_then(|()| self.guard()).ok()
     }
 
-    fn check_block_list(&self, url: &Url) -> Result<(), ToolError> {
+    pub fn check_block_list(&self, url: &Url) -> Result<(), ToolError> {
         match Site::of(url).filter(|site| self.rules.is_blocked(site)) {
             Some(site) => Err(ToolError::refused(format!(
                 "{site} is on the block list, so it is never opened, read or driven."
@@ -95,22 +129,14 @@ impl Surroundings {
         }
     }
 
-    fn guard(&self) -> Result<Guard, ToolError> {
+    pub fn guard(&self) -> Result<Guard, ToolError> {
         let settings = self.settings()?;
-        let own_port = match &settings.source {
-            Source::Isolated { .. } => Some(self.debugging_port.load(Ordering::Relaxed)),
-            Source::Endpoint(endpoint) => endpoint.port(),
-        };
-        Ok(Guard {
-            allowed: settings.allowed_hosts,
-            reserved_ports: own_port.into_iter().collect(),
-            resolver: self.resolver.clone(),
-        })
+        let mut guard = self.fleet.guard(settings.allowed_hosts);
+        guard.reserved_ports.extend(settings.endpoint.and_then(|endpoint| endpoint.port()));
+        Ok(guard)
     }
 }
 
 fn refused(refusal: Refusal) -> ToolError {
-    let refused_host =
-        if let Refusal::Private(host) = &refusal { Some(host.clone()) } else { None };
-    ToolError { refused_host, ..ToolError::refused(refusal.to_string()) }
+    ToolError { refused_host: refusal.private_host(), ..ToolError::refused(refusal.to_string()) }
 }

@@ -14,6 +14,7 @@ use tokio::time::Instant;
 
 use crate::{
     Fault, Result,
+    caps::InUse,
     connect::Reply,
     driver::Driver,
     locked,
@@ -35,11 +36,19 @@ pub(crate) struct Visit {
     /// The site that policy allowed this call on.
     pub approved: Option<Site>,
     pub permit: Option<Permit>,
+    pub _in_use: Arc<InUse>,
 }
 
 impl Visit {
     pub fn new(driver: Arc<Driver>, tab: u64, timeout: Duration) -> Self {
-        Self { driver, tab, deadline: Instant::now() + timeout, approved: None, permit: None }
+        Self {
+            _in_use: driver.in_use().into(),
+            driver,
+            tab,
+            deadline: Instant::now() + timeout,
+            approved: None,
+            permit: None,
+        }
     }
 
     pub fn remaining(&self) -> Duration {
@@ -177,6 +186,14 @@ impl Visit {
     pub fn may_show(&self, site: &Site) -> bool {
         self.approved.as_ref() == Some(site)
             || self.driver.surroundings.rules.may_read(site, self.driver.users_chrome)
+    }
+
+    /// A frame is judged by its own site, whatever was allowed for the page round it.
+    pub fn may_show_frame(&self, document: &Document) -> bool {
+        self.with_tab(|tab| tab.site(&document.frame))
+            .ok()
+            .flatten()
+            .is_some_and(|site| self.may_show(&site))
     }
 
     /// The main document, unless the tab has since moved to another site than the one approved.

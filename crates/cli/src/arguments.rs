@@ -1,8 +1,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser};
-use reins_runtime::{Allowance, AllowedHost, Launch, Mode};
-use url::Url;
+use reins_runtime::{Allowance, AllowedHost, DebuggingAddress, Launch, Mode};
 
 /// An agent that works in a browser, within what you allow.
 #[derive(Parser)]
@@ -16,7 +15,7 @@ pub struct Arguments {
 pub enum Subcommand {
     /// Do a task. Whatever would need approval is denied, unless --allow covers it
     Run(Run),
-    /// Offer the browser tools as an MCP server on standard input and output
+    /// Offer the web and browser tools as an MCP server on standard input and output
     Serve(Grants),
     /// List, show, export or delete sessions
     Sessions(Sessions),
@@ -52,8 +51,8 @@ pub struct Grants {
     #[arg(long, value_name = "HOST")]
     allow_host: Vec<AllowedHost>,
     /// Drive the browser at this http or ws debugging address instead of starting one
-    #[arg(long, value_name = "URL", value_parser = debugging_address)]
-    cdp: Option<Url>,
+    #[arg(long, value_name = "URL")]
+    cdp: Option<DebuggingAddress>,
     /// The folder for uploads, downloads and screenshots [default: the current one]
     #[arg(long, value_name = "DIR")]
     pub workspace: Option<PathBuf>,
@@ -68,7 +67,7 @@ impl Grants {
             browser,
             allowances: self.allow,
             allowed_hosts: self.allow_host,
-            cdp: self.cdp,
+            cdp: self.cdp.map(|address| address.0),
         }
     }
 }
@@ -96,10 +95,4 @@ pub enum SessionsAction {
 
 fn not_blank(text: &str) -> Result<String, &'static str> {
     if text.trim().is_empty() { Err("say what you want done") } else { Ok(text.into()) }
-}
-
-fn debugging_address(text: &str) -> Result<Url, &'static str> {
-    let url =
-        Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "ws" | "wss"));
-    url.ok_or("give an http or ws address, such as http://127.0.0.1:9222")
 }

@@ -1,6 +1,6 @@
 use async_trait::async_trait;
 use reins_journal::Call;
-use reins_policy::Authority;
+use reins_policy::{AlwaysAsk, Authority};
 use reins_tool::Detail;
 
 /// The user's side of a session.
@@ -24,6 +24,7 @@ pub struct ApprovalRequest {
     pub details: Vec<Detail>,
     /// Whether `Session` and `Always` are on offer.
     pub grantable: bool,
+    pub always_ask: Option<AlwaysAsk>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -82,7 +82,7 @@ impl Passage<'_> {
         }
 
         self.gate.log.append(Record::Intent(self.call.clone())).await?;
-        self.private = prepared.facts.users_chrome;
+        self.private = prepared.facts.users_chrome || prepared.facts.reads_private;
         #[expect(clippy::disallowed_methods, reason = "this is the gate")]
         let permit = &*self.permit.insert(Permit::issue());
         let output = tool_step(self.stop, prepared.action.run(permit)).await?;
@@ -126,6 +126,7 @@ impl Passage<'_> {
             title: prepared.summary.title.clone(),
             details: prepared.summary.details.clone(),
             grantable: offer.is_some(),
+            always_ask: prepared.facts.always_ask,
         };
         let rights = &self.gate.rights;
         let answer = self

@@ -7,7 +7,7 @@ use std::{
 
 use reins_journal::{Journal, JournalError, Record, StoredGrant};
 use reins_policy::{
-    Authority, Facts, Grant, GrantScope, NewSiteGuard, Place, Site, Tier, Verdict, decide,
+    Authority, Facts, Grant, GrantScope, NewSiteGuard, Place, Rule, Site, Tier, Verdict, decide,
     hosts_named_in,
 };
 use reins_tool::SiteRules;
@@ -133,6 +133,17 @@ impl SiteRules for Rights {
             ..Facts::new(Tier::Command)
         };
         self.assemble().is_ok_and(|authority| decide(&facts, &authority).verdict == Verdict::Allow)
+    }
+
+    fn is_new(&self, site: &Site, users_chrome: bool) -> bool {
+        let facts = Facts {
+            place: Some(Place::Site(site.clone())),
+            carries_text: true,
+            users_chrome,
+            ..Facts::new(Tier::Command)
+        };
+        self.assemble()
+            .map_or(true, |authority| matches!(decide(&facts, &authority).rule, Rule::NewSite(_)))
     }
 }
 

@@ -66,6 +66,16 @@ impl Supervised {
         Self::supervise(CommandWrap::from(command), scratch)
     }
 
+    /// Absent once it has been seen to end.
+    pub fn id(&self) -> Option<u32> {
+        self.child.id()
+    }
+
+    /// Waits for the child itself, and not for the rest of its tree.
+    pub async fn exited(&mut self) {
+        let _ = self.child.inner_mut().wait().await;
+    }
+
     pub fn take_stderr(&mut self) -> Option<ChildStderr> {
         self.child.stderr().take()
     }

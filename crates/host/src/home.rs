@@ -3,7 +3,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use directories::{BaseDirs, ProjectDirs};
+use directories::{BaseDirs, ProjectDirs, UserDirs};
 
 /// Where Reins keeps the user's config, journal and logs.
 #[derive(Debug, Clone)]
@@ -50,6 +50,12 @@ impl Home {
 
     pub fn data_dir(&self) -> &Path {
         &self.data_dir
+    }
+
+    /// Where browsers save files unless they are told otherwise.
+    pub fn downloads_dir() -> Option<PathBuf> {
+        let dirs = UserDirs::new()?;
+        Some(dirs.download_dir().map_or_else(|| dirs.home_dir().join("Downloads"), Into::into))
     }
 
     /// The user's own home folder.

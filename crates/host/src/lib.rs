@@ -3,11 +3,14 @@
 mod child;
 mod home;
 pub mod keychain;
+pub mod process;
 pub mod redact;
+mod reveal;
 mod workspace;
 
 pub use child::Supervised;
 pub use home::Home;
+pub use reveal::reveal;
 pub use workspace::{Workspace, WorkspaceError};
 
 /// An environment variable, unless it is unset or blank.

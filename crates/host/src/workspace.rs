@@ -115,19 +115,42 @@ impl Workspace {
     /// A folder for what Reins saves, created on first use with its contents kept out of git.
     pub fn output_folder(&self, relative: &str) -> Result<PathBuf, WorkspaceError> {
         let failed = |error| WorkspaceError::Io(relative.into(), error);
-        let mut folder = self.root.clone();
-        for part in relative.split('/') {
-            folder.push(part);
-            // A cloned workspace could link the folder to somewhere that Reins should not write.
-            if folder.is_symlink() {
-                return Err(WorkspaceError::Outside(relative.into()));
-            }
-        }
+        let folder = self.unlinked(relative)?;
         fs::create_dir_all(&folder).map_err(failed)?;
         if let Ok(mut ignore) = fs::File::create_new(folder.join(".gitignore")) {
             io::Write::write_all(&mut ignore, b"*\n").map_err(failed)?;
         }
         Ok(folder)
+    }
+
+    /// The regular files in an output folder, by their paths in the workspace. It creates nothing.
+    pub fn output_files(&self, folder: &str) -> Vec<(String, fs::Metadata)> {
+        let entries = self.unlinked(folder).ok().and_then(|path| fs::read_dir(path).ok());
+        let file = |entry: fs::DirEntry| {
+            let name =
+                entry.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?;
+            Some((format!("{folder}/{name}"), entry.metadata().ok().filter(fs::Metadata::is_file)?))
+        };
+        entries.into_iter().flatten().flatten().filter_map(file).collect()
+    }
+
+    /// The real path of what `output_files` would list as `path`.
+    pub fn output_file(&self, folder: &str, path: &str) -> Option<PathBuf> {
+        let name = path.strip_prefix(folder)?.strip_prefix('/')?;
+        let is_plain = !name.starts_with('.') && Path::new(name).file_name() == Some(name.as_ref());
+        self.unlinked(path).ok().filter(|file| is_plain && file.is_file())
+    }
+
+    /// A cloned workspace could link a folder to somewhere that Reins should not touch.
+    fn unlinked(&self, relative: &str) -> Result<PathBuf, WorkspaceError> {
+        let mut path = self.root.clone();
+        for part in relative.split('/') {
+            path.push(part);
+            if path.is_symlink() {
+                return Err(WorkspaceError::Outside(relative.into()));
+            }
+        }
+        Ok(path)
     }
 
     /// Reserves a file in an output folder, numbering the name if it is taken. Returns the
@@ -229,6 +252,14 @@ mod tests {
             names,
             ["out/a.csv", "out/a-2.csv", "out/_.._b", "out/gitignore", "out/download"]
         );
+        symlink("a.csv", root.path().join("out/link")).unwrap();
+        assert_eq!(workspace.output_files("out").len(), names.len());
+        assert!(workspace.output_file("out", "out/a.csv").is_some());
+        for path in
+            ["out/link", "out/../out/a.csv", "out/.gitignore", "out/", "out", "out//etc/hosts"]
+        {
+            assert_eq!(workspace.output_file("out", path), None, "{path}");
+        }
         symlink(std::env::temp_dir(), root.path().join("linked")).unwrap();
         assert!(matches!(workspace.output_folder("linked/inner"), Err(WorkspaceError::Outside(_))));
     }

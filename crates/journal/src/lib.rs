@@ -3,6 +3,7 @@
 //! An append returns only once the record is on disk. A session has one writer, the holder of its
 //! [`SessionLog`], which an OS lock enforces across processes.
 
+mod artifacts;
 mod error;
 mod grants;
 mod images;
@@ -16,6 +17,7 @@ mod tests;
 
 use std::{path::PathBuf, sync::Arc};
 
+pub use artifacts::SavedFile;
 pub use error::JournalError;
 pub use grants::StoredGrant;
 pub use log::SessionLog;

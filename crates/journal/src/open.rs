@@ -14,7 +14,10 @@ use sqlx::{
 use crate::{Journal, JournalError, Result, lock};
 
 /// Schema version N is the first N of these. A released migration never changes.
-const MIGRATIONS: &[&str] = &[include_str!("../migrations/001_sessions.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../migrations/001_sessions.sql"),
+    include_str!("../migrations/002_artifacts.sql"),
+];
 
 pub(crate) fn database_file(folder: &Path) -> PathBuf {
     folder.join("journal.sqlite")

@@ -71,6 +71,33 @@ async fn a_migration_is_backed_up_and_atomic_and_an_older_program_refuses_the_re
 }
 
 #[tokio::test]
+async fn a_journal_of_the_first_schema_opens_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let old = Journal::open_with(folder.path(), &[FIRST]).await.unwrap();
+    let log = old.new_session("");
+    log.append(user("kept")).await.unwrap();
+    let grant = StoredGrant {
+        kind: "site".into(),
+        place: "https://shop.example".into(),
+        scope: "control".into(),
+    };
+    old.add_grant(&grant).await.unwrap();
+
+    let journal = Journal::open(folder.path()).await.unwrap();
+    assert_eq!(journal.records(log.id(), 0).await.unwrap(), [user("kept")]);
+    assert_eq!(journal.grants().await.unwrap(), [grant]);
+    let file = SavedFile {
+        path: "downloads/a.csv".into(),
+        session_id: log.id().into(),
+        bytes: 1,
+        modified: 2,
+    };
+    journal.add_saved_file("/here", &file).await.unwrap();
+    assert_eq!(journal.saved_files("/here").await.unwrap(), [file]);
+    assert_eq!(journal.saved_files("/elsewhere").await.unwrap(), []);
+}
+
+#[tokio::test]
 async fn a_record_cannot_be_rewritten() {
     let folder = tempfile::tempdir().unwrap();
     let journal = Journal::open(folder.path()).await.unwrap();

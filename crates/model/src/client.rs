@@ -57,6 +57,8 @@ impl Client {
         let mut http = reqwest::Client::builder()
             .user_agent(concat!("reins/", env!("CARGO_PKG_VERSION")))
             .default_headers(headers)
+            // A server that compresses a stream holds its events back.
+            .no_gzip()
             // A redirect would carry the key to another host.
             .redirect(reqwest::redirect::Policy::none())
             .connect_timeout(CONNECT_TIMEOUT)

@@ -85,10 +85,17 @@ pub enum Refusal {
         "{0} is a private address, so it was refused. The user can allow it in the app, with --allow-host {0}, or under network.allowHosts."
     )]
     Private(String),
-    #[error("That is the browser's debugging port, which can never be opened.")]
+    #[error("That is a browser's debugging port or one of Reins's own, which can never be opened.")]
     Reserved,
     #[error("The host {0} could not be found. Check the address and the network connection.")]
     Unresolved(String),
+}
+
+impl Refusal {
+    /// The host that the user could allow.
+    pub fn private_host(&self) -> Option<String> {
+        if let Self::Private(host) = self { Some(host.clone()) } else { None }
+    }
 }
 
 /// The address rules at one moment.

@@ -127,7 +127,7 @@ async fn counted(client: &mut TcpStream) -> io::Result<Vec<u8>> {
 }
 
 #[cfg(test)]
-mod tests {
+pub(crate) mod tests {
     use std::net::IpAddr;
 
     use super::*;
@@ -141,7 +141,7 @@ mod tests {
         }
     }
 
-    async fn ask(proxy: &Proxy, host: &str, port: u16) -> (u8, TcpStream) {
+    pub(crate) async fn ask(proxy: &Proxy, host: &str, port: u16) -> (u8, TcpStream) {
         let mut client = TcpStream::connect((Ipv4Addr::LOCALHOST, proxy.port())).await.unwrap();
         let request = [
             &[VERSION, 1, 0, VERSION, CONNECT, 0, 3, host.len() as u8],

@@ -11,6 +11,8 @@ pub struct Facts {
     pub consequence: Option<Consequence>,
     /// It happens in the Chrome where the user is signed in.
     pub users_chrome: bool,
+    /// Its result is private content, even outside the user's Chrome.
+    pub reads_private: bool,
     pub always_ask: Option<AlwaysAsk>,
 }
 
@@ -23,6 +25,7 @@ impl Facts {
             carries_text: false,
             consequence: None,
             users_chrome: false,
+            reads_private: false,
             always_ask: None,
         }
     }
@@ -38,7 +41,10 @@ impl Facts {
 /// Things that no mode and no grant lets through unasked.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum AlwaysAsk {
+    AttachingToChrome,
     AttachingToBrowser,
+    UsersOwnTab,
+    ScriptNamingNewSite,
     FileThatToolsExecute,
     SensitiveApp,
     PayingInUsersChrome,

@@ -63,6 +63,11 @@ impl fmt::Display for Rule {
                 f,
                 "A person must approve {}, in every mode.",
                 match reason {
+                    AlwaysAsk::AttachingToChrome =>
+                        "attaching to the browser where they are signed in",
+                    AlwaysAsk::UsersOwnTab => "any use of a tab that Reins did not open",
+                    AlwaysAsk::ScriptNamingNewSite =>
+                        "a script that names a new site once private content has been read",
                     AlwaysAsk::AttachingToBrowser => "attaching to a running browser",
                     AlwaysAsk::FileThatToolsExecute => "a change to a file that tools execute",
                     AlwaysAsk::SensitiveApp => "any use of this app",

@@ -1,6 +1,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::Attaching;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Mode {
@@ -15,7 +17,7 @@ pub enum Mode {
 pub enum SessionStatus {
     Idle,
     Running,
-    /// An approval card is showing.
+    /// An approval card or a question is showing.
     Waiting,
     /// The last run ended with an error.
     Failed,
@@ -51,10 +53,25 @@ pub struct SessionView {
     pub can_continue: bool,
     /// Another process has the session open, so it can be read here but not driven.
     pub read_only: bool,
+    pub attaching: Option<Attaching>,
+    pub question: Option<Question>,
+    /// The user pressed Esc three times in the driven tab. `continue` or a message resumes.
+    pub taken_back: bool,
     #[ts(type = "number")]
     pub input_tokens: u64,
     #[ts(type = "number")]
     pub output_tokens: u64,
+}
+
+/// The model waits for the user. Any message that the user sends answers it.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Question {
+    pub id: String,
+    /// The model's own words.
+    pub text: String,
+    /// The site of the tab that the user is asked to take over, until they hand it back.
+    pub hand_over: Option<String>,
 }
 
 /// One entry of the chat.
@@ -140,6 +157,8 @@ pub struct Card {
     pub picture: Option<Picture>,
     /// The answers that this card accepts.
     pub answers: Vec<Answer>,
+    /// Allowing it attaches to the user's own browser, so an isolated one can be offered instead.
+    pub attaches: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Answer, BrowserMode, Mode, Provider};
+use crate::{Answer, Artifact, BrowserMode, LiveTab, Mode, Provider};
 
 /// What the user can ask for. A command that fails changes nothing and returns a message to show.
 #[derive(Clone, Deserialize, TS)]
@@ -42,6 +42,46 @@ pub enum Command {
     SetBrowser {
         enabled: bool,
         mode: BrowserMode,
+    },
+    /// An http or ws address. An empty one removes it.
+    SetCdpAddress {
+        address: String,
+    },
+    /// Starts or attaches to that browser, asks for its version and lets go. It can take a minute.
+    TestBrowser {
+        mode: BrowserMode,
+    },
+    /// Ends a hand-over.
+    HandBack {
+        session_id: String,
+        question_id: String,
+    },
+    /// Replies with the tab that the session drives.
+    LookAtTab {
+        session_id: String,
+    },
+    /// Brings that tab to the front of its window.
+    ShowTab {
+        session_id: String,
+    },
+    /// Stops the run, and lets go of the session's browser. An isolated one is closed.
+    LetGoOfBrowser {
+        session_id: String,
+    },
+    ListArtifacts,
+    PreviewArtifact {
+        path: String,
+    },
+    /// Shows the file in the system's file manager, without opening it.
+    RevealArtifact {
+        path: String,
+    },
+    DeleteArtifacts {
+        paths: Vec<String>,
+    },
+    /// Deletes saved files once they are this old, from now on. Absent turns that off.
+    SetArtifactCleanUp {
+        days: Option<u32>,
     },
     RevokeGrant {
         grant_id: String,
@@ -87,6 +127,29 @@ pub struct ModelSetup {
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Reply {
     Done,
-    Tested { milliseconds: u32 },
-    Models { models: Vec<String> },
+    Tested {
+        milliseconds: u32,
+    },
+    Models {
+        models: Vec<String>,
+    },
+    /// Such as "Chrome/156.0.8078.73".
+    BrowserTested {
+        product: String,
+    },
+    Tab {
+        tab: Option<LiveTab>,
+    },
+    /// Newest first. `bytes` counts the files that were left out too.
+    Artifacts {
+        artifacts: Vec<Artifact>,
+        #[ts(type = "number")]
+        bytes: u64,
+        omitted: usize,
+    },
+    /// The start of a file as plain text, or nothing if it is not text.
+    Preview {
+        text: Option<String>,
+        truncated: bool,
+    },
 }

@@ -3,12 +3,14 @@
 //! A front end sends a [`Command`] and draws [`Update`]s. The core folds the view, so an update
 //! only ever replaces a value or extends a text: no front end needs a reducer of its own.
 
+mod browser;
 mod chat;
 mod command;
 mod settings;
 #[cfg(test)]
 mod typescript;
 
+pub use browser::*;
 pub use chat::*;
 pub use command::*;
 pub use settings::*;

@@ -1,6 +1,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::BrowserView;
+
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct SettingsView {
@@ -41,24 +43,6 @@ pub struct OfferedKey {
     pub provider: Provider,
     /// The variable's name. Its value never reaches a front end.
     pub variable: String,
-}
-
-/// Whether the isolated browser shows a window.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum BrowserMode {
-    Headed,
-    Headless,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
-pub struct BrowserView {
-    pub enabled: bool,
-    pub mode: BrowserMode,
-    /// The browser that would be started.
-    pub program: Option<String>,
-    /// Why none was found, and what to do about it.
-    pub problem: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

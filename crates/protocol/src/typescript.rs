@@ -36,6 +36,13 @@ fn the_typescript_types_are_current() {
         OfferedKey,
         BrowserMode,
         BrowserView,
+        ChromeView,
+        ChromeState,
+        Attaching,
+        LiveTab,
+        Artifact,
+        ArtifactKind,
+        Question,
         GrantView,
     ];
     let expected =

@@ -1,8 +1,10 @@
 use std::{path::Path, sync::Arc};
 
+use reins_browser::Fleet;
 use reins_host::{Home, Workspace};
 use reins_journal::{Journal, JournalError, SessionInfo};
 use reins_protocol::{Item, SessionSummary};
+use tokio_util::task::TaskTracker;
 
 use crate::{
     Error, Launch, Result, Session,
@@ -16,6 +18,9 @@ pub struct Core {
     pub(crate) journal: Journal,
     pub(crate) config: ConfigStore,
     pub(crate) workspace: Workspace,
+    pub(crate) fleet: Arc<Fleet>,
+    /// Writes to the journal that no call waits for.
+    pub(crate) chores: TaskTracker,
 }
 
 pub struct SessionExport {
@@ -31,9 +36,20 @@ impl Core {
             eprintln!("Reins will keep no log: {error}");
         }
         tracing::info!(version = env!("CARGO_PKG_VERSION"), "started");
+        Self::at(&home, workspace).await
+    }
+
+    pub(crate) async fn at(home: &Home, workspace: &Path) -> Result<Arc<Self>> {
         let workspace = Workspace::open(workspace)?;
         let config = ConfigStore::new(home.config_file(), workspace.root());
-        Ok(Arc::new(Self { journal: Journal::open(home.data_dir()).await?, config, workspace }))
+        let journal = Journal::open(home.data_dir()).await?;
+        Ok(Arc::new(Self {
+            journal,
+            config,
+            workspace,
+            fleet: Fleet::new(home.data_dir()),
+            chores: TaskTracker::new(),
+        }))
     }
 
     /// Fails if the config is broken.
@@ -59,12 +75,10 @@ impl Core {
         Ok(self.journal.delete_session(id).await?)
     }
 
-    pub async fn image(&self, name: &str) -> std::io::Result<Vec<u8>> {
-        self.journal.image(name).await
-    }
-
     /// Call before the process exits.
     pub async fn close(&self) {
+        self.chores.close();
+        self.chores.wait().await;
         if let Err(error) = self.journal.checkpoint().await {
             tracing::warn!(%error, "the journal was not checkpointed");
         }

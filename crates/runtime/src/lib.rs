@@ -2,11 +2,14 @@
 //! over [`App`], [`Session`] and [`ToolService`].
 
 mod app;
+mod artifacts;
 mod config;
 mod core;
 mod launch;
 mod logging;
 mod models;
+#[cfg(test)]
+mod reference;
 mod service;
 mod session;
 
@@ -15,6 +18,7 @@ pub use crate::core::{Core, SessionExport};
 pub use app::App;
 pub use launch::{Allowance, AllowedHost, Launch, Mode};
 pub use reins_agent::Ending;
+pub use reins_browser::DebuggingAddress;
 pub use reins_journal::RunEnd;
 pub use service::{ToolListing, ToolResult, ToolService};
 pub use session::{Session, Sink};
@@ -48,7 +52,8 @@ shown_as_is!(
     reins_host::keychain::KeychainError,
     reins_journal::JournalError,
     reins_model::ModelError,
-    reins_policy::ParseError
+    reins_policy::ParseError,
+    reins_tool::ToolError
 );
 
 /// A panic elsewhere must not take Stop and the window down with it.

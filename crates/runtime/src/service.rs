@@ -17,6 +17,7 @@ use crate::{
 /// One journaled session, which begins with the first call.
 pub struct ToolService {
     gate: Gate,
+    oversight: Arc<Oversight>,
     toolbox: Toolbox,
     log: Arc<SessionLog>,
     started: OnceCell<()>,
@@ -40,10 +41,12 @@ pub struct ToolResult {
 impl ToolService {
     pub fn new(core: &Arc<Core>, launch: Launch) -> Arc<Self> {
         let log = Arc::new(core.journal.new_session("Calls from an MCP client"));
-        let toolbox = Toolbox::new(&Arc::new(Oversight::new(core, launch, log.id(), &[])), &[]);
+        let oversight = Arc::new(Oversight::new(core, launch, log.id(), &[]));
+        let toolbox = Toolbox::new(&oversight, &[]);
         let gate = Gate::new(toolbox.tools(), log.clone(), toolbox.rights.clone());
         Arc::new(Self {
             gate,
+            oversight,
             toolbox,
             log,
             started: OnceCell::new(),
@@ -67,6 +70,7 @@ impl ToolService {
     pub async fn call(self: &Arc<Self>, name: String, arguments: Value) -> Result<ToolResult> {
         let (service, stop) = (self.clone(), self.closing.child_token());
         let _stop_if_dropped = stop.clone().drop_guard();
+        self.oversight.stop_on_take_back(&stop);
         let call = tokio::spawn(async move {
             let _share = service.calls.read().await;
             service.started.get_or_try_init(|| service.log.append(Record::RunStarted)).await?;

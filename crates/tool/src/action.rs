@@ -15,6 +15,33 @@ pub struct Prepared {
     pub action: Box<dyn Action>,
 }
 
+impl Prepared {
+    /// A call with no target to picture or to check again.
+    pub fn simple<F>(
+        facts: Facts,
+        summary: Summary,
+        body: impl FnOnce(Permit) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Result<Output, ToolError>> + Send + 'static,
+    {
+        Self { facts, summary, action: Box::new(Simple(body)) }
+    }
+}
+
+struct Simple<B>(B);
+
+#[async_trait]
+impl<B, F> Action for Simple<B>
+where
+    B: FnOnce(Permit) -> F + Send + Sync,
+    F: Future<Output = Result<Output, ToolError>> + Send,
+{
+    async fn run(self: Box<Self>, permit: &Permit) -> Result<Output, ToolError> {
+        (self.0)(permit.clone()).await
+    }
+}
+
 /// The call in plain words, taken from the resolved target.
 #[derive(Debug, Clone, Default)]
 pub struct Summary {

@@ -15,6 +15,7 @@ pub struct Spec {
     pub description: String,
     pub schema: Value,
     pub core: bool,
+    pub first_for: &'static str,
 }
 
 impl Spec {
@@ -53,6 +54,7 @@ impl AnyTool {
             description: T::DESCRIPTION.into(),
             schema: schema::of::<T::Args>(),
             core: T::CORE,
+            first_for: T::FIRST_FOR,
         };
         let tool = Arc::new(tool);
         let parser = move |arguments: Value| {

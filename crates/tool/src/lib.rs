@@ -5,12 +5,14 @@
 //! can hand the action the [`Permit`] that it needs to run.
 
 mod action;
+mod address;
 mod erased;
 mod output;
 mod schema;
 mod text;
 
 pub use action::{Action, Detail, Permit, Prepared, Summary, Target};
+pub use address::parse_url;
 pub use erased::{AnyTool, ParsedCall, Spec, wire_name};
 pub use output::{ErrorKind, Image, Output, Picture, Rect, ToolError};
 pub use text::{quote, shorten};
@@ -32,6 +34,8 @@ pub trait Tool: Send + Sync + 'static {
     const DESCRIPTION: &'static str;
     /// Loaded whenever any tool of its family is.
     const CORE: bool = false;
+    /// A search with any of these words ranks it first: it is the lightest tool for that job.
+    const FIRST_FOR: &'static str = "";
 
     fn tier(args: &Self::Args) -> Tier;
 
@@ -44,4 +48,7 @@ pub trait SiteRules: Send + Sync {
     fn is_blocked(&self, site: &Site) -> bool;
     /// Whether the site could be read without asking.
     fn may_read(&self, site: &Site, users_chrome: bool) -> bool;
+
+    /// Whether the new-site guard would ask before the model's text goes to the site.
+    fn is_new(&self, site: &Site, users_chrome: bool) -> bool;
 }

@@ -169,6 +169,10 @@ export interface Viewport {
   moves: number;
 }
 
+/** Who has a visible tab. `paused` is the user, who is offered a button to resume. */
+export type Hold =
+  { stance: "driving"; action: string } | { stance: "paused" } | { stance: "free" };
+
 export interface FrameApi {
   /**
    * Calls `read` or `changes`, unless the driver must first survey the page: an isolated world
@@ -232,6 +236,16 @@ export interface FrameApi {
   rest(): Promise<void>;
   /** Waits, at most `timeoutMs`, for the work in this frame that began since `begin`. */
   settle(request: { typed: boolean; timeoutMs: number }): Promise<Settled>;
+
+  /** All that a person could see, as simple HTML. */
+  markup(): string;
+
+  /** Locks or frees the frame. Anything but `free` lapses unless it is repeated. */
+  hold(request: Hold): void;
+  holdUntilTold(): void;
+  ripple(point: Point): void;
+  /** Hides the overlay for a screenshot, or shows it again. */
+  veil(hidden: boolean): void;
 }
 
 export interface Scrolled extends Point {

@@ -6,7 +6,7 @@ import { attr, isElement, isLive, isPageRoot, tagOf } from "./dom";
 import { coveredRefusal, elementAt, reaches } from "./hit";
 import { forget } from "./memo";
 import { noteFieldChange } from "./mutations";
-import { PASSWORD_REFUSAL, isPassword } from "./passwords";
+import { PASSWORD_REFUSAL, isPassword, rememberPassword } from "./passwords";
 import { declaredRole } from "./roles";
 import { endOwnEdit, startOwnEdit } from "./row-text";
 import { noteScroll } from "./scroll";
@@ -39,6 +39,8 @@ let deliveries = 0;
 
 /** How many gestures have reached their target so far. */
 export const deliveryCount = (): number => deliveries;
+
+export const isArmedForKeys = (): boolean => armed?.input === "keys";
 
 function activeWatch(event: Event, input: Watch["input"]): Watch | undefined {
   if (!armed || !event.isTrusted) return undefined;
@@ -156,7 +158,10 @@ function onKey(event: Event): void {
 }
 
 function onInput(event: Event): void {
-  noteFieldChange(event.composedPath()[0]);
+  const [field] = event.composedPath();
+  // The user may press "show password" before anything has been read.
+  if (field instanceof HTMLInputElement && field.type === "password") rememberPassword(field);
+  noteFieldChange(field);
 }
 
 /** Safe to repeat, which is needed because `document.open()` drops every listener. */

@@ -8,8 +8,11 @@ import { focus, surroundsFocus } from "./focus";
 import { facts, fields, fileInput } from "./forms";
 import { disarm, listen } from "./guard";
 import { adoptListeners } from "./listeners";
+import { hold, holdUntilTold, listenForPerson } from "./lock";
+import { markup } from "./markup";
 import { forget } from "./memo";
 import { saveCursor, selectItems } from "./outline";
+import { ripple, veil } from "./overlay";
 import { findRegions } from "./regions";
 import { rest, scroll, viewport } from "./scroll";
 import { scrub } from "./scrub";
@@ -80,12 +83,17 @@ const api: FrameApi = {
   },
   rest,
   settle,
+  markup,
+  hold,
+  holdUntilTold,
+  ripple,
+  veil,
 };
 
 /** Only the calls that make up one look at the page share measurements. */
 function preparationFor(method: string): (() => void) | undefined {
   if (method === "read" || method === "changes") return continueFromSurvey;
-  return ["hosts", "scope", "adoptListeners"].includes(method) ? undefined : forget;
+  return ["hosts", "scope", "adoptListeners", "hold"].includes(method) ? undefined : forget;
 }
 
 function prepared(): FrameApi {
@@ -103,5 +111,7 @@ function prepared(): FrameApi {
 // An element with the id "reins" is visible on the global object too, but not as its own property.
 if (!Object.hasOwn(globalThis, "reins")) {
   Object.defineProperty(globalThis, "reins", { value: prepared() });
+  // First, so that the guard never takes a person's input for the driver's.
+  listenForPerson();
   listen();
 }

@@ -1,6 +1,7 @@
 /** Watches the document, from the first read on, so that start-up costs nothing. */
 
 import { attr, isElement, isLive, isText, parentNode } from "./dom";
+import { isOverlay } from "./overlay";
 import { rememberPassword } from "./passwords";
 import { forEveryRoot } from "./tree";
 
@@ -73,7 +74,14 @@ function noteRecord({
   return true;
 }
 
+function isOverlaysOwn({ addedNodes, removedNodes }: MutationRecord): boolean {
+  return (
+    addedNodes.length + removedNodes.length === 1 && isOverlay(addedNodes[0] ?? removedNodes[0])
+  );
+}
+
 function note(records: MutationRecord[]): void {
+  if (records.every(isOverlaysOwn)) return;
   activity.version++;
   const idle = new Set<Node>();
   for (const record of records.slice(0, MAX_RECORDS)) {

@@ -8,6 +8,7 @@ import { assumeLikePrevious } from "./listeners";
 import { forget, keepLayout } from "./memo";
 import { activity, touchedNodes, watch } from "./mutations";
 import { selectItems } from "./outline";
+import { isOverlay } from "./overlay";
 import { MAX_DISCOVERY } from "./query";
 import { declaredRole } from "./roles";
 import { scrollMoves } from "./scroll";
@@ -53,7 +54,7 @@ function pickHosts(met: Iterable<Element>): Element[] {
     if (!(element instanceof HTMLElement) || !MAY_HOST.test(tagOf(element)) || shadowOf(element))
       continue;
     const appearance = appearanceOf(element);
-    if (checked.get(element) === appearance) continue;
+    if (checked.get(element) === appearance || isOverlay(element)) continue;
     const isLikely = isCustom(element) || isEmpty(element);
     if (!isLikely && !isSmall && tagOf(element) !== "div") continue;
     if (isLikely && likely.length >= MAX_LIKELY_HOSTS) continue;
@@ -67,7 +68,7 @@ function pickHosts(met: Iterable<Element>): Element[] {
 
 /** Listeners on links and buttons tell nothing new, and each costs the driver a call. */
 function mayGainFromListeners(element: Element): boolean {
-  if (dom.isPageRoot(element)) return false;
+  if (dom.isPageRoot(element) || isOverlay(element)) return false;
   const control = climb(element, (at) => declaredRole(at) !== null);
   if (control) return control === element && tagOf(element) === "input";
   const only = dom.firstElement(element);

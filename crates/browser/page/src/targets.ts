@@ -7,6 +7,7 @@ import { pageRoot } from "./dom";
 import { boxOf, heightOf, intersect, pageScroller, styleOf, widthOf } from "./geometry";
 import { coveredRefusal, elementAt } from "./hit";
 import { surfaceOf } from "./names";
+import { isOverlay } from "./overlay";
 import { isPassword } from "./passwords";
 import { MAX_DISCOVERY } from "./query";
 import { declaredRole } from "./roles";
@@ -35,8 +36,9 @@ export function select({
 }: {
   selector: string;
 }): { count: number; lines: ElementLine[] } | Refusal {
-  const found = matchesOf(selector);
-  if (isRefusal(found)) return found;
+  const matches = matchesOf(selector);
+  if (isRefusal(matches)) return matches;
+  const found = matches.filter((element) => !isOverlay(element));
   return {
     count: found.length,
     lines: found.slice(0, 10).map((element) => lineOf(element, found.length > 1)),

@@ -14,7 +14,7 @@ export function abortWaits(): void {
   aborts++;
 }
 
-function startTimer(run: () => void, ms: number): number {
+export function startTimer(run: () => void, ms: number): number {
   own.timers++;
   return setTimeout(run, ms);
 }

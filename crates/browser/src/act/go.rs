@@ -6,12 +6,10 @@ use chromiumoxide::cdp::browser_protocol::page::{
     NavigateParams, NavigateToHistoryEntryParams, ReloadParams,
 };
 use reins_policy::Site;
-use reins_tool::{Permit, shorten};
+use reins_tool::Permit;
 use url::Url;
 
-use crate::{Browser, Fault, Result, Visit};
-
-const MAX_URL_BYTES: usize = 8192;
+use crate::{Browser, Fault, Result, Visit, rung::Plan, state::Carried};
 
 #[derive(Clone)]
 pub(crate) enum Destination {
@@ -20,54 +18,27 @@ pub(crate) enum Destination {
     Reload,
 }
 
-/// An http or https address, and its site. A bare host means https, unless it is plainly local.
-pub(crate) fn parse_url(text: &str) -> Result<(Url, Site)> {
-    let text = text.trim();
-    let invalid = |cause: &str| {
-        Fault::refused(format!(
-            "{} cannot be opened: {cause}.",
-            reins_tool::quote(&shorten(text, 100))
-        ))
-    };
-    if text.len() > MAX_URL_BYTES {
-        return Err(invalid("it is over 8 KB"));
-    }
-    let has_scheme = text.split_once(':').is_some_and(|(scheme, rest)| {
-        !scheme.contains(['/', '.', '[', '?']) && !rest.starts_with(|c: char| c.is_ascii_digit())
-    });
-    let is_local =
-        text.starts_with("localhost") || text.starts_with("127.") || text.starts_with("[::1]");
-    let spelled = if has_scheme {
-        text.into()
-    } else {
-        format!("{}://{text}", if is_local { "http" } else { "https" })
-    };
-    let url = Url::parse(&spelled)
-        .map_err(|error| invalid(&format!("{error}; give a full https address")))?;
-    let site = Site::of(&url).ok_or_else(|| invalid("only http and https addresses can"))?;
-    if text.starts_with('/') {
-        return Err(invalid("give a full https address, with its host"));
-    }
-    if url.password().is_some() {
-        return Err(invalid("it holds a password, and Reins never enters passwords"));
-    }
-    Ok((url, site))
+pub(crate) struct Opening {
+    pub plan: Plan,
+    pub url: Url,
+    pub new_tab: bool,
+    pub timeout: Duration,
+    /// For the badge.
+    pub title: String,
 }
 
 impl Browser {
     /// Opens an address, starting the browser or replacing a dead tab if that is what it takes.
-    pub(crate) async fn open(
-        &self,
-        url: Url,
-        new_tab: bool,
-        timeout: Duration,
-        permit: Permit,
-    ) -> Result<(Visit, String)> {
+    pub(crate) async fn open(&self, opening: Opening, permit: Permit) -> Result<(Visit, String)> {
+        let Opening { plan, url, new_tab, timeout, title } = opening;
         self.surroundings.admit(&url).await?;
-        let driver = self.started().await?;
+        let driver = self.started_as_usual(&plan).await?;
+        let _in_use = driver.in_use();
         let current = {
             let state = driver.state();
-            state.current.filter(|number| !new_tab && state.tabs.contains_key(number))
+            // The user's own tab keeps the page that they lent.
+            let is_ours = |number: &u64| state.tabs.get(number).is_some_and(|tab| !tab.borrowed);
+            state.current.filter(|number| !new_tab && is_ours(number))
         };
         let tab = match current {
             // A frozen page would hold up its own unloading for ever.
@@ -76,19 +47,33 @@ impl Browser {
                 driver.discard_tab(dead).await?;
                 let fresh = driver.open_tab().await?;
                 driver.state().notice(format!(
-                    "Tab t{dead} had frozen or crashed, so it was closed, and t{fresh} took its place."
+                    "Tab t{dead} had frozen or crashed, so t{fresh} took its place."
                 ));
                 fresh
             }
             Some(number) => number,
             None => driver.open_tab().await?,
         };
+        let _driving = driver.drive(&title);
+        let is_bare = url.path() == "/"
+            && url.query().is_none()
+            && url.fragment().is_none()
+            && url.username().is_empty();
+        driver.state().carried =
+            (!is_bare).then(|| Carried { site: Site::of(&url), document: None });
         let visit = Visit {
             approved: Site::of(&url),
             permit: Some(permit),
             ..Visit::new(driver, tab, timeout)
         };
+        let has_query = url.query().is_some() || url.fragment().is_some();
         let text = visit.go(Destination::Url(url)).await?;
+        // A page that asks before it redirects would pass the text on at a later click.
+        if has_query && let Ok(landed) = visit.with_tab(|tab| tab.main_document()) {
+            visit.driver.state().carried.iter_mut().for_each(|carried| {
+                carried.document = landed.as_ref().map(|document| document.serial)
+            });
+        }
         Ok((visit, text))
     }
 }
@@ -167,34 +152,5 @@ impl Visit {
         // Whatever was shown of this document before, a navigation's result is a first read.
         self.with_tab(|tab| tab.shown.clear())?;
         self.report(String::new(), settled).await
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_address_is_completed_or_refused() {
-        for (given, meant) in [
-            (" shop.example/a?b=c:d ", "https://shop.example/a?b=c:d"),
-            ("shop.example:8443", "https://shop.example:8443/"),
-            ("localhost:3000/x", "http://localhost:3000/x"),
-            ("HTTP://Shop.Example", "http://shop.example/"),
-        ] {
-            assert_eq!(parse_url(given).unwrap().0.as_str(), meant);
-        }
-        for given in [
-            "",
-            "/cart",
-            "file:///etc/passwd",
-            "data:text/html,x",
-            "javascript:alert(1)",
-            "view-source:https://shop.example",
-            "https://a:b@shop.example",
-            "two words",
-        ] {
-            assert!(parse_url(given).is_err(), "{given}");
-        }
     }
 }

@@ -192,7 +192,7 @@ impl Visit {
         let replies: Vec<Reply> = chord
             .events()
             .into_iter()
-            .map(|event| self.driver.cdp.send(&document.session, event))
+            .map(|event| self.driver.input(&document.session, event))
             .collect();
         replies.into_iter().next_back().expect("a key goes down and up")
     }
@@ -209,7 +209,7 @@ impl Visit {
     }
 
     pub fn release(&self, document: &Document, chord: &Chord) -> Reply {
-        self.driver.cdp.send(&document.session, chord.key.event(Kind::KeyUp, 0))
+        self.driver.input(&document.session, chord.key.event(Kind::KeyUp, 0))
     }
 
     pub fn insert(&self, document: &Document, text: &str) -> Reply {

@@ -8,7 +8,7 @@ mod report;
 mod settle;
 
 pub(crate) use edit::{Edit, Place, check_edit};
-pub(crate) use go::{Destination, parse_url};
+pub(crate) use go::{Destination, Opening};
 pub(crate) use keyboard::Chord;
 pub(crate) use mouse::{Button, mouse_event};
 pub(crate) use settle::Cause;

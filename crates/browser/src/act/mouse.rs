@@ -42,7 +42,12 @@ impl Visit {
             let request = json!({ "id": element.id, "point": element.point, "press": press, "timeoutMs": self.page_patience() });
             let point = self.ask(&element.document, "aim", request).await?;
             match self.place(&element.document, point, true).await {
-                Ok(placed) => return Ok(placed.in_process),
+                Ok(placed) => {
+                    if press {
+                        self.driver.tell_overlay(self.tab, "ripple", placed.in_tab);
+                    }
+                    return Ok(placed.in_process);
+                }
                 Err(Fault::Told(_)) if tokio::time::Instant::now() < give_up => {
                     tokio::time::sleep(FRAME_TIME).await
                 }
@@ -95,7 +100,7 @@ impl Visit {
 
     pub fn mouse(&self, document: &Document, event: DispatchMouseEventParams) -> Reply {
         self.begin_effect();
-        self.driver.cdp.send(&document.session, event)
+        self.driver.input(&document.session, event)
     }
 
     /// Waits for the page to have handled input. A dialog or a navigation shows that it has.

@@ -118,7 +118,7 @@ impl Visit {
             let Ok(site) = self.admit(&document.frame).await else { continue };
             let hurried = Self { deadline: self.within(self.remaining() / 3), ..self.clone() };
             let inner = match is_shown {
-                _ if !showable && !self.may_show(&site) => continue,
+                _ if !self.may_show(&site) => continue,
                 true => hurried.frame_changes(&document).await,
                 false => hurried.read(&document, Read::default(), 1).await,
             };

@@ -231,7 +231,7 @@ impl Visit {
 
     async fn wait_for_downloads(&self, cause: &Cause, expected: bool) {
         let watched = &self.driver.watched;
-        if expected && !self.driver.users_chrome {
+        if expected {
             watched
                 .until(self.within(HANDOVER_WAIT), |state| {
                     (state.downloads.len() > cause.downloads).then_some(())

@@ -3,7 +3,13 @@
 //! chromiumoxide's `Browser` would attach to every open tab and turn off its certificate checks,
 //! so only its `Connection` and generated commands are used.
 
-use std::{collections::HashMap, sync::LazyLock};
+use std::{
+    collections::HashMap,
+    sync::{
+        LazyLock,
+        atomic::{AtomicU64, Ordering},
+    },
+};
 
 use chromiumoxide::{
     Connection,
@@ -19,7 +25,7 @@ use tokio::sync::{mpsc, oneshot};
 use crate::{Fault, Result};
 
 /// Parameters stay untyped, since a newer browser's events outgrow the generated types.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Event {
     pub method: String,
@@ -44,31 +50,73 @@ impl EventMessage for Event {
 
 pub(crate) type Reply = BoxFuture<'static, Result<Value>>;
 
+type Listener = Box<dyn FnMut(&Cdp, &Event) + Send>;
+
 enum Outgoing {
     Call { method: MethodId, session: String, params: Value, reply: oneshot::Sender<Result<Value>> },
+    Listen(u64, Listener),
+    StopListening(u64),
     Close,
+}
+
+/// The connection itself, which closes when this is dropped.
+pub(crate) struct Link(pub Cdp);
+
+impl Link {
+    pub async fn connect(address: &str) -> Result<Self, CdpError> {
+        let connection = Connection::<Event>::connect(address).await?;
+        super::no_delay::set(&connection);
+        let (sender, outgoing) = mpsc::unbounded_channel();
+        tokio::spawn(pump(connection, outgoing, Cdp(sender.clone())));
+        Ok(Self(Cdp(sender)))
+    }
+
+    pub fn is_open(&self) -> bool {
+        !self.0.0.is_closed()
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        let _ = self.0.0.send(Outgoing::Close);
+    }
+}
+
+/// Dropping it drops the listener.
+pub(crate) struct Listening(Cdp, u64);
+
+impl Drop for Listening {
+    fn drop(&mut self) {
+        let _ = self.0.0.send(Outgoing::StopListening(self.1));
+    }
 }
 
 #[derive(Clone)]
 pub(crate) struct Cdp(mpsc::UnboundedSender<Outgoing>);
 
 impl Cdp {
-    /// `listener` gets each event before any later reply is delivered, and `None` at the end.
-    pub async fn connect(
-        address: &str,
-        listener: impl FnMut(&Self, Option<Event>) + Send + 'static,
-    ) -> Result<Self, CdpError> {
-        let connection = Connection::<Event>::connect(address).await?;
-        super::no_delay::set(&connection);
-        let (sender, outgoing) = mpsc::unbounded_channel();
-        tokio::spawn(pump(connection, outgoing, Self(sender.clone()), listener));
-        Ok(Self(sender))
+    /// Each listener gets each event before any later reply is delivered, and is dropped at the end.
+    pub fn listen(&self, listener: impl FnMut(&Self, &Event) + Send + 'static) -> Listening {
+        static NUMBER: AtomicU64 = AtomicU64::new(0);
+        let number = NUMBER.fetch_add(1, Ordering::Relaxed);
+        let _ = self.0.send(Outgoing::Listen(number, Box::new(listener)));
+        Listening(self.clone(), number)
     }
 
     /// Sends at once, in order, whether or not the reply is awaited. It has no deadline of its own.
     pub fn send<C: Command>(&self, session: &str, command: C) -> Reply {
+        self.send_changed(session, command, |_| ())
+    }
+
+    pub fn send_changed<C: Command>(
+        &self,
+        session: &str,
+        command: C,
+        change: impl FnOnce(&mut Value),
+    ) -> Reply {
         let (reply, replied) = oneshot::channel();
-        let params = serde_json::to_value(&command).expect("commands are plain data");
+        let mut params = serde_json::to_value(&command).expect("commands are plain data");
+        change(&mut params);
         let _ = self.0.send(Outgoing::Call {
             method: command.identifier(),
             session: session.into(),
@@ -82,27 +130,29 @@ impl Cdp {
     pub fn post<C: Command>(&self, session: &str, command: C) {
         drop(self.send(session, command));
     }
-
-    pub fn close(&self) {
-        let _ = self.0.send(Outgoing::Close);
-    }
 }
 
 async fn pump(
     mut connection: Connection<Event>,
     mut outgoing: mpsc::UnboundedReceiver<Outgoing>,
     cdp: Cdp,
-    mut listener: impl FnMut(&Cdp, Option<Event>),
 ) {
+    let mut listeners: HashMap<u64, Listener> = HashMap::new();
     let mut waiting: HashMap<CallId, oneshot::Sender<Result<Value>>> = HashMap::new();
     loop {
         let message = tokio::select! {
             biased;
             next = outgoing.recv() => {
-                let Some(Outgoing::Call { method, session, params, reply }) = next else { break };
-                if let Ok(id) = connection.submit_command(method, (!session.is_empty()).then(|| session.into()), params) {
-                    waiting.retain(|_, reply| !reply.is_closed());
-                    waiting.insert(id, reply);
+                match next {
+                    Some(Outgoing::Call { method, session, params, reply }) => {
+                        if let Ok(id) = connection.submit_command(method, (!session.is_empty()).then(|| session.into()), params) {
+                            waiting.retain(|_, reply| !reply.is_closed());
+                            waiting.insert(id, reply);
+                        }
+                    }
+                    Some(Outgoing::Listen(number, listener)) => drop(listeners.insert(number, listener)),
+                    Some(Outgoing::StopListening(number)) => drop(listeners.remove(&number)),
+                    Some(Outgoing::Close) | None => break,
                 }
                 continue;
             }
@@ -113,7 +163,9 @@ async fn pump(
             }
         };
         match message {
-            Some(Message::Event(event)) => listener(&cdp, Some(event)),
+            Some(Message::Event(event)) => {
+                listeners.values_mut().for_each(|listener| listener(&cdp, &event))
+            }
             Some(Message::Response(response)) => {
                 let result =
                     response.error.map_or(Ok(response.result.unwrap_or_default()), |error| {
@@ -124,7 +176,9 @@ async fn pump(
             None => tracing::warn!("a message from the browser could not be read"),
         }
     }
-    listener(&cdp, None);
+    // Listeners learn of the end before any call that was waiting does.
+    outgoing.close();
+    drop(listeners);
 }
 
 fn fault(message: String) -> Fault {

@@ -1,31 +1,70 @@
 //! A browser that is already running.
 
-use std::path::PathBuf;
+use std::time::Duration;
 
-use reins_host::{Home, env_var};
+use async_tungstenite::tungstenite;
+use chromiumoxide::error::CdpError;
+use reqwest::StatusCode;
 use url::{Host, Url};
 
+use super::Link;
+use crate::{Fault, Result};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+/// The user's Chrome holds the handshake until they answer its prompt.
+pub(super) const CONSENT_TIMEOUT: Duration = Duration::from_secs(60);
+
+pub(super) enum Failure {
+    Declined,
+    Other(String),
+}
+
+pub(crate) async fn connect_to(endpoint: &Url, users_chrome: bool) -> Result<Link> {
+    let limit = if users_chrome { CONSENT_TIMEOUT } else { CONNECT_TIMEOUT };
+    let cause = match tokio::time::timeout(limit, open(endpoint)).await {
+        Ok(Ok(link)) => return Ok(link),
+        Ok(Err(Failure::Declined)) => "it refused".into(),
+        Ok(Err(Failure::Other(cause))) => cause,
+        Err(_) => "no answer".into(),
+    };
+    let origin = endpoint.origin().ascii_serialization();
+    Err(Fault::refused(format!(
+        "No connection to the browser at {origin}: {cause}. Check that it is running with remote debugging on."
+    )))
+}
+
+pub(super) async fn open(endpoint: &Url) -> Result<Link, Failure> {
+    let address = socket_address(endpoint).await.map_err(Failure::Other)?;
+    Link::connect(&address).await.map_err(|error| match error {
+        CdpError::Ws(tungstenite::Error::Http(response))
+            if response.status() == StatusCode::FORBIDDEN =>
+        {
+            Failure::Declined
+        }
+        error => Failure::Other(error.to_string()),
+    })
+}
+
 /// The WebSocket address behind an http or ws debugging address.
-pub(crate) async fn socket_address(endpoint: &Url) -> Result<String, String> {
+async fn socket_address(endpoint: &Url) -> Result<String, String> {
     if endpoint.scheme().starts_with("ws") {
         return Ok(endpoint.to_string());
     }
-    let mut url = endpoint.clone();
-    url.set_path(&format!("{}/json/version", endpoint.path().trim_end_matches('/')));
-    let version = async {
-        reqwest::Client::builder()
-            .no_proxy()
-            .build()?
-            .get(url)
-            .send()
-            .await?
-            .error_for_status()?
-            .json()
-            .await
+    let beneath = |path: &str| {
+        let mut url = endpoint.clone();
+        url.set_path(&format!("{}/{path}", endpoint.path().trim_end_matches('/')));
+        url
     };
     // The address may hold a token.
+    let cause = |error: reqwest::Error| error.without_url().to_string();
+    let client = reqwest::Client::builder().no_proxy().build().map_err(cause)?;
+    let response = client.get(beneath("json/version")).send().await.map_err(cause)?;
+    // A browser that asks for consent answers nothing but the handshake.
+    if response.status() == StatusCode::NOT_FOUND {
+        return Ok(beneath("devtools/browser").as_str().replacen("http", "ws", 1));
+    }
     let version: serde_json::Value =
-        version.await.map_err(|error: reqwest::Error| error.without_url().to_string())?;
+        response.error_for_status().map_err(cause)?.json().await.map_err(cause)?;
     version["webSocketDebuggerUrl"]
         .as_str()
         .map(Into::into)
@@ -33,20 +72,12 @@ pub(crate) async fn socket_address(endpoint: &Url) -> Result<String, String> {
 }
 
 /// Whether the endpoint is the browser that the user is signed in to, going by the port that it
-/// wrote into its profile folder. No connection is made, since each one prompts the user.
+/// wrote into its profile folder.
 pub(crate) fn is_users_chrome(endpoint: &Url) -> bool {
-    let overridden = |name: &str| {
-        env_var(&format!("REINS_BROWSER_{name}"))
-            .or_else(|| env_var(&format!("ROLIT_BROWSER_{name}")))
-    };
-    let folders =
-        overridden("USER_DATA_DIR").map(PathBuf::from).into_iter().chain(profile_folders());
-    let written = folders
-        .filter_map(|folder| std::fs::read_to_string(folder.join("DevToolsActivePort")).ok());
-    let mut ports = written
-        .chain(overridden("DEBUGGING_PORT"))
-        .filter_map(|text| text.lines().next()?.trim().parse::<u16>().ok());
-    is_this_machine(endpoint) && ports.any(|port| Some(port) == endpoint.port_or_known_default())
+    is_this_machine(endpoint)
+        && endpoint
+            .port_or_known_default()
+            .is_some_and(|port| super::debugging_ports().contains(&port))
 }
 
 /// A name can point anywhere, this machine included, so only another machine's address rules it out.
@@ -57,30 +88,4 @@ fn is_this_machine(endpoint: &Url) -> bool {
         _ => return true,
     };
     address.is_loopback() || address.is_unspecified()
-}
-
-fn profile_folders() -> Vec<PathBuf> {
-    let home = Home::user_dir().unwrap_or_default();
-    let (root, browsers) = if cfg!(target_os = "macos") {
-        (
-            home.join("Library/Application Support"),
-            ["Google/Chrome", "Chromium", "Microsoft Edge", "BraveSoftware/Brave-Browser"],
-        )
-    } else if cfg!(windows) {
-        let browsers = [
-            r"Google\Chrome\User Data",
-            r"Chromium\User Data",
-            r"Microsoft\Edge\User Data",
-            r"BraveSoftware\Brave-Browser\User Data",
-        ];
-        (env_var("LOCALAPPDATA").unwrap_or_default().into(), browsers)
-    } else {
-        let root = env_var("XDG_CONFIG_HOME").map_or(home.join(".config"), Into::into);
-        (root, ["google-chrome", "chromium", "microsoft-edge", "BraveSoftware/Brave-Browser"])
-    };
-    browsers
-        .iter()
-        .map(|browser| root.join(browser))
-        .chain([home.join("snap/chromium/common/chromium")])
-        .collect()
 }

@@ -1,12 +1,26 @@
 //! Finding or starting a browser, and speaking its protocol.
 
+mod attach;
+mod bubblewrap;
 mod cdp;
+mod discovery;
 mod endpoint;
+mod installs;
 mod isolated;
 mod no_delay;
 mod program;
 
-pub(crate) use cdp::{Cdp, Event, Reply};
-pub(crate) use endpoint::{is_users_chrome, socket_address};
-pub(crate) use isolated::start_isolated;
+pub(crate) use attach::Attachment;
+pub(crate) use cdp::{Cdp, Event, Link, Listening, Reply};
+pub use discovery::{Chrome, Presence};
+pub(crate) use discovery::{debugging_ports, download_folders, find_chrome};
+pub(crate) use endpoint::{connect_to, is_users_chrome};
+pub(crate) use isolated::Isolated;
 pub use program::find_program;
+
+/// `REINS_BROWSER_<name>`, or else Rolit's variable.
+pub fn variable(name: &str) -> Option<String> {
+    ["REINS", "ROLIT"]
+        .iter()
+        .find_map(|prefix| reins_host::env_var(&format!("{prefix}_BROWSER_{name}")))
+}

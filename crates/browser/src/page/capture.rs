@@ -9,9 +9,9 @@ use serde_json::json;
 use tokio::time::Instant;
 
 use super::{Element, Point, Viewport};
-use crate::{Fault, Result, Visit};
+use crate::{Fault, Happening, Result, Visit};
 
-pub(crate) const ARTIFACTS: &str = ".reins/browser";
+pub const ARTIFACTS: &str = ".reins/browser";
 /// Providers shrink or reject anything larger, and coordinates would then be off.
 const LONGEST_SIDE: f64 = 2000.0;
 /// Of a page, in CSS pixels. More would be too small to read at `LONGEST_SIDE`.
@@ -33,6 +33,15 @@ pub(crate) struct Shot {
     view: Viewport,
     /// Image pixels per CSS pixel.
     scale: f64,
+}
+
+/// Shows the overlay again after a capture, however that ends.
+struct Veil<'a>(&'a Visit);
+
+impl Drop for Veil<'_> {
+    fn drop(&mut self) {
+        self.0.driver.tell_overlay(self.0.tab, "veil", false);
+    }
 }
 
 impl Visit {
@@ -68,14 +77,11 @@ impl Visit {
             tab.last_screenshot =
                 is_viewport.then_some(Shot { document: document.serial, view, scale })
         })?;
-        let (file, path) = self
-            .driver
-            .surroundings
-            .workspace
-            .new_output_file(ARTIFACTS, &stamped("screenshot", "png"))?;
+        let (file, path) = self.driver.surroundings.new_artifact("screenshot", "png")?;
         tokio::fs::write(file, &image.png)
             .await
             .map_err(|error| Fault::refused(format!("Cannot save {path}: {error}.")))?;
+        self.driver.surroundings.tell(Happening::Saved(path.clone()));
         let mut text =
             format!("Screenshot of {} x {} pixels, saved as {path}", image.width, image.height);
         if matches!(extent, Extent::Page) && area.height < view.page_height {
@@ -147,18 +153,29 @@ impl Visit {
     /// A picture cannot leave a frame out the way a read does.
     async fn refuse_hidden_frames(&self) -> Result<()> {
         let sites: Vec<_> = self.with_tab(|tab| {
-            tab.frames
-                .values()
-                .filter(|frame| frame.document.is_some() && !frame.unreachable)
-                .filter_map(|frame| frame.site())
+            let loaded = tab
+                .frames
+                .iter()
+                .filter(|(_, frame)| frame.document.is_some() && !frame.unreachable);
+            loaded
+                .filter_map(|(id, _)| {
+                    Some((tab.site(id)?, self.driver.is_off_limits(tab, id), *id == tab.target))
+                })
                 .collect()
         })?;
-        match sites.iter().find(|site| self.driver.surroundings.rules.is_blocked(site)) {
-            Some(site) => Err(Fault::refused(format!(
-                "The page has a frame of {site}, which is on the block list. Use browser_get_content."
-            ))),
-            None => Ok(()),
+        for (site, is_off_limits, is_main) in sites {
+            let reason = if is_off_limits {
+                "is on the block list or a private address"
+            } else if !is_main && !self.may_show(&site) {
+                "this call was not approved for"
+            } else {
+                continue;
+            };
+            return Err(Fault::refused(format!(
+                "The page has a frame of {site}, which {reason}. Use browser_get_content."
+            )));
         }
+        Ok(())
     }
 
     /// The element's place in the tab's viewport.
@@ -181,6 +198,11 @@ impl Visit {
     /// Returns the image, and its pixels per CSS pixel.
     async fn capture(&self, area: Rect, view: &Viewport) -> Result<(Image, f64)> {
         const HEADROOM: f64 = 0.85;
+        let _one_at_a_time = self.driver.capturing.lock().await;
+        let _veil = Veil(self);
+        if let Some(hidden) = self.driver.tell_overlay(self.tab, "veil", true) {
+            self.reply(hidden, None).await?;
+        }
         let mut scale = (LONGEST_SIDE / area.width.max(area.height)).min(1.0);
         loop {
             let image = self.capture_at(area, view, scale / view.scale).await?;

@@ -249,7 +249,7 @@ impl Visit {
     }
 }
 
-pub(super) fn method_call(
+pub(crate) fn method_call(
     document: &Document,
     method: &str,
     arguments: Vec<CallArgument>,

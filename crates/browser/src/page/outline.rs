@@ -164,7 +164,13 @@ impl Visit {
     ) -> Result<Vec<String>> {
         // One frozen advertisement must not use up the whole call.
         let hurried = Self { deadline: self.within(self.remaining() / 3), ..self.clone() };
-        hurried.read(&self.child_document(parent, element).await?, read, depth).await
+        let document = self.child_document(parent, element).await?;
+        if !self.may_show_frame(&document) {
+            return Err(Fault::refused(
+                "It is of a site that this call was not approved for. Read it by its ref.",
+            ));
+        }
+        hurried.read(&document, read, depth).await
     }
 
     pub fn print(&self, document: &Arc<Document>, line: &Line) -> String {

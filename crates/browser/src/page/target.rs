@@ -242,14 +242,10 @@ impl Visit {
             }
             _ => {
                 // This is before policy has allowed the call, so only what may be read anyway is listed.
-                let readable = |document: &Document| {
-                    self.with_tab(|tab| tab.site(&document.frame))
-                        .ok()
-                        .flatten()
-                        .is_some_and(|site| self.may_show(&site))
-                };
-                let listed =
-                    found.iter().filter(|(document, _)| readable(document)).take(MATCHES_LISTED);
+                let listed = found
+                    .iter()
+                    .filter(|(document, _)| self.may_show_frame(document))
+                    .take(MATCHES_LISTED);
                 let listed: String = listed
                     .map(|(document, line)| format!("\n{}", self.print(document, line)))
                     .collect();

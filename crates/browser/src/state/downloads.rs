@@ -1,6 +1,9 @@
 //! Downloads, from the browser's staging folder into the workspace.
 
-use std::{path::Path, time::Duration};
+use std::{
+    path::Path,
+    time::{Duration, SystemTime},
+};
 
 use chromiumoxide::cdp::browser_protocol::browser::CancelDownloadParams;
 use reins_host::Workspace;
@@ -9,9 +12,9 @@ use serde_json::Value;
 use tokio::time::Instant;
 
 use super::{Listener, State, text};
-use crate::connect::Cdp;
+use crate::{Happening, connect::Cdp};
 
-const FOLDER: &str = "downloads";
+pub const DOWNLOADS: &str = "downloads";
 
 const PER_ACTION: usize = 10;
 /// An export can take a while to begin.
@@ -29,7 +32,7 @@ impl Allowance {
         *self = Self { left: PER_ACTION, until: Some(Instant::now() + AFTER_ACTION) };
     }
 
-    fn take(&mut self) -> bool {
+    pub(super) fn take(&mut self) -> bool {
         let is_allowed = self.left > 0 && self.until > Some(Instant::now());
         self.left = self.left.saturating_sub(1);
         is_allowed
@@ -40,6 +43,7 @@ pub(crate) struct Download {
     pub number: usize,
     pub guid: String,
     pub name: String,
+    pub began: SystemTime,
     pub progress: Progress,
     /// A result has told of its present state.
     pub told: bool,
@@ -47,9 +51,16 @@ pub(crate) struct Download {
 
 #[derive(PartialEq)]
 pub(crate) enum Progress {
-    Running { bytes: u64 },
-    Saved { path: String, bytes: u64 },
+    Running {
+        bytes: u64,
+    },
+    Saved {
+        path: String,
+        bytes: u64,
+    },
     Cancelled,
+    /// In the user's own browser, which keeps its downloads where it always does.
+    LeftWithBrowser,
     Lost(String),
 }
 
@@ -69,6 +80,11 @@ impl Download {
             }
             Progress::Cancelled => {
                 format!("The download of {name} [d{number}] was cancelled or broke off.")
+            }
+            Progress::LeftWithBrowser => {
+                format!(
+                    "Downloaded {name} [d{number}]. The user's browser has it, and it is not in the workspace."
+                )
             }
             Progress::Lost(cause) => {
                 format!("The download of {name} [d{number}] could not be saved: {cause}")
@@ -93,50 +109,67 @@ impl Listener {
                     "A download was cancelled: a page may start {PER_ACTION} within two minutes of an action, and no others."
                 ));
             }
-            let (number, name) =
-                (state.downloads.len() + 1, text(&params["suggestedFilename"]).into());
-            state.downloads.push(Download {
-                number,
-                guid: guid.into(),
-                name,
-                progress: Progress::Running { bytes: 0 },
-                told: false,
-            });
+            state.begin_download(params);
         }
-        let Some(download) = state.downloads.iter_mut().find(|download| download.guid == guid)
-        else {
-            // A small file can be whole before it is cancelled.
-            if params["state"] == "completed" {
-                let _ = std::fs::remove_file(self.staging.join(guid));
+        let staged = self.staging.join(guid);
+        match state.download_progressed(params) {
+            Some(download) => {
+                let name = download.name.clone();
+                self.finish_download(download, move |workspace| keep(&staged, &name, workspace));
             }
-            return;
-        };
+            // A small file can be whole before it is cancelled.
+            None if params["state"] == "completed" => drop(std::fs::remove_file(staged)),
+            None => {}
+        }
+    }
+
+    pub(super) fn finish_download(
+        &self,
+        download: &Download,
+        keep: impl FnOnce(&Workspace) -> Result<Progress, String> + Send + 'static,
+    ) {
+        let (listener, index) = (self.clone(), download.number - 1);
+        tokio::task::spawn_blocking(move || {
+            let progress = keep(&listener.surroundings.workspace).unwrap_or_else(Progress::Lost);
+            if let Progress::Saved { path, .. } = &progress {
+                listener.surroundings.tell(Happening::Saved(path.clone()));
+            }
+            listener.watched.change(|state| {
+                (state.downloads[index].progress, state.downloads[index].told) = (progress, false)
+            });
+        });
+    }
+}
+
+impl State {
+    pub(super) fn begin_download(&mut self, params: &Value) {
+        self.downloads.push(Download {
+            number: self.downloads.len() + 1,
+            guid: text(&params["guid"]).into(),
+            name: text(&params["suggestedFilename"]).into(),
+            began: SystemTime::now(),
+            progress: Progress::Running { bytes: 0 },
+            told: false,
+        });
+    }
+
+    /// Returns the download if it is one of ours and has just become whole.
+    pub(super) fn download_progressed(&mut self, params: &Value) -> Option<&Download> {
+        let download = self
+            .downloads
+            .iter_mut()
+            .find(|download| download.guid == params["guid"] && download.is_running())?;
         match text(&params["state"]) {
-            _ if !download.is_running() => {}
             "inProgress" => {
                 download.progress = Progress::Running {
                     bytes: params["receivedBytes"].as_f64().unwrap_or_default() as u64,
                 }
             }
             "canceled" => (download.progress, download.told) = (Progress::Cancelled, false),
-            "completed" => {
-                let (listener, staged, name, index) = (
-                    self.clone(),
-                    self.staging.join(guid),
-                    download.name.clone(),
-                    download.number - 1,
-                );
-                tokio::task::spawn_blocking(move || {
-                    let progress = keep(&staged, &name, &listener.surroundings.workspace)
-                        .unwrap_or_else(Progress::Lost);
-                    listener.watched.change(|state| {
-                        (state.downloads[index].progress, state.downloads[index].told) =
-                            (progress, false)
-                    });
-                });
-            }
+            "completed" => return Some(download),
             _ => {}
         }
+        None
     }
 }
 
@@ -146,7 +179,7 @@ fn keep(staged: &Path, name: &str, workspace: &Workspace) -> Result<Progress, St
         .map_err(|_| "the browser wrote it on another machine or in its own sandbox.")?
         .len();
     let (file, path) =
-        workspace.new_output_file(FOLDER, name).map_err(|error| error.to_string())?;
+        workspace.new_output_file(DOWNLOADS, name).map_err(|error| error.to_string())?;
     let moved = std::fs::rename(staged, &file)
         .or_else(|_| std::fs::copy(staged, &file).and_then(|_| std::fs::remove_file(staged)));
     moved.map(|()| Progress::Saved { path, bytes }).map_err(|error| format!("{error}."))

@@ -20,9 +20,13 @@ use crate::{
 };
 
 pub(super) const WORLD: &str = "reins";
-pub(super) const PAGE_SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/page.js"));
+const PAGE_SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/page.js"));
 
 impl Listener {
+    pub(super) fn page_script(&self) -> String {
+        [PAGE_SCRIPT, if self.visible { ";reins.holdUntilTold()" } else { "" }].concat()
+    }
+
     pub(super) fn frame_event(
         &self,
         tab: &mut Tab,
@@ -156,7 +160,7 @@ impl Listener {
                     session,
                     EvaluateParams {
                         unique_context_id: Some(unique_context.clone()),
-                        ..EvaluateParams::new(PAGE_SCRIPT)
+                        ..EvaluateParams::new(self.page_script())
                     },
                 );
             }

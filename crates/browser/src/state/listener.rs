@@ -2,16 +2,9 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use chromiumoxide::cdp::browser_protocol::{
-    fetch::{ContinueRequestParams, FailRequestParams},
-    network::ErrorReason,
-    target::CloseTargetParams,
-};
-use reins_tool::ToolError;
-
-use super::{State, Watched, text};
+use super::{State, Watched, stance, text};
 use crate::{
-    connect::{Cdp, Event},
+    connect::{Cdp, Event, Listening},
     surroundings::Surroundings,
 };
 
@@ -21,86 +14,83 @@ pub(crate) struct Listener {
     pub surroundings: Arc<Surroundings>,
     /// Reins started this browser, so every tab in it is ours.
     pub isolated: bool,
+    pub users_chrome: bool,
+    pub visible: bool,
     /// Where the browser writes downloads until they are whole.
     pub staging: PathBuf,
 }
 
+/// Marks the connection as lost when the connection drops it.
+struct Subscribed(Listener);
+
+impl Drop for Subscribed {
+    fn drop(&mut self) {
+        self.0.watched.change(|state| state.lost = true);
+    }
+}
+
 impl Listener {
-    pub fn hear(&self, cdp: &Cdp, event: Option<Event>) {
-        self.watched.change(|state| match event {
-            Some(event) => self.route(state, cdp, event),
-            None => state.lost = true,
-        });
+    /// Other sessions may share the connection, so it hears of their tabs too, and leaves them be.
+    pub fn listen_to(self, cdp: &Cdp) -> Listening {
+        let subscribed = Subscribed(self);
+        cdp.listen(move |cdp, event| {
+            let Subscribed(listener) = &subscribed;
+            listener.watched.change(|state| listener.route(state, cdp, event));
+        })
     }
 
-    fn route(&self, state: &mut State, cdp: &Cdp, event: Event) {
-        match event.method.split_once('.').unwrap_or_default() {
-            ("Target", name) => self.target_event(state, cdp, name, &event),
-            ("Browser", name) => self.download_event(state, cdp, name, &event.params),
-            ("Tracing", "tracingComplete") => {
-                state.trace = Some(text(&event.params["stream"]).into())
+    /// Whether a person, and not Reins, is using our tabs just now.
+    pub(super) fn is_users_turn(&self, state: &State) -> bool {
+        self.visible && !state.is_driving()
+    }
+
+    fn route(&self, state: &mut State, cdp: &Cdp, event: &Event) {
+        let (session, params) = (&event.session_id, &event.params);
+        let owner = state.tabs.values().find(|tab| tab.has_session(session)).map(|tab| tab.number);
+        let is_users_turn = self.is_users_turn(state);
+        match (event.method.split_once('.').unwrap_or_default(), owner) {
+            (("Target", name), _) => self.target_event(state, cdp, name, event),
+            (("Browser", name), _) => self.download_event(state, cdp, name, params),
+            (("Fetch", "requestPaused"), _) if self.isolated || owner.is_some() => {
+                self.vet(state, cdp, event)
             }
-            ("Fetch", "requestPaused") => drop(tokio::spawn(self.clone().vet(cdp.clone(), event))),
-            (domain, name) => {
-                let session = &event.session_id;
-                let Some(tab) = state
-                    .tabs
-                    .values_mut()
-                    .find(|tab| tab.session == *session || tab.frame_sessions.contains(session))
-                else {
-                    return;
-                };
+            (_, None) => {}
+            (("Tracing", "tracingComplete"), _) => {
+                state.trace = Some(text(&params["stream"]).into())
+            }
+            (("Runtime", "bindingCalled"), _) if params["name"] == stance::BINDING => {
+                self.hear_signal(state, cdp, text(&params["payload"]))
+            }
+            ((domain, name), Some(number)) => {
+                if self.users_chrome && name.starts_with("download") {
+                    self.users_download_event(state, name, params);
+                }
+                let hold = (self.visible && name == "executionContextCreated")
+                    .then(|| state.hold_for(number));
+                let Some(tab) = state.tabs.get_mut(&number) else { return };
                 match (domain, name) {
                     ("Network", _) => {
-                        self.check_connection(tab, name, &event.params);
-                        tab.traffic.hear(name, &event);
+                        self.check_connection(tab, name, params);
+                        // What a page sends and logs while the user has it can hold their password.
+                        tab.traffic.hear(name, event, !is_users_turn);
                     }
-                    ("Runtime", "consoleAPICalled" | "exceptionThrown") => {
-                        tab.console.hear(&event.params)
-                    }
-                    ("Input", "dragIntercepted") => tab.drag = Some(event.params["data"].clone()),
-                    _ => self.frame_event(tab, cdp, name, &event),
+                    ("Runtime", "consoleAPICalled" | "exceptionThrown") if is_users_turn => {}
+                    ("Runtime", "consoleAPICalled" | "exceptionThrown") => tab.console.hear(params),
+                    ("Input", "dragIntercepted") => tab.drag = Some(params["data"].clone()),
+                    _ => self.frame_event(tab, cdp, name, event),
+                }
+                // A new document holds itself only until it is told.
+                let created = tab.document(text(&params["context"]["auxData"]["frameId"]));
+                if let Some((hold, document)) = hold.zip(created) {
+                    tab.held |= hold["stance"] != "free";
+                    drop(stance::tell(cdp, &document, &hold));
                 }
             }
         }
     }
-
-    /// Every request for a document waits here, each hop of a redirect too.
-    async fn vet(self, cdp: Cdp, Event { session_id, params, .. }: Event) {
-        let request = text(&params["requestId"]).to_owned();
-        let verdict = match text(&params["request"]["url"]).parse() {
-            Ok(url) => self.surroundings.admit(&url).await,
-            Err(_) => Err(ToolError::refused("The page asked for an address that cannot be read.")),
-        };
-        let Err(refusal) = verdict else {
-            return cdp.post(&session_id, ContinueRequestParams::new(request));
-        };
-        let is_main_frame = self
-            .watched
-            .change(|state| state.refuse_navigation(&cdp, text(&params["frameId"]), refusal));
-        // Aborting keeps the page where it is; a frame gets an error page, so that it ends loading.
-        let reason =
-            if is_main_frame { ErrorReason::Aborted } else { ErrorReason::BlockedByClient };
-        cdp.post(&session_id, FailRequestParams::new(request, reason));
-    }
 }
 
 impl State {
-    /// Returns whether the frame is a tab's main one.
-    fn refuse_navigation(&mut self, cdp: &Cdp, frame: &str, refusal: ToolError) -> bool {
-        let Some(tab) = self.tabs.values_mut().find(|tab| tab.target == frame) else {
-            return false;
-        };
-        if tab.untold {
-            cdp.post("", CloseTargetParams::new(frame.to_owned()));
-            self.tabs.retain(|_, tab| tab.target != frame);
-            self.notice(format!("A new tab was refused. {refusal}"));
-        } else {
-            tab.refusal = Some(refusal);
-        }
-        true
-    }
-
     pub fn notice(&mut self, line: String) {
         const MOST: usize = 5;
         if self.notices.len() < MOST && !self.notices.contains(&line) {

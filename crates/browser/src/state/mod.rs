@@ -4,9 +4,12 @@ mod console;
 mod downloads;
 mod frames;
 mod listener;
+mod stance;
 mod tab;
 mod targets;
 mod traffic;
+mod users_downloads;
+mod vetting;
 
 use std::{
     collections::BTreeMap,
@@ -14,8 +17,11 @@ use std::{
 };
 
 pub(crate) use console::without_queries;
+pub use downloads::DOWNLOADS;
 pub(crate) use downloads::{Download, Progress};
 pub(crate) use listener::Listener;
+use reins_tool::ToolError;
+pub(crate) use stance::{Carried, Stance};
 pub(crate) use tab::{Dialog, Document, Load, Tab};
 pub(crate) use targets::document_interception;
 use tokio::{sync::Notify, time::Instant};
@@ -34,20 +40,36 @@ pub(crate) struct State {
     pub trace: Option<String>,
     /// Lines for the next result that belong to no tab.
     pub notices: Vec<String>,
+    pub stance: Stance,
+    /// When Esc was last pressed in a locked tab.
+    escapes: Vec<f64>,
+    pub carried: Option<Carried>,
+    /// The targets of the user's own tabs that have been listed, by the number given to each.
+    pub listed: BTreeMap<u64, String>,
     pub lost: bool,
+    /// Why Reins itself ended the browser.
+    pub ending: Option<String>,
 }
 
 impl State {
     pub fn current_tab(&self) -> Result<u64> {
-        if self.lost { Err(Fault::Disconnected) } else { self.current.ok_or(Fault::NoPage) }
+        self.check_connected()?;
+        self.current.ok_or(Fault::NoPage)
+    }
+
+    pub fn check_connected(&self) -> Result<()> {
+        match &self.ending {
+            Some(ending) => {
+                Err(ToolError::lost(format!("{ending} browser_navigate starts a new one.")).into())
+            }
+            None if self.lost => Err(Fault::Disconnected),
+            None => Ok(()),
+        }
     }
 
     pub fn tab(&mut self, number: u64) -> Result<&mut Tab> {
-        if self.lost {
-            Err(Fault::Disconnected)
-        } else {
-            self.tabs.get_mut(&number).ok_or(Fault::TabClosed)
-        }
+        self.check_connected()?;
+        self.tabs.get_mut(&number).ok_or(Fault::TabClosed)
     }
 
     /// The tab, unless nothing sent to its page would be answered.

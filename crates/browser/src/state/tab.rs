@@ -4,6 +4,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
+use chromiumoxide::cdp::browser_protocol::target::DetachFromTargetParams;
 use reins_policy::Site;
 use reins_tool::{ToolError, quote, shorten};
 use serde_json::Value;
@@ -11,7 +12,7 @@ use tokio::time::Instant;
 use url::Url;
 
 use super::{console::Console, traffic::Traffic};
-use crate::page::ListenerKind;
+use crate::{connect::Cdp, page::ListenerKind};
 
 #[derive(Default)]
 pub(crate) struct Tab {
@@ -25,6 +26,13 @@ pub(crate) struct Tab {
     pub title: String,
     /// A page opened it, and no result has said so yet.
     pub untold: bool,
+    /// It is the user's own, so Reins never closes it.
+    pub borrowed: bool,
+    /// Its frames were last told to lock or to show the badge.
+    pub held: bool,
+    pub intercepts_chooser: bool,
+    /// The main document in which the model last ran a script.
+    pub scripted: Option<u64>,
     pub frames: HashMap<String, Frame>,
     pub load: Load,
     /// Its page is the answer to a form, which a reload would send again.
@@ -114,6 +122,18 @@ pub(crate) struct Chooser {
 }
 
 impl Tab {
+    pub fn new(number: u64, target: &str) -> Self {
+        Self { number, target: target.into(), ..Self::default() }
+    }
+
+    pub fn has_session(&self, session: &str) -> bool {
+        !session.is_empty() && (self.session == session || self.frame_sessions.contains(session))
+    }
+
+    pub fn detach(&self, cdp: &Cdp) {
+        cdp.post("", DetachFromTargetParams { session_id: Some(self.session.clone().into()) });
+    }
+
     pub fn url(&self) -> &str {
         self.frames.get(&self.target).map_or("", |frame| &frame.url)
     }

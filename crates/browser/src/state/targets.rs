@@ -12,16 +12,11 @@ use chromiumoxide::cdp::{
 };
 use serde_json::Value;
 
-use super::{
-    Listener, State, Tab,
-    frames::{PAGE_SCRIPT, WORLD},
-    text,
-};
+use super::{Listener, State, Tab, frames::WORLD, stance::BINDING, text};
 use crate::{
     connect::{Cdp, Event},
     driver::MAX_TABS,
     locked,
-    surroundings::Surroundings,
 };
 
 pub(crate) fn document_interception() -> fetch::EnableParams {
@@ -33,18 +28,16 @@ pub(crate) fn document_interception() -> fetch::EnableParams {
 }
 
 impl State {
-    /// Makes a target one of our tabs, and returns its number.
-    pub fn adopt(&mut self, cdp: &Cdp, target: &str, surroundings: &Surroundings) -> u64 {
-        let number = locked(&surroundings.names).next_tab();
-        self.tabs.insert(number, Tab { number, target: target.into(), ..Tab::default() });
+    /// Makes a target one of our tabs.
+    pub fn adopt(&mut self, cdp: &Cdp, tab: Tab) {
         cdp.post(
             "",
             AttachToTargetParams {
                 flatten: Some(true),
-                ..AttachToTargetParams::new(target.to_owned())
+                ..AttachToTargetParams::new(tab.target.clone())
             },
         );
-        number
+        self.tabs.insert(tab.number, tab);
     }
 
     fn tab_of_target(&mut self, target: &Value) -> Option<&mut Tab> {
@@ -56,6 +49,8 @@ impl Listener {
     pub(super) fn target_event(&self, state: &mut State, cdp: &Cdp, name: &str, event: &Event) {
         let (params, info) = (&event.params, &event.params["targetInfo"]);
         match name {
+            // A link that the user follows from our tab in their own browser opens a tab of theirs.
+            "targetCreated" if self.users_chrome && self.is_users_turn(state) => {}
             "targetCreated"
                 if info["type"] == "page" && state.tab_of_target(&info["openerId"]).is_some() =>
             {
@@ -65,8 +60,8 @@ impl Listener {
                     return state
                         .notice(format!("A new tab was closed, since {MAX_TABS} are open."));
                 }
-                let number = state.adopt(cdp, target, &self.surroundings);
-                state.tabs.entry(number).and_modify(|tab| tab.untold = true);
+                let number = locked(&self.surroundings.names).next_tab();
+                state.adopt(cdp, Tab { untold: true, ..Tab::new(number, target) });
             }
             "targetInfoChanged" if let Some(tab) = state.tab_of_target(&info["targetId"]) => {
                 tab.title = text(&info["title"]).into();
@@ -74,6 +69,9 @@ impl Listener {
                 if tab.load.count == 0 {
                     tab.frames.entry(tab.target.clone()).or_default().url =
                         text(&info["url"]).into();
+                }
+                if tab.untold {
+                    self.vet_popup(state, cdp, info);
                 }
             }
             "targetCrashed" if let Some(tab) = state.tab_of_target(&params["targetId"]) => {
@@ -99,25 +97,29 @@ impl Listener {
     fn attached(&self, state: &mut State, cdp: &Cdp, event: &Event) {
         let (session, info) = (text(&event.params["sessionId"]), &event.params["targetInfo"]);
         let parent = &event.session_id;
-        if let Some(tab) =
-            state.tab_of_target(&info["targetId"]).filter(|tab| tab.session.is_empty())
-        {
+        if parent.is_empty() {
+            // Any other is the tab of another session on this connection.
+            let Some(tab) =
+                state.tab_of_target(&info["targetId"]).filter(|tab| tab.session.is_empty())
+            else {
+                return;
+            };
             tab.session = session.into();
             tab.frames.entry(tab.target.clone()).or_default().url = text(&info["url"]).into();
             // Without this, a tab in the background takes seconds over input, or loses it.
             cdp.post(session, SetFocusEmulationEnabledParams::new(true));
-            self.equip(cdp, session);
-        } else if info["type"] == "iframe"
-            && let Some(tab) = state
-                .tabs
-                .values_mut()
-                .find(|tab| tab.session == *parent || tab.frame_sessions.contains(parent))
-        {
+            if let Some(viewport) = locked(&self.surroundings.viewport).filter(|_| !tab.borrowed) {
+                cdp.post(session, viewport.command());
+            }
+            return self.equip(cdp, session, tab);
+        }
+        let Some(tab) = state.tabs.values_mut().find(|tab| tab.has_session(parent)) else { return };
+        if info["type"] == "iframe" {
             tab.frame_sessions.insert(session.into());
             let frame = tab.frames.entry(text(&info["targetId"]).into()).or_default();
             frame.url = text(&info["url"]).into();
             frame.parent = info["parentFrameId"].as_str().map(Into::into).or(frame.parent.take());
-            self.equip(cdp, session);
+            self.equip(cdp, session, tab);
         } else {
             cdp.post(session, runtime::RunIfWaitingForDebuggerParams::default());
             cdp.post(
@@ -127,9 +129,16 @@ impl Listener {
         }
     }
 
-    fn equip(&self, cdp: &Cdp, session: &str) {
+    fn equip(&self, cdp: &Cdp, session: &str, tab: &Tab) {
         if !self.isolated {
             cdp.post(session, document_interception());
+        }
+        if self.visible {
+            let binding = runtime::AddBindingParams::new(BINDING);
+            cdp.post(
+                session,
+                runtime::AddBindingParams { execution_context_name: Some(WORLD.into()), ..binding },
+            );
         }
         cdp.post(session, page::EnableParams::default());
         cdp.post(session, runtime::EnableParams::default());
@@ -138,7 +147,7 @@ impl Listener {
             network::EnableParams { max_post_data_size: Some(1), ..Default::default() },
         );
         // `runImmediately` crashes a renderer that is between two documents, as a popup's is.
-        let script = page::AddScriptToEvaluateOnNewDocumentParams::new(PAGE_SCRIPT);
+        let script = page::AddScriptToEvaluateOnNewDocumentParams::new(self.page_script());
         let added = cdp.send(
             session,
             page::AddScriptToEvaluateOnNewDocumentParams {
@@ -154,7 +163,10 @@ impl Listener {
                     .change(|state| enter_loaded_frames(state, &connection, &own_session));
             }
         });
-        cdp.post(session, page::SetInterceptFileChooserDialogParams::new(true));
+        cdp.post(
+            session,
+            page::SetInterceptFileChooserDialogParams::new(!self.visible || tab.intercepts_chooser),
+        );
         cdp.post(
             session,
             SetAutoAttachParams { flatten: Some(true), ..SetAutoAttachParams::new(true, true) },

@@ -53,7 +53,7 @@ pub(crate) struct Request {
 }
 
 impl Traffic {
-    pub(super) fn hear(&mut self, name: &str, event: &Event) {
+    pub(super) fn hear(&mut self, name: &str, event: &Event, keeps_new: bool) {
         let params = &event.params;
         let now = Some(Instant::now());
         let known = self.requests.iter_mut().rfind(|request| request.id == params["requestId"]);
@@ -61,7 +61,11 @@ impl Traffic {
             ("requestWillBeSent", Some(redirected)) => {
                 (redirected.url, redirected.method) = (address(event), method(event))
             }
-            ("requestWillBeSent", None) if text(&params["request"]["url"]).starts_with("http") => {
+            // A document's request is always kept, since a reload must know whether it was a form's.
+            ("requestWillBeSent", None)
+                if text(&params["request"]["url"]).starts_with("http")
+                    && (keeps_new || params["type"] == "Document") =>
+            {
                 self.start(event)
             }
             ("responseReceived", Some(request)) => {

@@ -10,11 +10,7 @@ use serde::Deserialize;
 use tokio::io::AsyncWriteExt;
 
 use super::{Timeout, listing};
-use crate::{
-    Browser, Fault, Result, Visit,
-    page::{ARTIFACTS, stamped},
-    step::Step,
-};
+use crate::{Browser, Fault, Happening, Result, Visit, step::Step};
 
 pub(super) struct Diagnostics(pub Browser);
 
@@ -49,6 +45,11 @@ impl Tool for Diagnostics {
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
         let visit = self.0.visit(args.timeout.get()).await?;
+        if args.action == Kind::StartTrace && visit.driver.users_chrome {
+            return Err(ToolError::refused(
+                "A trace can take in the user's other tabs, so none is recorded in their own browser. Use an isolated one, with browser_session.",
+            ));
+        }
         let summary = match args.action {
             Kind::Read => Summary::new(["Check", "Checked"], "the page for errors"),
             Kind::StartTrace => Summary::new(["Start", "Started"], "a performance trace"),
@@ -149,11 +150,7 @@ async fn stop_trace(visit: &Visit) -> Result<String> {
     }
     let stream = visit.driver.watched.until(visit.deadline, |state| state.trace.take()).await;
     let stream = stream.ok_or_else(|| Fault::failed("The trace was not ready in time. Record it again, and stop it with a longer timeoutMs."))?;
-    let (file, path) = visit
-        .driver
-        .surroundings
-        .workspace
-        .new_output_file(ARTIFACTS, &stamped("trace", "json"))?;
+    let (file, path) = visit.driver.surroundings.new_artifact("trace", "json")?;
     let unsaved = |error| Fault::failed(format!("Cannot save {path}: {error}."));
     let mut file = tokio::fs::File::create(file).await.map_err(unsaved)?;
     let (mut bytes, mut unwritten) = (0, String::new());
@@ -177,6 +174,7 @@ async fn stop_trace(visit: &Visit) -> Result<String> {
         }
     }
     file.flush().await.map_err(unsaved)?;
+    visit.driver.surroundings.tell(Happening::Saved(path.clone()));
     visit.send_to_tab(io::CloseParams::new(stream)).await?;
     Ok(format!("Saved the trace as {path} ({bytes} bytes). Chrome's Performance panel opens it."))
 }

@@ -78,8 +78,13 @@ impl Drop for Grip<'_> {
         let (cdp, session) = (&self.visit.driver.cdp, &self.element.document.session);
         if let Some(start) = self.start {
             cdp.post(session, CancelDraggingParams::default());
-            cdp.post(session, mouse_event(Kind::MouseMoved, start, MouseButton::Left, 1));
-            cdp.post(session, mouse_event(Kind::MouseReleased, start, MouseButton::Left, 0));
+            for (kind, held) in [(Kind::MouseMoved, 1), (Kind::MouseReleased, 0)] {
+                drop(
+                    self.visit
+                        .driver
+                        .input(session, mouse_event(kind, start, MouseButton::Left, held)),
+                );
+            }
         }
         cdp.post(session, SetInterceptDragsParams::new(false));
     }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use chromiumoxide::cdp::js_protocol::runtime::{EvaluateParams, TimeDelta};
-use reins_policy::Tier;
+use reins_policy::{AlwaysAsk, Site, Tier};
 use reins_tool::{Prepared, Summary, Tool, ToolError, shorten};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -48,12 +48,28 @@ impl Tool for ExecuteJs {
         let document = visit.main_document().await?;
         let site = visit.admit(&document.frame).await?;
         let summary = Summary::new(["Run", "Ran"], "a script").detail("Script", &args.expression);
-        let step = Step::new(visit, Tier::Control, Some(site), summary)
-            .with_facts(|facts| (facts.runs_script, facts.carries_text) = (true, true));
+        let (rules, users_chrome) = (&self.0.surroundings.rules, visit.driver.users_chrome);
+        let reaches_out = sites_in(&args.expression)
+            .any(|named| named != site && rules.is_new(&named, users_chrome));
+        let step = Step::new(visit, Tier::Control, Some(site), summary).with_facts(|facts| {
+            (facts.runs_script, facts.carries_text) = (true, true);
+            facts.always_ask = reaches_out.then_some(AlwaysAsk::ScriptNamingNewSite);
+        });
         Ok(step
             .with_screenshot(args.common.screenshot)
             .run(|visit| execute(visit, document, args.expression)))
     }
+}
+
+/// The sites of the addresses that are written out in a script.
+fn sites_in(script: &str) -> impl Iterator<Item = Site> {
+    script.split(|c: char| c.is_whitespace() || "\"'`$".contains(c)).filter_map(|word| {
+        let address = match word.strip_prefix("//") {
+            Some(rest) if rest.contains('.') => format!("https://{rest}"),
+            _ => word.replacen("ws:", "http:", 1).replacen("wss:", "https:", 1),
+        };
+        Site::of(&address.parse().ok()?)
+    })
 }
 
 async fn execute(visit: Visit, document: Arc<Document>, expression: String) -> Result<String> {
@@ -70,6 +86,7 @@ async fn execute(visit: Visit, document: Arc<Document>, expression: String) -> R
         timeout: Some(TimeDelta::new(visit.page_patience() as f64)),
         ..EvaluateParams::new(expression)
     };
+    visit.with_tab(|tab| tab.scripted = Some(document.serial))?;
     visit.begin_effect();
     let reply = match visit.send(&document.session, evaluate).await {
         Ok(reply) => reply,
@@ -162,5 +179,15 @@ async fn bounded(visit: &Visit, text: String) -> String {
         Err(_) => {
             "(withheld, since the page could not be asked whether it holds a password)".into()
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn addresses_are_found_in_any_quotes_and_comments_are_not_addresses() {
+        let script = "fetch(`https://a.test/${x}`); //note\nnew WebSocket('wss://b.test:8/'); i.src=\"//c.test/p\"; ({a:1})";
+        let found: Vec<String> = super::sites_in(script).map(|site| site.to_string()).collect();
+        assert_eq!(found, ["https://a.test", "https://b.test:8", "https://c.test"]);
     }
 }

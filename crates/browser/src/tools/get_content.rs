@@ -1,5 +1,7 @@
+use std::sync::Arc;
+
 use async_trait::async_trait;
-use reins_policy::Tier;
+use reins_policy::{Site, Tier};
 use reins_tool::{Prepared, Summary, Tool, ToolError, quote, shorten};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -9,6 +11,7 @@ use crate::{
     Browser, Fault, Result, Visit,
     names::Handle,
     page::{Budget, Element, Read, Target},
+    state::Document,
     step::Step,
 };
 
@@ -77,8 +80,24 @@ impl Tool for GetContent {
             (None, None) => Summary::new(["Read", "Read"], "the page"),
         };
         let read = Read { budget, query, ..Read::default() };
-        Ok(Step::on(visit, Tier::Command, part.as_ref(), summary).await?.run(|visit| async move {
-            let mut lines = read_part(&visit, cursor, part, read.clone()).await?;
+        let (document, read) = scope(&visit, cursor, part.as_ref(), read).await;
+        // A frame is judged by its own site, and not by that of the element that holds it.
+        let step = match &document {
+            Some(inner)
+                if part.as_ref().is_none_or(|part| part.document.serial != inner.serial) =>
+            {
+                let site = admit(&visit, inner).await?;
+                Step::new(visit, Tier::Command, Some(site), summary)
+            }
+            _ => Step::on(visit, Tier::Command, part.as_ref(), summary).await?,
+        };
+        Ok(step.run(|visit| async move {
+            let document = match document {
+                Some(document) => document,
+                None => visit.showable_page().await?,
+            };
+            admit(&visit, &document).await?;
+            let mut lines = visit.read_page(&document, read.clone()).await?;
             if lines.len() == 1 {
                 lines.push(read.query.map_or("Nothing is visible here.".into(), |query| {
                     format!("Nothing matches {}.", quote(&query))
@@ -90,28 +109,30 @@ impl Tool for GetContent {
     }
 }
 
-/// The page's line, then the outline.
-async fn read_part(
+/// The document to read, unless it is the whole page, and the part of it.
+async fn scope(
     visit: &Visit,
     cursor: Option<Handle>,
-    part: Option<Element>,
+    part: Option<&Element>,
     read: Read,
-) -> Result<Vec<String>> {
-    let (document, read) = match (cursor, part) {
-        (Some(cursor), _) => (cursor.document, Read { cursor: Some(cursor.id), ..read }),
+) -> (Option<Arc<Document>>, Read) {
+    match (cursor, part) {
+        (Some(cursor), _) => (Some(cursor.document), Read { cursor: Some(cursor.id), ..read }),
         (None, Some(part))
             if let Ok(inner) = visit.child_document(&part.document, part.id).await =>
         {
-            (inner, read)
+            (Some(inner), read)
         }
-        (None, Some(part)) => (part.document, Read { within: Some(part.id), ..read }),
-        (None, None) => (visit.showable_page().await?, read),
-    };
-    if !visit.with_tab(|tab| tab.holds(&document))? {
+        (None, Some(part)) => (Some(part.document.clone()), Read { within: Some(part.id), ..read }),
+        (None, None) => (None, read),
+    }
+}
+
+async fn admit(visit: &Visit, document: &Document) -> Result<Site> {
+    if !visit.with_tab(|tab| tab.holds(document))? {
         return Err(Fault::refused(
             "That cursor or ref is stale: it is from another page. Read again without it.",
         ));
     }
-    visit.admit(&document.frame).await?;
-    visit.read_page(&document, read).await
+    visit.admit(&document.frame).await
 }

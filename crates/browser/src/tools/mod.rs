@@ -16,14 +16,15 @@ mod metrics;
 mod navigate;
 mod network;
 mod press_key;
-#[cfg(test)]
-mod reference;
+
 mod reset;
 mod screenshot;
 mod scroll;
+mod session;
 mod tabs;
 mod type_text;
 mod upload;
+mod users_tabs;
 mod wait_for;
 
 use std::time::Duration;
@@ -63,6 +64,7 @@ pub(crate) fn all(browser: &Browser) -> Vec<AnyTool> {
         frames::Frames,
         metrics::Metrics,
         artifacts::Artifacts,
+        session::Session,
         reset::Reset,
     ];
     tools.map(|tool| tool.with_note("Costs more than a fetch.")).into()

@@ -1,14 +1,14 @@
 use async_trait::async_trait;
 use chromiumoxide::cdp::browser_protocol::page::GetNavigationHistoryParams;
 use reins_policy::{Facts, Place, Tier};
-use reins_tool::{Prepared, Summary, Tool, ToolError, shorten};
+use reins_tool::{Prepared, Summary, Tool, ToolError, parse_url, shorten};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Common;
 use crate::{
     Browser, Fault, Result, Visit,
-    act::{Destination, parse_url},
+    act::{Destination, Opening},
     step::{Step, errand},
 };
 
@@ -70,16 +70,18 @@ pub(super) fn open(
     let summary =
         Summary::new(["Open", "Opened"], if new_tab { name + " in a new tab" } else { name })
             .detail("Address", url.as_str());
-    let users_chrome = browser.surroundings.is_users_chrome()?;
-    let facts = Facts {
+    let plan = browser.usual_plan()?;
+    let facts = plan.facts(Facts {
         place: Some(Place::Site(site)),
         carries_text: true,
-        users_chrome,
         ..Facts::new(tier)
-    };
+    });
+    let summary = plan.summary(summary);
+    let opening =
+        Opening { plan, url, new_tab, timeout: common.timeout.get(), title: summary.title.clone() };
     let browser = browser.clone();
     Ok(errand(facts, summary, move |permit| async move {
-        let (visit, mut text) = browser.open(url, new_tab, common.timeout.get(), permit).await?;
+        let (visit, mut text) = browser.open(opening, permit).await?;
         if new_tab {
             text.insert_str(
                 0,

@@ -12,8 +12,7 @@ impl Tool for Reset {
     type Args = NoArgs;
     const NAME: &'static str = "browser.reset";
     const TITLE: &'static str = "Let go of the browser";
-    const DESCRIPTION: &'static str =
-        "Lets go of the browser. One that Reins started is closed, and its cookies are lost.";
+    const DESCRIPTION: &'static str = "Lets go of the browser and its input lock. One that Reins started is closed; the user's is left as it is.";
 
     fn tier(_: &NoArgs) -> Tier {
         Tier::Control

@@ -4,12 +4,14 @@ use reins_tool::{Prepared, Summary, Tool, ToolError};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Common, listing, navigate};
+use super::{Common, listing, navigate, users_tabs};
 use crate::{
     Browser, Fault, Result, Visit,
     names::number_in,
     step::{Step, errand},
 };
+
+const USERS_OWN: &str = "That tab is the user's own, and Reins closes only tabs that it opened.";
 
 pub(super) struct Tabs(pub Browser);
 
@@ -19,6 +21,9 @@ pub(super) struct Args {
     action: Kind,
     tab: Option<String>,
     url: Option<String>,
+    /// With list: the user's own tabs too. It asks them.
+    #[serde(default)]
+    all: bool,
     #[serde(flatten)]
     common: Common,
 }
@@ -46,11 +51,11 @@ impl Tool for Tabs {
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
         match args.action {
             Kind::List => {
-                let browser = self.0.clone();
-                let facts = Facts {
-                    users_chrome: browser.surroundings.is_users_chrome()?,
-                    ..Facts::new(Tier::Command)
-                };
+                let (browser, plan) = (self.0.clone(), self.0.usual_plan()?);
+                if args.all && !plan.rung.is_isolated() {
+                    return Ok(users_tabs::list(browser, plan));
+                }
+                let facts = Facts { users_chrome: plan.users_chrome, ..Facts::new(Tier::Command) };
                 return Ok(errand(
                     facts,
                     Summary::new(["List", "Listed"], "the tabs"),
@@ -67,6 +72,20 @@ impl Tool for Tabs {
         let name = args.tab.ok_or_else(|| {
             ToolError::refused("Give `tab`, such as t2. The `list` action shows them.")
         })?;
+        let listed = number_in(&name, 't').and_then(|number| {
+            let state = driver.state();
+            Some((
+                number,
+                state.listed.get(&number).filter(|_| !state.tabs.contains_key(&number))?.clone(),
+            ))
+        });
+        match listed {
+            Some(_) if args.action == Kind::Close => return Err(ToolError::refused(USERS_OWN)),
+            Some((number, target)) => {
+                return Ok(users_tabs::borrow(driver, number, target, args.common).await?);
+            }
+            None => {}
+        }
         let number = number_in(&name, 't')
             .filter(|number| driver.state().tabs.contains_key(number))
             .ok_or_else(|| {
@@ -80,6 +99,13 @@ impl Tool for Tabs {
             (tab.site(&tab.target), format!("the tab “{}”", reins_tool::shorten(&tab.title, 60)))
         })?;
         if args.action == Kind::Close {
+            if visit.with_tab(|tab| tab.borrowed)? {
+                return Err(ToolError::refused(USERS_OWN));
+            }
+            // Closing is the one thing that may be done to a page that is off limits.
+            let is_off_limits =
+                visit.with_tab(|tab| visit.driver.is_off_limits(tab, &tab.target))?;
+            let site = site.filter(|_| !is_off_limits);
             let browser = self.0.clone();
             return Ok(Step::new(
                 visit,
@@ -99,20 +125,24 @@ impl Tool for Tabs {
             site,
             Summary::new(["Switch to", "Switched to"], title),
         );
-        Ok(step.with_screenshot(args.common.screenshot).run(move |visit| async move {
-            visit.driver.select_tab(number)?;
-            visit.with_tab(|tab| tab.shown.clear())?;
-            let loaded = visit.wait_for_load().await.map(|_| Vec::new());
-            visit.report(format!("Selected tab t{number}."), loaded).await
-        }))
+        Ok(step
+            .with_screenshot(args.common.screenshot)
+            .run(|visit| async move { select(&visit).await }))
     }
 }
 
-async fn list(browser: &Browser) -> String {
+pub(super) async fn select(visit: &Visit) -> Result<String> {
+    visit.driver.select_tab(visit.tab)?;
+    visit.with_tab(|tab| tab.shown.clear())?;
+    let loaded = visit.wait_for_load().await.map(|_| Vec::new());
+    visit.report(format!("Selected tab t{}.", visit.tab), loaded).await
+}
+
+pub(super) async fn list(browser: &Browser) -> String {
     let Ok(driver) = browser.running().await else { return Fault::NoPage.to_string() };
     let mut state = driver.state();
-    if state.lost {
-        return Fault::Disconnected.to_string();
+    if let Err(fault) = state.check_connected() {
+        return fault.to_string();
     }
     let current = state.current;
     let lines = state.tabs.values_mut().map(|tab| {

@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 use async_trait::async_trait;
 use chromiumoxide::cdp::browser_protocol::dom::{
@@ -66,6 +66,7 @@ impl Tool for Upload {
                     "A path leads to another file than when it was approved. Call again.",
                 ));
             }
+            let files = readable_by_browser(&visit, files).await?;
             let cause = visit.begin(&element.document)?;
             let (session, input, multiple) = file_input(&visit, &element).await?;
             if files.len() > 1 && !multiple {
@@ -94,6 +95,26 @@ fn real_paths(visit: &Visit, paths: &[String]) -> Result<Vec<String>> {
             Ok(visit.driver.surroundings.workspace.shareable_file(path)?.to_string_lossy().into())
         })
         .collect()
+}
+
+/// A browser in bubblewrap cannot see the workspace, so it is given copies.
+async fn readable_by_browser(visit: &Visit, files: Vec<String>) -> Result<Vec<String>> {
+    if !visit.driver.in_bubblewrap {
+        return Ok(files);
+    }
+    let mut copies = Vec::new();
+    for file in &files {
+        let copied = async {
+            let copy = tempfile::tempdir_in(visit.driver.scratch())?
+                .keep()
+                .join(Path::new(file).file_name().unwrap_or_default());
+            tokio::fs::copy(file, &copy).await.map(|_| copy.to_string_lossy().into())
+        };
+        copies.push(copied.await.map_err(|error| {
+            Fault::refused(format!("Cannot pass {file} to the browser: {error}."))
+        })?);
+    }
+    Ok(copies)
 }
 
 /// The input's session and node, and whether it takes several files.

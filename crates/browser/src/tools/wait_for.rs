@@ -68,7 +68,12 @@ impl Tool for WaitFor {
             visit.refuse_if_strict("selectors")?;
         }
         let element = reference.map(|reference| visit.by_ref(reference)).transpose()?;
-        let site = visit.with_tab(|tab| tab.site(&tab.target))?;
+        let site = visit.with_tab(|tab| {
+            element
+                .as_ref()
+                .and_then(|element| tab.site(&element.document.frame))
+                .or(tab.site(&tab.target))
+        })?;
         let what = args.text.as_ref().map_or("for the page".into(), |text| {
             format!("for “{}”", reins_tool::shorten(text, 60))
         });
@@ -119,11 +124,19 @@ async fn holds(visit: &Visit, args: &Args, element: Option<&Handle>) -> Result<b
     if element.is_none() && selector.is_none() && args.text.is_none() {
         return Ok(true);
     }
-    visit.showable_page().await?;
-    let documents = match element {
-        Some(element) => vec![element.document.clone()],
+    if element.is_none() {
+        visit.showable_page().await?;
+    }
+    let mut documents = match element {
+        Some(element) => {
+            if visit.with_tab(|tab| tab.holds(&element.document))? {
+                visit.admit(&element.document.frame).await?;
+            }
+            vec![element.document.clone()]
+        }
         None => visit.admitted_documents().await?,
     };
+    documents.retain(|document| element.is_some() || visit.may_show_frame(document));
     let condition = json!({ "id": element.map(|element| element.id), "selector": selector, "text": args.text, "state": args.state, "value": args.value });
     let is_absence = args.state == Some(ElementState::Hidden);
     let answers =

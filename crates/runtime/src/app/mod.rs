@@ -1,5 +1,6 @@
 //! Everything behind the app's window: which session is open, and what each command does.
 
+mod browser;
 mod settings;
 mod shelf;
 
@@ -18,6 +19,8 @@ use crate::{Core, Error, Launch, Result, Sink, locked};
 
 /// How soon the window shows what another process or a text editor changed.
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
+
+const CLEAN_UP_INTERVAL: Duration = Duration::from_secs(3600);
 
 pub struct App {
     core: Arc<Core>,
@@ -54,11 +57,24 @@ impl App {
             session_changed: Arc::default(),
         });
         tokio::spawn(keep_fresh(Arc::downgrade(&app), app.session_changed.clone()));
+        tokio::spawn(keep_tidy(Arc::downgrade(&app.core)));
         Ok(app)
     }
 
-    pub fn core(&self) -> &Core {
-        &self.core
+    /// The media type and bytes of a journal's image, `artifact/<path>` or `live/<session>/<any>`.
+    pub async fn image(&self, name: &str) -> Option<(&'static str, Vec<u8>)> {
+        match name.split_once('/') {
+            None => Some(("image/png", self.core.journal.image(name).await.ok()?)),
+            Some(("artifact", path)) => {
+                let (core, path) = (self.core.clone(), path.to_owned());
+                tokio::task::spawn_blocking(move || core.artifact_image(&path)).await.ok()?
+            }
+            Some(("live", rest)) => {
+                let session = self.shelf.get(rest.split('/').next()?).ok()?;
+                Some(("image/jpeg", session.toolbox.browser.picture().await?))
+            }
+            Some(_) => None,
+        }
     }
 
     /// Sends the whole view, then each change to it. A web view that reloads subscribes again.
@@ -77,8 +93,11 @@ impl App {
     }
 
     pub async fn dispatch(&self, command: Command) -> Result<Reply> {
+        let is_polling = matches!(command, Command::LookAtTab { .. } | Command::ListArtifacts);
         let reply = self.perform(command).await;
-        self.refresh().await;
+        if !is_polling {
+            self.refresh().await;
+        }
         reply
     }
 
@@ -114,7 +133,25 @@ impl App {
                     }
                 })?
             }
-            Command::SetBrowser { enabled, mode } => self.set_browser(enabled, mode).await?,
+            Command::SetBrowser { enabled, mode } => self.set_browser(enabled, mode)?,
+            Command::SetCdpAddress { address } => self.set_cdp_address(&address)?,
+            Command::TestBrowser { mode } => return self.test_browser(mode).await,
+            Command::HandBack { session_id, question_id } => {
+                self.shelf.get(&session_id)?.oversight.hand_back(&question_id)?
+            }
+            Command::LookAtTab { session_id } => return self.look_at_tab(&session_id),
+            Command::ShowTab { session_id } => {
+                self.shelf.get(&session_id)?.toolbox.browser.show_tab()?
+            }
+            Command::LetGoOfBrowser { session_id } => self.shelf.get(&session_id)?.close().await,
+            Command::ListArtifacts => return self.core.list_artifacts().await,
+            Command::PreviewArtifact { path } => return self.core.preview_artifact(&path),
+            Command::RevealArtifact { path } => reins_host::reveal(&self.core.artifact(&path)?)
+                .map_err(|error| {
+                    Error::new(format!("No file manager could be opened: {error}."))
+                })?,
+            Command::DeleteArtifacts { paths } => self.core.delete_artifacts(&paths).await?,
+            Command::SetArtifactCleanUp { days } => self.set_artifact_clean_up(days).await?,
             Command::RevokeGrant { grant_id } => self.revoke_grant(&grant_id).await?,
             Command::BlockSite { site } => settings::set_blocked(config, &site, true)?,
             Command::UnblockSite { site } => settings::set_blocked(config, &site, false)?,
@@ -160,6 +197,17 @@ async fn keep_fresh(app: Weak<App>, session_changed: Arc<Notify>) {
         let _ = tokio::time::timeout(POLL_INTERVAL, session_changed.notified()).await;
         let Some(app) = app.upgrade() else { return };
         app.refresh().await;
+    }
+}
+
+async fn keep_tidy(core: Weak<Core>) {
+    let mut hourly = tokio::time::interval(CLEAN_UP_INTERVAL);
+    loop {
+        hourly.tick().await;
+        let Some(core) = core.upgrade() else { return };
+        if core.clean_up_artifacts().await.is_err() {
+            tracing::warn!("old files were not all cleaned up");
+        }
     }
 }
 

@@ -8,16 +8,14 @@ use reins_model::{Message, Provider, Request};
 use reins_net::AllowedHost;
 use reins_policy::{BlockedSite, GrantScope, Tier};
 use reins_protocol::{
-    self as protocol, BrowserMode, BrowserView, GrantView, ModelSetup, ModelView, OfferedKey,
-    Reply, SettingsView,
+    self as protocol, GrantView, ModelSetup, ModelView, OfferedKey, Reply, SettingsView,
 };
 
-use super::{App, launch};
+use super::App;
 use crate::{
     Error, Result,
     config::{ConfigStore, ConfigValue},
     models::{ModelChoice, USUAL_KEYS},
-    session::{chosen_program, is_headed},
 };
 
 const TEST_TIMEOUT: Duration = Duration::from_secs(90);
@@ -27,7 +25,6 @@ impl App {
         let loaded = self.core.config.current();
         let config = loaded.as_deref().ok();
         let browser = config.map(|config| config.browser.clone()).unwrap_or_default();
-        let program = reins_browser::find_program(chosen_program(&browser).as_deref());
         let from_environment = ModelChoice::from_environment();
         let model = config
             .and_then(|config| ModelChoice::in_force(config).ok())
@@ -48,16 +45,7 @@ impl App {
                     variable: (*variable).into(),
                 })
                 .collect(),
-            browser: BrowserView {
-                enabled: browser.enabled,
-                mode: if is_headed(&browser, &launch()) {
-                    BrowserMode::Headed
-                } else {
-                    BrowserMode::Headless
-                },
-                program: program.as_ref().ok().map(|path| path.display().to_string()),
-                problem: program.err(),
-            },
+            browser: self.browser_view(&browser),
             grants: self.grants().await.iter().map(shown_grant).collect(),
             blocked_sites: config.map(|config| names(&config.blocked_sites)).unwrap_or_default(),
             allowed_hosts: config.map(|config| names(&config.allowed_hosts)).unwrap_or_default(),
@@ -68,23 +56,6 @@ impl App {
                 .collect(),
             config_error: loaded.as_ref().err().map(ToString::to_string),
         }
-    }
-
-    pub(super) async fn set_browser(&self, enabled: bool, mode: BrowserMode) -> Result<()> {
-        let headed = mode == BrowserMode::Headed;
-        self.core.config.edit(|config| {
-            let mode = ("tools.browser.mode", if headed { "headed" } else { "headless" }.into());
-            let changed_mode = (is_headed(&config.browser, &launch()) != headed).then_some(mode);
-            [("tools.browser.enabled", enabled.into())].into_iter().chain(changed_mode).collect()
-        })?;
-        if !enabled {
-            for session in self.shelf.sessions() {
-                tokio::spawn(async move { session.toolbox.release().await });
-            }
-        } else if !self.core.config.current()?.browser.enabled {
-            return Err(Error::new("This workspace's own config keeps the browser off."));
-        }
-        Ok(())
     }
 
     pub(super) async fn revoke_grant(&self, id: &str) -> Result<()> {

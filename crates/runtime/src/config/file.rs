@@ -2,6 +2,7 @@
 
 use std::{fmt::Display, num::NonZeroU32, str::FromStr};
 
+use reins_browser::{DebuggingAddress, Mode as BrowserMode, ProfileName};
 use reins_model::Provider;
 use reins_net::AllowedHost;
 use reins_policy::{BlockedSite, Mode};
@@ -67,27 +68,34 @@ pub(super) struct ToolsSection {
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
-#[serde(default, expecting = "an object")]
+#[serde(default, rename_all = "camelCase", expecting = "an object")]
 pub(super) struct BrowserSection {
     /// Gives sessions the browser tools. Off by default.
     pub enabled: Option<bool>,
+    /// Where the app starts; chrome by default. The command line takes chrome and cdp to mean headless.
     pub mode: Option<BrowserMode>,
+    /// The http or ws debugging address for the cdp mode.
+    pub cdp_url: Option<Parsed<DebuggingAddress>>,
+    /// The profile in which an isolated browser keeps its cookies. The default is a throw-away one.
+    pub profile: Option<Parsed<ProfileName>>,
     /// The browser to start. The default is the first Chrome, Chromium, Edge or Brave found.
     pub executable: Option<String>,
     /// Declares the core browser tools from the first request, for a model too small to use tool_search.
     pub preload: Option<bool>,
     /// Allows only refs as targets, and voids them all after each action.
     pub strict: Option<bool>,
-}
-
-/// Whether the browser shows a window. With chrome, the default, it does in the app and does not on the command line.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum BrowserMode {
-    #[default]
-    Chrome,
-    Headed,
-    Headless,
+    /// Seconds after which an isolated browser is ended. The default is 3600.
+    pub max_lifetime_secs: Option<NonZeroU32>,
+    /// Seconds without a call after which an isolated browser is ended. The default is 300.
+    pub max_idle_secs: Option<NonZeroU32>,
+    /// Megabytes, over all its processes, past which an isolated browser is ended. The default is 2048.
+    pub max_memory_mb: Option<NonZeroU32>,
+    /// Isolated browsers that may run at once. The default is 3.
+    pub max_sessions: Option<NonZeroU32>,
+    /// Seconds after the last call at which a visible tab's input lock lapses. The default is 300.
+    pub lock_lapse_secs: Option<NonZeroU32>,
+    /// Days after which the app deletes the screenshots, traces and downloads that Reins saved. The default is never.
+    pub keep_artifacts_days: Option<NonZeroU32>,
 }
 
 /// A string that must parse, so that its error carries the line.

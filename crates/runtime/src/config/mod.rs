@@ -1,5 +1,6 @@
 //! The user's config, tightened by the workspace's.
 
+mod browser;
 mod file;
 #[cfg(test)]
 mod tests;
@@ -10,7 +11,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-pub(crate) use file::BrowserMode;
+pub(crate) use browser::BrowserConfig;
 use file::ConfigFile;
 pub(crate) use jsonc_parser::cst::CstInputValue as ConfigValue;
 use reins_net::AllowedHost;
@@ -32,18 +33,8 @@ pub(crate) struct Config {
     pub warnings: Vec<String>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct BrowserConfig {
-    pub enabled: bool,
-    pub mode: BrowserMode,
-    pub executable: Option<String>,
-    pub preload: bool,
-    pub strict: bool,
-}
-
 impl Config {
     fn of_user(file: ConfigFile) -> Self {
-        let browser = file.tools.browser;
         Self {
             approval_mode: file.approval_mode.map(|mode| mode.0).unwrap_or_default(),
             model: file.model.map(|model| {
@@ -53,20 +44,13 @@ impl Config {
             guard_new_sites: file.policy.guard_new_sites.unwrap_or(true),
             blocked_sites: file.policy.blocked_sites.into_iter().map(|site| site.0).collect(),
             allowed_hosts: file.network.allow_hosts.into_iter().map(|host| host.0).collect(),
-            browser: BrowserConfig {
-                enabled: browser.enabled.unwrap_or_default(),
-                mode: browser.mode.unwrap_or_default(),
-                executable: browser.executable,
-                preload: browser.preload.unwrap_or_default(),
-                strict: browser.strict.unwrap_or_default(),
-            },
+            browser: BrowserConfig::of_user(file.tools.browser),
             warnings: Vec::new(),
         }
     }
 
     /// A workspace may be a stranger's clone. Returns the keys that would have loosened something.
     fn tighten(&mut self, file: ConfigFile) -> Vec<&'static str> {
-        let browser = file.tools.browser;
         let mode = file.approval_mode.map_or(self.approval_mode, |mode| mode.0);
         let max_steps = file.agent.max_steps.map_or(self.max_steps, Into::into);
         let loosening = [
@@ -78,19 +62,13 @@ impl Config {
                 file.policy.guard_new_sites == Some(false) && self.guard_new_sites,
             ),
             ("network.allowHosts", !file.network.allow_hosts.is_empty()),
-            ("tools.browser.enabled", browser.enabled == Some(true) && !self.browser.enabled),
-            ("tools.browser.mode", browser.mode.is_some_and(|mode| mode != self.browser.mode)),
-            ("tools.browser.executable", browser.executable.is_some()),
-            ("tools.browser.preload", browser.preload.is_some()),
-            ("tools.browser.strict", browser.strict == Some(false) && self.browser.strict),
         ];
         self.approval_mode = self.approval_mode.min(mode);
         self.max_steps = self.max_steps.min(max_steps);
         self.guard_new_sites |= file.policy.guard_new_sites == Some(true);
         self.blocked_sites.extend(file.policy.blocked_sites.into_iter().map(|site| site.0));
-        self.browser.enabled &= browser.enabled != Some(false);
-        self.browser.strict |= browser.strict == Some(true);
-        loosening.into_iter().filter(|(_, loosens)| *loosens).map(|(key, _)| key).collect()
+        let loosening = loosening.into_iter().chain(self.browser.tighten(file.tools.browser));
+        loosening.filter(|(_, loosens)| *loosens).map(|(key, _)| key).collect()
     }
 }
 

@@ -109,7 +109,8 @@ prop_compose! {
             "agent": { "maxSteps": steps },
             "policy": { "guardNewSites": flags[0], "blockedSites": [name] },
             "network": { "allowHosts": [name] },
-            "tools": { "browser": { "enabled": flags[1], "strict": flags[2], "executable": name } },
+            "tools": { "browser": { "enabled": flags[1], "strict": flags[2], "executable": name, "profile": name,
+                "cdpUrl": format!("ws://{name}"), "maxIdleSecs": steps, "maxSessions": steps, "keepArtifactsDays": steps } },
         }).to_string()
     }
 }
@@ -124,7 +125,10 @@ proptest! {
         prop_assert!(both.approval_mode <= alone.approval_mode && both.max_steps <= alone.max_steps);
         prop_assert!(both.guard_new_sites >= alone.guard_new_sites && both.blocked_sites.starts_with(&alone.blocked_sites));
         prop_assert!(both.browser.enabled <= alone.browser.enabled && both.browser.strict >= alone.browser.strict);
-        prop_assert_eq!((&both.model, &both.allowed_hosts, &both.browser.executable), (&alone.model, &alone.allowed_hosts, &alone.browser.executable));
+        let (tightened, own) = (&both.browser, &alone.browser);
+        prop_assert!(tightened.caps.idle_secs <= own.caps.idle_secs && tightened.caps.sessions <= own.caps.sessions);
+        prop_assert_eq!(&BrowserConfig { enabled: own.enabled, strict: own.strict, caps: own.caps, ..tightened.clone() }, own);
+        prop_assert_eq!((&both.model, &both.allowed_hosts), (&alone.model, &alone.allowed_hosts));
     }
 
     #[test]

@@ -1,6 +1,8 @@
 //! One conversation, and the runs in it.
 
+mod happenings;
 mod oversight;
+mod questions;
 mod toolbox;
 mod transcript;
 
@@ -8,7 +10,10 @@ use std::sync::{Arc, Mutex};
 
 pub(crate) use oversight::Oversight;
 pub use oversight::Sink;
-use reins_agent::{Agent, CONTINUE_NOTE, Ending, STOPPED_NOTE, ToolSearch, Toolset};
+
+use reins_agent::{
+    Agent, CONTINUE_NOTE, Ending, STOPPED_NOTE, TAKEN_BACK_NOTE, ToolSearch, Toolset,
+};
 use reins_gate::Gate;
 use reins_journal::{Record, RunEnd, SessionLog};
 use reins_model::Client;
@@ -17,7 +22,7 @@ use reins_protocol::SessionView;
 use reins_tool::AnyTool;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
-pub(crate) use toolbox::{Toolbox, chosen_program, is_headed};
+pub(crate) use toolbox::Toolbox;
 pub(crate) use transcript::{Transcript, shown_status};
 
 use crate::{Core, Error, Launch, Result, locked, models::ModelChoice};
@@ -64,8 +69,11 @@ impl Session {
         log.observe(move |record| observer.change(|state| state.transcript.apply(record)));
 
         let toolbox = Toolbox::new(&oversight, &records);
-        let mut tools = toolbox.tools();
+        let mut tools = toolbox.tools_with_questions(&oversight);
         let toolset = Arc::new(Toolset::new(&tools, oversight.clone()));
+        [reins_agent::FAMILY, reins_web::FAMILY]
+            .into_iter()
+            .for_each(|family| toolset.load_core(family));
         tools.insert(0, AnyTool::new(ToolSearch(toolset.clone())));
         let gate = Gate::new(tools, log.clone(), toolbox.rights.clone());
         let agent =
@@ -170,7 +178,9 @@ impl Session {
             match self.active_run() {
                 None => return self.start(message).await,
                 Some(run) if !run.stop.is_cancelled() => {
-                    return Ok(self.log.append(message).await?);
+                    self.log.append(message).await?;
+                    self.oversight.answer_with_message();
+                    return Ok(());
                 }
                 Some(_) => drop(handover),
             }
@@ -201,14 +211,17 @@ impl Session {
         };
         let model = begun.await.inspect_err(|_| *locked(&self.last_run) = previous)?;
 
-        self.oversight
-            .change(|state| *state.browser_at_first_run.get_or_insert(config.browser.enabled));
+        self.oversight.change(|state| {
+            state.browser_at_first_run.get_or_insert(config.browser.enabled);
+            (state.taken_back, state.stops) = (false, vec![stop.clone()]);
+        });
         if config.browser.preload {
             self.toolset.load_core(reins_browser::FAMILY);
         }
         let session = self.clone();
         tokio::spawn(async move {
             let (ending, _handover) = session.run(model, config.max_steps, stop).await;
+            session.toolbox.browser.end_run();
             announce.send_replace(Some(session.record_ending(ending).await));
         });
         Ok(())
@@ -246,8 +259,15 @@ impl Session {
             message: ending.message.map(|message| Error::new(message).to_string()),
             ..ending
         };
-        let note =
-            (ending.end == RunEnd::Stopped).then(|| Record::Note { text: STOPPED_NOTE.into() });
+        let (ending, note) = match ending.end {
+            RunEnd::Stopped if self.view().taken_back => {
+                let message = Some("You took the browser back, so the run is paused.".into());
+                (Ending { end: RunEnd::Paused, message }, Some(TAKEN_BACK_NOTE))
+            }
+            RunEnd::Stopped => (ending, Some(STOPPED_NOTE)),
+            _ => (ending, None),
+        };
+        let note = note.map(|text| Record::Note { text: text.into() });
         let ended =
             |ending: &Ending| Record::RunEnded { end: ending.end, message: ending.message.clone() };
         let Err(error) = self

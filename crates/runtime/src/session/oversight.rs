@@ -9,13 +9,18 @@ use async_trait::async_trait;
 use reins_agent::{Audience, Situation};
 use reins_gate::{self as gate, ApprovalRequest, Overseer};
 use reins_journal::Record;
-use reins_policy::{Authority, BlockList, Mode, NewSiteGuard};
+use reins_policy::{AlwaysAsk, Authority, BlockList, Mode, NewSiteGuard};
 use reins_protocol::{
-    self as protocol, Answer, Card, Detail, NoticeLevel, SessionStatus, SessionView, Update,
+    self as protocol, Answer, Attaching, Card, Detail, NoticeLevel, SessionStatus, SessionView,
+    Update,
 };
 use tokio::sync::oneshot;
+use tokio_util::sync::CancellationToken;
 
-use super::transcript::{Transcript, shown_picture, shown_status};
+use super::{
+    questions::OpenQuestion,
+    transcript::{Transcript, shown_picture, shown_status},
+};
 use crate::{Core, Error, Launch, Result, locked};
 
 /// Receives updates in order. It is called with the session's state locked, so it must not block.
@@ -24,7 +29,7 @@ pub type Sink = Arc<dyn Fn(Update) + Send + Sync>;
 pub(crate) struct Oversight {
     pub core: Arc<Core>,
     pub launch: Launch,
-    id: String,
+    pub id: String,
     state: Mutex<State>,
 }
 
@@ -38,6 +43,12 @@ pub(crate) struct State {
     /// Turning the browser on applies only to sessions that have not yet run.
     pub browser_at_first_run: Option<bool>,
     pub read_only: bool,
+    pub attaching: Option<Attaching>,
+    pub question: Option<OpenQuestion>,
+    /// No call runs until the user resumes.
+    pub taken_back: bool,
+    /// Of whatever is running.
+    pub stops: Vec<CancellationToken>,
     card: Option<OpenCard>,
     sink: Option<Sink>,
     shown: Option<SessionView>,
@@ -115,7 +126,9 @@ impl Oversight {
 
     fn view_of(&self, state: &State) -> SessionView {
         let transcript = &state.transcript;
-        let waiting = state.card.as_ref().is_some_and(|card| !card.reply.is_closed());
+        let question = state.question.as_ref().and_then(OpenQuestion::view);
+        let waiting =
+            question.is_some() || state.card.as_ref().is_some_and(|card| !card.reply.is_closed());
         SessionView {
             id: self.id.clone(),
             title: transcript.title.clone(),
@@ -132,6 +145,9 @@ impl Oversight {
                 && !transcript.title.is_empty()
                 && !state.read_only,
             read_only: state.read_only,
+            attaching: state.attaching,
+            question,
+            taken_back: state.taken_back,
             input_tokens: transcript.input_tokens,
             output_tokens: transcript.output_tokens,
         }
@@ -167,6 +183,9 @@ impl Overseer for Oversight {
     }
 
     fn switched_off(&self, family: &str) -> Option<String> {
+        if locked(&self.state).taken_back {
+            return Some("The user has taken the browser back. Nothing runs until they press Resume, or start Reins again.".into());
+        }
         let how = if self.launch.interactive {
             "with /browser on, for the next session"
         } else {
@@ -178,7 +197,7 @@ impl Overseer for Oversight {
 
     async fn ask(
         &self,
-        ApprovalRequest { call, title, details, grantable }: ApprovalRequest,
+        ApprovalRequest { call, title, details, grantable, always_ask }: ApprovalRequest,
     ) -> gate::Answer {
         let answers = match grantable {
             true => vec![Answer::Once, Answer::Session, Answer::Always, Answer::Deny],
@@ -196,6 +215,7 @@ impl Overseer for Oversight {
             rule: call.rule.clone().unwrap_or_default(),
             picture: call.picture.as_ref().map(shown_picture),
             answers: answers.clone(),
+            attaches: always_ask == Some(AlwaysAsk::AttachingToChrome),
         };
         let (reply, answered) = oneshot::channel();
         self.change(|state| {

@@ -1,33 +1,35 @@
 //! The tool families of one session.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-use reins_browser::{Browser, Settings, Source};
+use async_trait::async_trait;
+use reins_agent::AskUser;
+use reins_browser::{Browser, Context, Mode, Settings};
 use reins_gate::Rights;
-use reins_host::env_var;
 use reins_journal::Record;
-use reins_tool::AnyTool;
+use reins_net::Guard;
+use reins_tool::{AnyTool, Permit, ToolError};
+use url::Url;
 
-use super::Oversight;
-use crate::{
-    Launch,
-    config::{BrowserConfig, BrowserMode},
-};
+use super::{Oversight, questions::Questions};
 
 pub(crate) struct Toolbox {
     pub rights: Arc<Rights>,
-    browser: Browser,
+    pub browser: Browser,
 }
 
 impl Toolbox {
     pub fn new(oversight: &Arc<Oversight>, records: &[Record]) -> Self {
         let core = &oversight.core;
         let rights = Arc::new(Rights::new(oversight.clone(), core.journal.clone()));
-        let browser = Browser::new(
-            core.workspace.clone(),
-            rights.clone(),
-            browser_settings(oversight.clone()),
-        );
+        let (source, watcher) = (oversight.clone(), oversight.clone());
+        let browser = Browser::new(Context {
+            fleet: core.fleet.clone(),
+            workspace: core.workspace.clone(),
+            rules: rights.clone(),
+            settings: Arc::new(move || browser_settings(&source)),
+            watcher: Arc::new(move |happening| watcher.hear(happening)),
+        });
         for record in records {
             rights.learn(record);
             if let Record::Outcome(outcome) = record {
@@ -37,8 +39,17 @@ impl Toolbox {
         Self { rights, browser }
     }
 
+    /// The lightest first.
     pub fn tools(&self) -> Vec<AnyTool> {
-        self.browser.tools()
+        let web =
+            reins_web::tools(Arc::new(ThroughBrowser(self.browser.clone())), self.rights.clone());
+        [web, self.browser.tools()].concat()
+    }
+
+    /// For a caller that is Reins's own agent.
+    pub fn tools_with_questions(&self, oversight: &Arc<Oversight>) -> Vec<AnyTool> {
+        let questions = Questions { oversight: oversight.clone(), browser: self.browser.clone() };
+        [vec![AnyTool::new(AskUser(Arc::new(questions)))], self.tools()].concat()
     }
 
     /// Ends whatever the tools started. They start it again when next used.
@@ -47,37 +58,42 @@ impl Toolbox {
     }
 }
 
-fn browser_settings(
-    oversight: Arc<Oversight>,
-) -> impl Fn() -> Result<Settings, String> + Send + Sync {
-    move || {
-        let config = oversight.core.config.current().map_err(|error| error.to_string())?;
-        let launch = &oversight.launch;
-        let source = match &launch.cdp {
-            Some(endpoint) => Source::Endpoint(endpoint.clone()),
-            None => Source::Isolated {
-                program: chosen_program(&config.browser),
-                headed: is_headed(&config.browser, launch),
-            },
-        };
-        Ok(Settings {
-            source,
-            strict: config.browser.strict,
-            allowed_hosts: [&config.allowed_hosts[..], &launch.allowed_hosts[..]].concat(),
-        })
+/// A fetch follows the same address rules as the session's browser.
+struct ThroughBrowser(Browser);
+
+#[async_trait]
+impl reins_web::Outside for ThroughBrowser {
+    fn guard(&self) -> Result<Guard, ToolError> {
+        self.0.guard()
+    }
+
+    async fn render(
+        &self,
+        url: Url,
+        permit: Permit,
+    ) -> Result<(Url, Option<u64>, String), ToolError> {
+        self.0.render(url, permit).await
     }
 }
 
-pub(crate) fn chosen_program(config: &BrowserConfig) -> Option<String> {
-    env_var("REINS_BROWSER_EXECUTABLE")
-        .or_else(|| env_var("ROLIT_BROWSER_EXECUTABLE"))
-        .or(config.executable.clone())
-}
-
-pub(crate) fn is_headed(config: &BrowserConfig, launch: &Launch) -> bool {
-    match config.mode {
-        BrowserMode::Chrome => launch.interactive,
-        BrowserMode::Headed => true,
-        BrowserMode::Headless => false,
-    }
+fn browser_settings(Oversight { core, launch, .. }: &Oversight) -> Result<Settings, String> {
+    let config = core.config.current().map_err(|error| error.to_string())?;
+    let browser = &config.browser;
+    Ok(Settings {
+        mode: match browser.mode {
+            _ if launch.cdp.is_some() => Mode::Cdp,
+            // Attaching always asks, and nobody is there to answer.
+            Mode::Chrome | Mode::Cdp if !launch.interactive => Mode::Headless,
+            mode => mode,
+        },
+        program: browser.program(),
+        profile: browser.profile.clone(),
+        endpoint: launch.cdp.clone().or(browser.cdp_url.clone()),
+        endpoint_is_consented: launch.cdp.is_some(),
+        strict: browser.strict,
+        allowed_hosts: [&config.allowed_hosts[..], &launch.allowed_hosts[..]].concat(),
+        caps: browser.caps,
+        lock_lapse: Duration::from_secs(browser.lock_lapse_secs.into()),
+        resumes_in_page: !launch.interactive,
+    })
 }

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use reins_host::Workspace;
-use reins_policy::Site;
-use reins_tool::{AnyTool, SiteRules, wire_name};
+use reins_tool::{AnyTool, wire_name};
 use serde_json::{Value, json};
 
-use crate::Browser;
+use crate::{
+    Core, Launch,
+    session::{Oversight, Toolbox},
+};
 
 const INTRODUCTION: &str = "# Tool reference
 
@@ -15,18 +16,6 @@ Generated from the tools' argument types. [Browser](browser.md) explains targets
 and [Approvals](approvals.md) explains tiers. A model or an MCP client calls `browser.click` as
 `browser_click`. Required arguments are in bold.
 ";
-
-struct NoRules;
-
-impl SiteRules for NoRules {
-    fn is_blocked(&self, _: &Site) -> bool {
-        false
-    }
-
-    fn may_read(&self, _: &Site, _: bool) -> bool {
-        true
-    }
-}
 
 fn type_name(schema: &Value) -> String {
     match (&schema["enum"], &schema["properties"], &schema["items"]) {
@@ -98,11 +87,13 @@ fn section(tool: &AnyTool) -> String {
     format!("\n## {}\n\n{}\n\nTier: {}.\n{table}", spec.name, spec.description, tiers(tool))
 }
 
-#[test]
-fn the_reference_is_current_and_the_definitions_are_small() {
-    let workspace = Workspace::open(".".as_ref()).unwrap();
-    let tools =
-        Browser::new(workspace, Arc::new(NoRules), || Err("no browser is needed".into())).tools();
+#[tokio::test]
+async fn the_reference_is_current_and_the_definitions_are_small() {
+    let folder = tempfile::tempdir().unwrap();
+    let core =
+        Core::at(&reins_host::Home::at(folder.path()).unwrap(), folder.path()).await.unwrap();
+    let oversight = Arc::new(Oversight::new(&core, Launch::default(), "", &[]));
+    let tools = Toolbox::new(&oversight, &[]).tools_with_questions(&oversight);
     let definitions = tools.iter().map(|tool| json!({ "name": wire_name(&tool.spec.name), "description": tool.spec.description, "inputSchema": tool.spec.schema }));
     let bytes = definitions.collect::<Value>().to_string().len();
     assert!(bytes < 12_000, "the definitions take {bytes} bytes");

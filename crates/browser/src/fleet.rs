@@ -1,0 +1,158 @@
+//! What all the sessions of one process share: the connection to the user's Chrome, the count of
+//! isolated browsers, and the ports that no page may reach.
+
+use std::{
+    fs::{self, File},
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, Weak},
+    time::{Duration, Instant},
+};
+
+use reins_net::{AllowedHost, Guard, SystemResolver};
+
+use crate::{
+    Fault, ProfileName, Result,
+    connect::{self, Attachment},
+    driver::Driver,
+    locked,
+};
+
+/// One page load checks many addresses, and finding these ports reads a dozen files.
+const DISCOVERY_LIFETIME: Duration = Duration::from_secs(1);
+
+pub struct Fleet {
+    folder: PathBuf,
+    pub(crate) chrome: Attachment,
+    isolated: Mutex<Vec<Weak<Driver>>>,
+    own_ports: Mutex<Vec<Weak<Reservation>>>,
+    others_ports: Mutex<Option<(Instant, Vec<u16>)>>,
+    resolver: Arc<SystemResolver>,
+}
+
+pub(crate) struct Reservation {
+    port: u16,
+    file: PathBuf,
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.file);
+    }
+}
+
+impl Fleet {
+    /// `folder` holds the named profiles, and the locks that other processes see.
+    pub fn new(folder: &Path) -> Arc<Self> {
+        Arc::new(Self {
+            folder: folder.into(),
+            chrome: Attachment::default(),
+            isolated: Mutex::default(),
+            own_ports: Mutex::default(),
+            others_ports: Mutex::default(),
+            resolver: Arc::default(),
+        })
+    }
+
+    pub fn chrome(&self) -> connect::Chrome {
+        self.chrome.status()
+    }
+
+    pub(crate) fn guard(&self, allowed: Vec<AllowedHost>) -> Guard {
+        let mut found = locked(&self.others_ports);
+        found.take_if(|(at, _)| at.elapsed() > DISCOVERY_LIFETIME);
+        let mut reserved_ports = found
+            .get_or_insert_with(|| {
+                (Instant::now(), [connect::debugging_ports(), self.announced_ports()].concat())
+            })
+            .1
+            .clone();
+        reserved_ports
+            .extend(locked(&self.own_ports).iter().filter_map(|port| Some(port.upgrade()?.port)));
+        Guard { allowed, reserved_ports, resolver: self.resolver.clone() }
+    }
+
+    /// Keeps the pages and fetches of every session in every process from the port.
+    pub(crate) fn reserve(&self, port: u16) -> Arc<Reservation> {
+        let file = self.folder.join("locks").join(format!("port-{port}-{}", std::process::id()));
+        if let Err(error) = File::create(&file) {
+            tracing::warn!(%error, "other processes were not told of a reserved port");
+        }
+        let (reservation, mut ports) =
+            (Arc::new(Reservation { port, file }), locked(&self.own_ports));
+        ports.retain(|port| port.strong_count() > 0);
+        ports.push(Arc::downgrade(&reservation));
+        reservation
+    }
+
+    fn announced_ports(&self) -> Vec<u16> {
+        let files = fs::read_dir(self.folder.join("locks")).into_iter().flatten().flatten();
+        let announced = files.filter_map(|file| {
+            let name = file.file_name();
+            let (port, holder) = name.to_str()?.strip_prefix("port-")?.split_once('-')?;
+            if !reins_host::process::is_running(holder.parse().ok()?) {
+                let _ = fs::remove_file(file.path());
+                return None;
+            }
+            port.parse().ok()
+        });
+        announced.collect()
+    }
+
+    pub(crate) fn enrol(&self, driver: &Arc<Driver>) {
+        let mut isolated = locked(&self.isolated);
+        isolated.retain(|driver| driver.strong_count() > 0);
+        isolated.push(Arc::downgrade(driver));
+    }
+
+    /// Leave to run one more isolated browser, counted over every process that shares the folder.
+    /// If none is free, the longest idle of this process's browsers that no run is using is ended for it.
+    pub(crate) async fn take_slot(&self, most: u32) -> Result<File> {
+        loop {
+            for number in 1..=most {
+                if let Some(slot) = self.lock(&format!("browser-{number}"))? {
+                    return Ok(slot);
+                }
+            }
+            let drivers: Vec<_> = locked(&self.isolated).iter().filter_map(Weak::upgrade).collect();
+            let idle = drivers
+                .into_iter()
+                .filter(|driver| !driver.state().is_driving())
+                .filter_map(|driver| Some((driver.idle_since()?, driver)));
+            let Some((_, oldest)) = idle.min_by_key(|(since, _)| *since) else {
+                return Err(Fault::refused(format!(
+                    "No more isolated browsers may run: tools.browser.maxSessions is {most}, and all are in use. Try again when one has ended, or ask the user to raise it."
+                )));
+            };
+            oldest
+                .end_at_cap(format!("another was needed, and tools.browser.maxSessions is {most}"))
+                .await;
+        }
+    }
+
+    /// The profile's folder, and the lock that keeps a second browser out of it.
+    pub(crate) fn take_profile(&self, name: &ProfileName) -> Result<(PathBuf, File)> {
+        let lock = self.lock(&format!("profile-{name}"))?.ok_or_else(|| {
+            Fault::refused(format!("The profile “{name}” is in use by another session. Use another, or wait until that one ends."))
+        })?;
+        // The suffix keeps a name such as `con` from meaning a device on Windows.
+        let folder = self.folder.join("profiles").join(format!("{name}-profile"));
+        fs::create_dir_all(&folder).map_err(|error| unusable(&folder, &error))?;
+        Ok((folder, lock))
+    }
+
+    fn lock(&self, name: &str) -> Result<Option<File>> {
+        let path = self.folder.join("locks").join(name);
+        let opened = fs::create_dir_all(self.folder.join("locks"))
+            .and_then(|()| File::options().create(true).write(true).truncate(false).open(&path));
+        let file = opened.map_err(|error| unusable(&path, &error))?;
+        match file.try_lock() {
+            Ok(()) => Ok(Some(file)),
+            Err(fs::TryLockError::WouldBlock) => Ok(None),
+            Err(fs::TryLockError::Error(error)) => Err(unusable(&path, &error)),
+        }
+    }
+}
+
+fn unusable(path: &Path, error: &std::io::Error) -> Fault {
+    Fault::refused(format!("Cannot use {}: {error}.", path.display()))
+}

@@ -1,0 +1,9 @@
+use std::{io, path::Path};
+
+/// Shows a file in the file manager. The file itself is never opened, since a page may have chosen it.
+pub fn reveal(file: &Path) -> io::Result<()> {
+    if cfg!(target_os = "macos") {
+        return tokio::process::Command::new("/usr/bin/open").arg("-R").arg(file).spawn().map(drop);
+    }
+    open::that_detached(file.parent().ok_or(io::ErrorKind::NotFound)?)
+}

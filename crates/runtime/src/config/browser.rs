@@ -1,0 +1,89 @@
+//! The settings under `tools.browser`.
+
+use std::num::NonZeroU32;
+
+use reins_browser::{Caps, Mode, ProfileName};
+use url::Url;
+
+use super::file::BrowserSection;
+
+const DEFAULT_LOCK_LAPSE_SECS: u32 = 300;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct BrowserConfig {
+    pub enabled: bool,
+    pub mode: Mode,
+    pub cdp_url: Option<Url>,
+    pub profile: Option<ProfileName>,
+    pub executable: Option<String>,
+    pub preload: bool,
+    pub strict: bool,
+    pub caps: Caps,
+    pub lock_lapse_secs: u32,
+    pub keep_artifacts_days: Option<u32>,
+}
+
+impl Default for BrowserConfig {
+    fn default() -> Self {
+        Self::of_user(BrowserSection::default())
+    }
+}
+
+impl BrowserConfig {
+    pub(super) fn of_user(file: BrowserSection) -> Self {
+        Self {
+            caps: caps_of(&file, Caps::default()),
+            enabled: file.enabled.unwrap_or_default(),
+            mode: file.mode.unwrap_or(Mode::Chrome),
+            cdp_url: file.cdp_url.map(|address| address.0.0),
+            profile: file.profile.map(|name| name.0),
+            executable: file.executable,
+            preload: file.preload.unwrap_or_default(),
+            strict: file.strict.unwrap_or_default(),
+            lock_lapse_secs: file.lock_lapse_secs.map_or(DEFAULT_LOCK_LAPSE_SECS, Into::into),
+            keep_artifacts_days: file.keep_artifacts_days.map(Into::into),
+        }
+    }
+
+    /// Returns each key, and whether it would have loosened something.
+    pub(super) fn tighten(&mut self, file: BrowserSection) -> Vec<(&'static str, bool)> {
+        let mut keys = vec![
+            ("tools.browser.enabled", file.enabled == Some(true) && !self.enabled),
+            ("tools.browser.mode", file.mode.is_some_and(|mode| mode != self.mode)),
+            ("tools.browser.cdpUrl", file.cdp_url.is_some()),
+            ("tools.browser.profile", file.profile.is_some()),
+            ("tools.browser.executable", file.executable.is_some()),
+            ("tools.browser.preload", file.preload.is_some()),
+            ("tools.browser.strict", file.strict == Some(false) && self.strict),
+            ("tools.browser.lockLapseSecs", file.lock_lapse_secs.is_some()),
+            ("tools.browser.keepArtifactsDays", file.keep_artifacts_days.is_some()),
+        ];
+        self.enabled &= file.enabled != Some(false);
+        self.strict |= file.strict == Some(true);
+        let (wanted, caps) = (caps_of(&file, self.caps), &mut self.caps);
+        for (key, cap, wanted) in [
+            ("tools.browser.maxLifetimeSecs", &mut caps.lifetime_secs, wanted.lifetime_secs),
+            ("tools.browser.maxIdleSecs", &mut caps.idle_secs, wanted.idle_secs),
+            ("tools.browser.maxMemoryMb", &mut caps.memory_mb, wanted.memory_mb),
+            ("tools.browser.maxSessions", &mut caps.sessions, wanted.sessions),
+        ] {
+            keys.push((key, wanted > *cap));
+            *cap = wanted.min(*cap);
+        }
+        keys
+    }
+
+    pub fn program(&self) -> Option<String> {
+        reins_browser::variable("EXECUTABLE").or(self.executable.clone())
+    }
+}
+
+fn caps_of(file: &BrowserSection, otherwise: Caps) -> Caps {
+    let or = |set: Option<NonZeroU32>, otherwise| set.map_or(otherwise, Into::into);
+    Caps {
+        lifetime_secs: or(file.max_lifetime_secs, otherwise.lifetime_secs),
+        idle_secs: or(file.max_idle_secs, otherwise.idle_secs),
+        memory_mb: or(file.max_memory_mb, otherwise.memory_mb),
+        sessions: or(file.max_sessions, otherwise.sessions),
+    }
+}

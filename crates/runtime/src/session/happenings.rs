@@ -1,0 +1,37 @@
+//! What the browser reports between results, take-back above all.
+
+use reins_browser::{Attaching, Happening};
+use reins_protocol::{self as protocol, NoticeLevel};
+use tokio_util::sync::CancellationToken;
+
+use super::Oversight;
+
+impl Oversight {
+    pub fn hear(&self, happening: Happening) {
+        match happening {
+            Happening::Saved(path) => self.core.note_artifact(&self.id, path),
+            Happening::Notice(text) => {
+                self.change(|state| state.transcript.notice(NoticeLevel::Info, &text))
+            }
+            Happening::Attaching(stage) => self.change(|state| {
+                state.attaching = stage.map(|stage| match stage {
+                    Attaching::Debugging => protocol::Attaching::Debugging,
+                    Attaching::Consent => protocol::Attaching::Consent,
+                })
+            }),
+            Happening::TakenBack => self.change(|state| {
+                (state.taken_back, state.session_auto) = (true, false);
+                state.stops.drain(..).for_each(|stop| stop.cancel());
+            }),
+            Happening::Resumed => self.change(|state| state.taken_back = false),
+        }
+    }
+
+    /// A token that has been cancelled is forgotten.
+    pub fn stop_on_take_back(&self, stop: &CancellationToken) {
+        self.change(|state| {
+            state.stops.retain(|stop| !stop.is_cancelled());
+            state.stops.push(stop.clone());
+        });
+    }
+}

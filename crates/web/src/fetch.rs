@@ -1,0 +1,137 @@
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use reins_policy::{Facts, Place, Site, Tier};
+use reins_tool::{Permit, Prepared, SiteRules, Summary, Tool, ToolError, parse_url, shorten};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use url::Url;
+
+use crate::{
+    Document, Outside, charset,
+    download::{Download, download},
+    markdown,
+    shelf::Shelf,
+};
+
+#[derive(Clone)]
+pub(crate) struct Fetch {
+    pub outside: Arc<dyn Outside>,
+    pub rules: Arc<dyn SiteRules>,
+    pub shelf: Arc<Shelf>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Args {
+    url: Option<String>,
+    /// Runs the page's scripts first. Slower: use it if the plain page is empty.
+    #[serde(default)]
+    render: bool,
+    /// From the last fetch, to go on.
+    cursor: Option<String>,
+}
+
+#[async_trait]
+impl Tool for Fetch {
+    type Args = Args;
+    const NAME: &'static str = "web.fetch";
+    const TITLE: &'static str = "Fetch a page";
+    const DESCRIPTION: &'static str = "Reads a web page by url as Markdown, or a text or JSON file. The cheapest way to read. It is not signed in to anything.";
+    const CORE: bool = true;
+    const FIRST_FOR: &'static str =
+        "read fetch summarise summarize summary article docs documentation markdown research";
+
+    fn tier(_: &Args) -> Tier {
+        Tier::Command
+    }
+
+    async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
+        match [args.cursor, args.url].map(|text| text.filter(|text| !text.trim().is_empty())) {
+            [Some(cursor), _] => self.go_on(&cursor),
+            [None, Some(url)] => self.request(&url, args.render),
+            [None, None] => Err(ToolError::refused("Give the `url` to fetch.")),
+        }
+    }
+}
+
+impl Fetch {
+    fn go_on(&self, cursor: &str) -> Result<Prepared, ToolError> {
+        let part = self.shelf.part(cursor)?;
+        let facts =
+            Facts { place: Site::of(part.url()).map(Place::Site), ..Facts::new(Tier::Command) };
+        let summary = Summary::new(["Read", "Read"], "more of a fetched page");
+        Ok(Prepared::simple(facts, summary, |_| async move { Ok(part.print().into()) }))
+    }
+
+    fn request(&self, address: &str, render: bool) -> Result<Prepared, ToolError> {
+        let (url, site) = parse_url(address)?;
+        // A lookup would tell a name server whatever the model put in the name, before any card.
+        self.outside.guard()?.check_without_lookup(&url).map_err(crate::download::refused)?;
+        let name = shorten(&format!("{}{}", site.short(), url.path().trim_end_matches('/')), 80);
+        let mut summary = Summary::new(["Fetch", "Fetched"], name).detail("Address", url.as_str());
+        if render {
+            summary =
+                summary.detail("How", "In a throw-away browser, which runs the page's scripts");
+        }
+        let facts = Facts {
+            place: Some(Place::Site(site)),
+            carries_text: true,
+            ..Facts::new(Tier::Command)
+        };
+        let fetch = self.clone();
+        Ok(Prepared::simple(facts, summary, move |permit| async move {
+            let (document, is_error) = if render {
+                fetch.rendered(url, permit).await?
+            } else {
+                fetch.downloaded(url).await?
+            };
+            let text = fetch.shelf.keep(document).print();
+            if is_error { Err(ToolError::failed(text)) } else { Ok(text.into()) }
+        }))
+    }
+
+    /// Also returns whether the server answered with an error.
+    async fn rendered(&self, url: Url, permit: Permit) -> Result<(Document, bool), ToolError> {
+        let (url, status, html) = self.outside.render(url, permit).await?;
+        let mut document = off_thread(move || markdown::of_html(url, &html)).await?;
+        let error = status.filter(|status| *status >= 400);
+        document.notes.extend(error.map(|status| format!("The server answered {status}.")));
+        Ok((document, error.is_some()))
+    }
+
+    async fn downloaded(&self, url: Url) -> Result<(Document, bool), ToolError> {
+        let Download { url, status, content_type, bytes, cut } =
+            download(&*self.outside, &*self.rules, url).await?;
+        let mut document = off_thread(move || {
+            let decoded = charset::decode(&bytes, &content_type)?;
+            Ok::<_, ToolError>(match decoded.is_html {
+                true => markdown::of_html(url, &decoded.text),
+                false => {
+                    Document { url, title: String::new(), text: decoded.text, notes: Vec::new() }
+                }
+            })
+        })
+        .await??;
+        let is_error = !status.is_success();
+        document.notes.splice(
+            ..0,
+            is_error.then(|| format!("The server answered {status}.")).into_iter().chain(cut),
+        );
+        if document.text.trim().is_empty() && !is_error {
+            document
+                .notes
+                .push("It has no text. If scripts draw it, fetch it with render: true.".into());
+        }
+        Ok((document, is_error))
+    }
+}
+
+/// Converting megabytes must not hold up Stop.
+async fn off_thread<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, ToolError> {
+    let done = tokio::task::spawn_blocking(work).await;
+    done.map_err(|_| {
+        ToolError::failed("The page could not be converted. Open it with browser_navigate.")
+    })
+}
