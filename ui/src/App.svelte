@@ -8,7 +8,9 @@
 
   const view: View = $state(emptyView());
   let failure: string | null = $state(null);
-  let setupSkipped = $state(false);
+  let onboardingOver = $state(false);
+  /** Set before the reply, since the new settings can arrive first and would open the chat. */
+  let modelSubmitted = $state(false);
 
   onMount(() => {
     subscribe((update) => applyUpdate(view, update)).catch((rejection: unknown) => {
@@ -19,8 +21,12 @@
 
 {#if failure !== null || !view.settings || !view.session}
   <Startup {failure} />
-{:else if !view.settings.model && !setupSkipped}
-  <Onboarding settings={view.settings} onskip={() => (setupSkipped = true)} />
+{:else if !onboardingOver && (!view.settings.model || modelSubmitted)}
+  <Onboarding
+    settings={view.settings}
+    onsaving={() => (modelSubmitted = true)}
+    onfinish={() => (onboardingOver = true)}
+  />
 {:else}
   <Workspace
     settings={view.settings}

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { MediaQuery } from "svelte/reactivity";
   import { dispatch } from "./backend";
   import Chat from "./chat/Chat.svelte";
   import { isShortcut } from "./common/keys";
@@ -9,12 +8,14 @@
   import ConfirmAuto from "./header/ConfirmAuto.svelte";
   import Header from "./header/Header.svelte";
   import HelpSheet from "./header/HelpSheet.svelte";
+  import SidePanel from "./panel/SidePanel.svelte";
   import type { Item, SessionSummary, SessionView, SettingsView } from "./protocol";
   import Drawer from "./sessions/Drawer.svelte";
   import SessionPicker from "./sessions/SessionPicker.svelte";
   import Sidebar from "./sessions/Sidebar.svelte";
   import ConfigBanners from "./settings/ConfigBanners.svelte";
   import SettingsSheet from "./settings/SettingsSheet.svelte";
+  import { narrow, wide } from "./state/layout";
   import { goToSession, shell } from "./state/shell.svelte";
   import { isUnderWay } from "./state/view";
 
@@ -26,7 +27,7 @@
   }
 
   let { settings, sessions, session, items }: Props = $props();
-  const narrow = new MediaQuery("max-width: 820px");
+  const sidebarFits = $derived(shell.panelOpen ? wide.current : !narrow.current);
 
   function onkeydown(event: KeyboardEvent): void {
     if (isShortcut(event, "newSession")) {
@@ -45,11 +46,11 @@
 <svelte:window {onkeydown} />
 
 <div class="workspace">
-  {#if !narrow.current}
+  {#if sidebarFits}
     <Sidebar {sessions} openId={session.id} />
   {/if}
   <main>
-    <Header {session} browser={settings.browser} narrow={narrow.current} />
+    <Header {session} browser={settings.browser} narrow={!sidebarFits} />
     <ConfigBanners {settings} />
     {#key session.id}
       <Chat {session} {items} {settings} />
@@ -60,6 +61,9 @@
       <Footer {session} model={settings.model} />
     </div>
   </main>
+  {#if shell.panelOpen}
+    <SidePanel {session} {sessions} browser={settings.browser} />
+  {/if}
 </div>
 
 {#if shell.overlay === "model" || shell.overlay === "browser" || shell.overlay === "permissions"}
@@ -85,6 +89,7 @@
     flex: 1;
     flex-direction: column;
     min-width: 0;
+    container-type: inline-size;
   }
 
   .dock {

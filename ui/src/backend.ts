@@ -1,5 +1,5 @@
 import { Channel, convertFileSrc, invoke } from "@tauri-apps/api/core";
-import type { Command, Picture, Reply, Update } from "./protocol";
+import type { Artifact, Command, Picture, Reply, Update } from "./protocol";
 
 /** Rejects with a message if the core could not start. */
 export async function subscribe(onUpdate: (update: Update) => void): Promise<void> {
@@ -17,6 +17,14 @@ export async function openLink(url: string): Promise<void> {
 
 export function imageUrl(picture: Picture): string {
   return convertFileSrc(picture.image, "reins-image");
+}
+
+export function liveImageUrl(sessionId: string, frame: number): string {
+  return convertFileSrc(`live/${sessionId}/${frame}`, "reins-image");
+}
+
+export function artifactImageUrl(artifact: Artifact): string {
+  return convertFileSrc(`artifact/${artifact.path}`, "reins-image");
 }
 
 export function messageOf(rejection: unknown): string {

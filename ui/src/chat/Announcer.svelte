@@ -1,9 +1,15 @@
 <script lang="ts">
   import { shortcutLabel } from "../common/keys";
-  import type { Card, Item } from "../protocol";
+  import type { Card, Item, Question } from "../protocol";
   import { STATUS_LABELS } from "./actionStatus";
 
-  let { card, latest }: { card: Card | null; latest: Item | undefined } = $props();
+  interface Props {
+    card: Card | null;
+    question: Question | null;
+    latest: Item | undefined;
+  }
+
+  let { card, question, latest }: Props = $props();
 
   /** Only what has settled is spoken, since streaming text would be read out word by word. */
   function spoken(item: Item | undefined): string {
@@ -21,6 +27,17 @@
       <p>
         Approval needed: {card.title}{card.place === null ? "" : ` on ${card.place}`}. Press
         {shortcutLabel("approval")} to review it.
+      </p>
+    {/key}
+  {:else if question}
+    {#key question.id}
+      <p>
+        {#if question.handOver === null}
+          The agent asks: {question.text} Send a message to answer.
+        {:else}
+          Your turn: take over the tab on {question.handOver}. Press {shortcutLabel("approval")} to review
+          it.
+        {/if}
       </p>
     {/key}
   {/if}

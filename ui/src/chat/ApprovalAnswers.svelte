@@ -1,5 +1,7 @@
 <script lang="ts">
   import { onMount } from "svelte";
+  import { dispatch } from "../backend";
+  import { USE_WINDOW_HINT } from "../browser/modes";
   import Failure from "../common/Failure.svelte";
   import { isComposing } from "../common/keys";
   import type { Answer, Card } from "../protocol";
@@ -13,6 +15,8 @@
     ["session", "Allow on this site for this session"],
     ["always", "Always allow on this site"],
   ];
+  const USE_WINDOW_NOTE =
+    "Do this in an isolated browser window instead, which is now set. Make the same call again.";
 
   let { card, sessionId }: { card: Card; sessionId: string } = $props();
   const task = new Task();
@@ -33,6 +37,15 @@
     await task.dispatch({ type: "answer", sessionId, cardId: card.id, answer, note: denialNote });
   }
 
+  async function useWindow(): Promise<void> {
+    const denial = { type: "answer", sessionId, cardId: card.id, answer: "deny" } as const;
+    void shell.focusComposer();
+    await task.run(async () => {
+      await dispatch({ type: "setBrowser", enabled: true, mode: "headed" });
+      await dispatch({ ...denial, note: USE_WINDOW_NOTE });
+    });
+  }
+
   function onNoteKey(event: KeyboardEvent): void {
     if (event.key !== "Enter" || isComposing(event)) return;
     event.preventDefault();
@@ -51,6 +64,11 @@
         {label}
       </button>
     {/each}
+    {#if card.attaches}
+      <button class="button" title={USE_WINDOW_HINT} {disabled} onclick={useWindow}>
+        Use a separate window instead
+      </button>
+    {/if}
   </div>
   {#if card.answers.includes("deny")}
     <div class="inline">
@@ -85,7 +103,7 @@
     color: var(--danger);
   }
 
-  @media (max-width: 620px) {
+  @container (max-width: 620px) {
     .allow .button {
       flex-grow: 1;
     }

@@ -8,6 +8,7 @@
   import ChatItem from "./ChatItem.svelte";
   import EmptyChat from "./EmptyChat.svelte";
   import { Follower } from "./follower.svelte";
+  import QuestionCard from "./QuestionCard.svelte";
   import RunState from "./RunState.svelte";
 
   let {
@@ -21,7 +22,7 @@
   const card = $derived(
     items.filter((item) => item.type === "action").find((action) => action.card)?.card ?? null,
   );
-  const cardId = $derived(card?.id);
+  const waitingId = $derived(card?.id ?? session.question?.id);
   const messagesSent = $derived(items.filter((item) => item.type === "user").length);
 
   $effect(() => {
@@ -29,21 +30,21 @@
   });
 
   $effect(() => {
-    if (cardId === undefined) return;
+    if (waitingId === undefined) return;
     untrack(revealCard);
     return () => follower.toEnd();
   });
 
   function revealCard(): HTMLElement | undefined {
-    const element = content?.querySelector<HTMLElement>("[data-approval]") ?? undefined;
+    const element = content?.querySelector<HTMLElement>("[data-waiting]") ?? undefined;
     if (element) follower.reveal(element);
     return element;
   }
 
   async function onkeydown(event: KeyboardEvent): Promise<void> {
-    if (!card || !isShortcut(event, "approval")) return;
+    if (waitingId === undefined || !isShortcut(event, "approval")) return;
     event.preventDefault();
-    shell.close();
+    shell.uncoverChat();
     await tick();
     // The card itself takes the focus, so that Enter approves nothing.
     revealCard()?.focus({ preventScroll: true });
@@ -68,6 +69,11 @@
       {:else}
         <EmptyChat {session} {settings} />
       {/each}
+      {#if session.question}
+        {#key session.question.id}
+          <div class="question"><QuestionCard question={session.question} {session} /></div>
+        {/key}
+      {/if}
       <RunState {session} />
     </div>
   </div>
@@ -81,7 +87,7 @@
       <ArrowDown size={15} />
     </button>
   {/if}
-  <Announcer {card} latest={items.at(-1)} />
+  <Announcer {card} question={session.question} latest={items.at(-1)} />
 </div>
 
 <style>
@@ -103,6 +109,10 @@
   .column {
     flex: none;
     padding-bottom: 16px;
+  }
+
+  .question {
+    margin-block: 12px;
   }
 
   .centred {

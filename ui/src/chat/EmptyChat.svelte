@@ -3,6 +3,8 @@
   import Cpu from "@lucide/svelte/icons/cpu";
   import Globe from "@lucide/svelte/icons/globe";
   import Hand from "@lucide/svelte/icons/hand";
+  import { BROWSER_MODES } from "../browser/modes";
+  import { obstacleOf } from "../browser/obstacle";
   import Mark from "../common/Mark.svelte";
   import { MODES } from "../common/modes";
   import type { SessionView, SettingsView } from "../protocol";
@@ -29,14 +31,18 @@
   });
 
   const browser: Step = $derived.by(() => {
-    const { enabled, problem, mode } = settings.browser;
+    const { enabled, mode } = settings.browser;
     const step = { icon: Globe, overlay: "browser", ready: false } as const;
     if (!enabled)
       return { ...step, title: "Turn on the browser", text: "Until then, Reins can only talk." };
-    if (problem !== null)
-      return { ...step, title: "No browser was found", text: "See how to get one." };
-    const title = mode === "headed" ? "A browser in its own window" : "A browser with no window";
-    return { ...step, ready: true, title, text: "Isolated from your tabs, cookies and passwords." };
+    const obstacle = obstacleOf(settings.browser);
+    if (obstacle !== null) return { ...step, title: obstacle, text: "See how to put that right." };
+    return {
+      ...step,
+      ready: true,
+      title: BROWSER_MODES[mode].title,
+      text: BROWSER_MODES[mode].description,
+    };
   });
 
   const mode: Step = $derived({

@@ -5,6 +5,7 @@
   import { dispatch } from "../backend";
   import type { SessionView } from "../protocol";
   import { shell } from "../state/shell.svelte";
+  import { isUnderWay } from "../state/view";
 
   let { session }: { session: SessionView } = $props();
 
@@ -27,18 +28,23 @@
 
 {#if isRunning}
   <p class="inline muted" role="status">
-    <span class="stitches" style:background-position-x="{stitch * 2}px"></span> Working…
+    <span class="stitches" style:background-position-x="{stitch * 2}px"></span>
+    {session.attaching === null ? "Working…" : "Waiting for your browser…"}
   </p>
-{:else if session.canContinue && !session.readOnly}
+{:else if session.canContinue && !isUnderWay(session) && !session.readOnly}
   <p>
     <button class="button" onclick={goOn}>
-      {#if session.status === "failed"}
+      {#if session.takenBack}
+        <Play size={14} /> Resume
+      {:else if session.status === "failed"}
         <RotateCw size={14} /> Try again
       {:else}
         <Play size={14} /> Continue
       {/if}
     </button>
   </p>
+{:else if session.takenBack && !isUnderWay(session) && !session.readOnly}
+  <p class="muted" role="status">You took the browser back. Send a message to resume.</p>
 {/if}
 
 <style>

@@ -72,7 +72,7 @@
   }
 
   .text {
-    flex: 1 1 240px;
+    flex: 1 1 var(--callout-text-width, 240px);
     min-width: 0;
     padding: 3px 5px 3px 0;
     overflow-wrap: anywhere;

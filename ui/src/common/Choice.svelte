@@ -12,7 +12,7 @@
 
 <div class="field" role="radiogroup" aria-labelledby={id}>
   <strong {id}>{legend}</strong>
-  <div class="options">
+  <div class={["options", { many: options.length > 2 }]}>
     {#each options as option (option.value)}
       {const optionId = $derived(`${id}-${option.value}`)}
       <label class={{ chosen: option.value === value, disabled }}>
@@ -37,6 +37,17 @@
     display: grid;
     grid-template-columns: repeat(auto-fit, minmax(165px, 1fr));
     gap: 8px;
+  }
+
+  .many {
+    grid-template-columns: 1fr 1fr;
+  }
+
+  @media (max-width: 500px) {
+    .many {
+      grid-template-columns: 1fr;
+      gap: 6px;
+    }
   }
 
   label {

@@ -5,7 +5,7 @@
 
   interface Props {
     title: string;
-    size?: "small" | "medium" | "full";
+    size?: "small" | "medium" | "large" | "full";
     onclose: () => void;
     /** Stays in place above the scrolling content. */
     toolbar?: Snippet;
@@ -56,6 +56,10 @@
     width: 420px;
   }
 
+  .large {
+    width: 820px;
+  }
+
   .full {
     --top: 16px;
     width: 1320px;
@@ -71,6 +75,7 @@
 
   h2 {
     font-size: var(--text-title);
+    overflow-wrap: anywhere;
   }
 
   .content {

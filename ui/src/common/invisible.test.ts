@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { revealInvisible } from "./invisible";
+import { revealInvisible, spellInvisible } from "./invisible";
 
 test.each([
   ["\u202e", "U+202E"],
@@ -14,6 +14,10 @@ test.each([
     { kind: "invisible", text: name },
     { kind: "text", text: "b" },
   ]);
+});
+
+test("a name that reverses its extension is spelled out", () => {
+  expect(spellInvisible("bill\u202efdp.exe")).toBe("bill[U+202E]fdp.exe");
 });
 
 test("whitespace and ordinary scripts are left alone", () => {

@@ -16,6 +16,13 @@ export function revealInvisible(text: string): Segment[] {
     .filter((segment) => segment.text !== "");
 }
 
+/** The same for where only a string fits, such as an accessible name. */
+export function spellInvisible(text: string): string {
+  return revealInvisible(text)
+    .map((segment) => (segment.kind === "text" ? segment.text : `[${segment.text}]`))
+    .join("");
+}
+
 function nameOf(character: string): string {
   const hex = (character.codePointAt(0) ?? 0).toString(16);
   return `U+${hex.toUpperCase().padStart(4, "0")}`;

@@ -47,7 +47,7 @@
 
   button {
     display: grid;
-    grid-template-columns: 84px 1fr;
+    grid-template-columns: 92px 1fr;
     align-items: baseline;
     width: 100%;
     padding: 6px 9px;

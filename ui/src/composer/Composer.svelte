@@ -36,6 +36,13 @@
   const listOpen = $derived(completions.options.length > 0);
   const active = $derived(picked ?? completions.preferred);
 
+  const placeholder = $derived.by(() => {
+    if (session.question?.handOver === null) return "Type your answer";
+    if (session.question) return "Type to hand back with a message";
+    if (session.takenBack) return "Type to resume with a message";
+    return isUnderWay(session) ? "Type to steer the run" : "Ask Reins, or type / for commands";
+  });
+
   $effect(() => {
     void sessionId;
     task.error = null;
@@ -126,9 +133,7 @@
       aria-autocomplete="list"
       aria-controls={listOpen ? LIST_ID : undefined}
       aria-activedescendant={listOpen && active >= 0 ? `${LIST_ID}-${active}` : undefined}
-      placeholder={isUnderWay(session)
-        ? "Type to steer the run"
-        : "Ask Reins, or type / for commands"}
+      {placeholder}
       bind:value={() => text, edit}
       onfocus={() => (focused = true)}
       onblur={() => (focused = false)}

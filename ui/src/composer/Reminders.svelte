@@ -1,5 +1,6 @@
 <script lang="ts">
   import X from "@lucide/svelte/icons/x";
+  import AttachingNotice from "../browser/AttachingNotice.svelte";
   import Callout from "../common/Callout.svelte";
   import type { BrowserView, SessionView } from "../protocol";
   import { goToSession, shell } from "../state/shell.svelte";
@@ -17,6 +18,10 @@
     {shell.error}
     {#snippet actions()}{@render dismiss(() => (shell.error = null))}{/snippet}
   </Callout>
+{/if}
+
+{#if session.attaching !== null && !session.readOnly}
+  <AttachingNotice attaching={session.attaching} chrome={browser.chrome} />
 {/if}
 
 {#if browser.enabled && !session.browser && !session.readOnly && offerDismissedIn !== session.id}

@@ -10,6 +10,8 @@ test.each<[string, Intent]>([
   ["/browser", { type: "open", overlay: "browser" }],
   ["/browser  ON ", { type: "browser", enabled: true }],
   ["/browser off", { type: "browser", enabled: false }],
+  ["/live", { type: "panel", tab: "live" }],
+  ["/artifacts ", { type: "panel", tab: "artifacts" }],
   ["/new ", { type: "session", sessionId: null }],
   ["/resume", { type: "open", overlay: "picker" }],
   ["/resume Ab12", { type: "session", sessionId: "Ab12" }],
@@ -24,6 +26,7 @@ test.each<[string, Intent]>([
 test.each([
   ["/nope", "no command /nope"],
   ["/browser maybe", "on or off"],
+  ["/live now", "takes no argument"],
   ["/mode fast", "plan-only, cautious, edits, auto"],
   ["/new\nplan", "takes no argument"],
 ])("%j is a mistake", (text, message) => {
@@ -32,6 +35,8 @@ test.each([
 
 test.each<[string, string[], number]>([
   ["/mode", ["/mode", "/model"], 0],
+  ["/l", ["/live"], 0],
+  ["/a", ["/artifacts"], 0],
   ["/br", ["/browser"], 0],
   ["/browser ", ["/browser on", "/browser off"], -1],
   ["/browser o", ["/browser on", "/browser off"], -1],

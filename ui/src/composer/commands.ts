@@ -1,11 +1,12 @@
 import { MODE_NAMES } from "../common/modes";
 import type { Mode } from "../protocol";
-import type { Overlay } from "../state/shell.svelte";
+import type { Overlay, PanelTab } from "../state/shell.svelte";
 
 /** What the text in the composer asks for. */
 export type Intent =
   | { type: "message"; text: string }
   | { type: "open"; overlay: Overlay }
+  | { type: "panel"; tab: PanelTab }
   | { type: "session"; sessionId: string | null }
   | { type: "browser"; enabled: boolean }
   | { type: "mode"; mode: Mode }
@@ -30,6 +31,16 @@ export const COMMANDS: SlashCommand[] = [
       /^(on|off)$/i.test(argument)
         ? { type: "browser", enabled: argument.toLowerCase() === "on" }
         : mistake(`/browser takes on or off, not “${argument}”.`),
+  },
+  {
+    name: "live",
+    summary: "Watch the tab that Reins drives",
+    bare: { type: "panel", tab: "live" },
+  },
+  {
+    name: "artifacts",
+    summary: "See saved screenshots and downloads",
+    bare: { type: "panel", tab: "artifacts" },
   },
   { name: "new", summary: "Start a new session", bare: { type: "session", sessionId: null } },
   {

@@ -14,6 +14,8 @@ export async function perform(
       return dispatch({ type: "send", sessionId, text: intent.text });
     case "open":
       return shell.open(intent.overlay);
+    case "panel":
+      return shell.openPanel(intent.tab);
     case "session":
       return goToSession(intent.sessionId);
     case "browser":

@@ -42,7 +42,7 @@
     background: var(--tan);
   }
 
-  @media (max-width: 620px) {
+  @container (max-width: 620px) {
     .label {
       display: none;
     }

@@ -1,6 +1,7 @@
 <script lang="ts">
   import CircleQuestionMark from "@lucide/svelte/icons/circle-question-mark";
   import PanelLeft from "@lucide/svelte/icons/panel-left";
+  import PanelRight from "@lucide/svelte/icons/panel-right";
   import Settings2 from "@lucide/svelte/icons/settings-2";
   import { shortcutLabel } from "../common/keys";
   import Switch from "../common/Switch.svelte";
@@ -60,6 +61,15 @@
   >
     <CircleQuestionMark size={16} />
   </button>
+  <button
+    class="button quiet icon"
+    aria-label="Side panel"
+    title="Live view and artifacts"
+    aria-expanded={shell.panelOpen}
+    onclick={() => (shell.panelOpen ? shell.closePanel() : shell.openPanel(shell.panelTab))}
+  >
+    <PanelRight size={16} />
+  </button>
 </header>
 
 <style>
@@ -83,13 +93,18 @@
     padding-inline: 2px;
   }
 
+  .button[aria-expanded="true"] {
+    background: var(--hover);
+    color: var(--ink);
+  }
+
   .divider {
     height: 16px;
     margin-inline: 4px;
     border-left: 1px solid var(--line-strong);
   }
 
-  @media (max-width: 620px) {
+  @container (max-width: 620px) {
     .wide {
       display: none;
     }

@@ -10,7 +10,7 @@
     ["Shift+Enter", "Start a new line"],
     ["Shift+Tab", "Turn session Auto on or off"],
     ["Esc", "Leave the message box, to tab backwards"],
-    [shortcutLabel("approval"), "Go to the approval that is waiting"],
+    [shortcutLabel("approval"), "Go to the approval or question that is waiting"],
     [shortcutLabel("stop"), "Stop the run"],
     [shortcutLabel("newSession"), "Start a new session"],
     [shortcutLabel("settings"), "Open settings"],

@@ -1,3 +1,4 @@
+import { obstacleOf } from "../browser/obstacle";
 import type { BrowserView, SessionView } from "../protocol";
 
 interface BrowserState {
@@ -7,7 +8,8 @@ interface BrowserState {
 
 export function browserState(browser: BrowserView, session: SessionView): BrowserState {
   if (!browser.enabled) return { label: "Browser off", tone: "off" };
-  if (browser.problem !== null) return { label: "Browser not found", tone: "attention" };
+  const obstacle = obstacleOf(browser);
+  if (obstacle !== null) return { label: obstacle, tone: "attention" };
   if (!session.browser) return { label: "Browser from next session", tone: "attention" };
   return { label: "Browser on", tone: "on" };
 }

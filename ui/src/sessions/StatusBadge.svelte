@@ -3,7 +3,7 @@
 
   const BADGES = {
     running: { label: "Running", meaning: "Reins is working" },
-    waiting: { label: "Waiting", meaning: "Waiting for your approval" },
+    waiting: { label: "Waiting", meaning: "Waiting for your approval or answer" },
     failed: { label: "Failed", meaning: "The last run ended with an error" },
     orphaned: { label: "Orphaned", meaning: "Reins closed in the middle of the last run" },
   };

@@ -1,25 +1,13 @@
 <script lang="ts">
+  import BrowserSetup from "../browser/BrowserSetup.svelte";
+  import { BrowserChoice } from "../browser/choice.svelte";
   import Callout from "../common/Callout.svelte";
-  import Choice from "../common/Choice.svelte";
-  import Failure from "../common/Failure.svelte";
   import Switch from "../common/Switch.svelte";
-  import type { BrowserMode, BrowserView, SessionView } from "../protocol";
+  import type { BrowserView, SessionView } from "../protocol";
   import { goToSession, shell } from "../state/shell.svelte";
-  import { Task } from "../state/task.svelte";
-
-  const OPTIONS = [
-    { value: "headed", label: "Window", description: "Watch it as it works" },
-    { value: "headless", label: "Headless", description: "It works out of sight" },
-  ] as const;
 
   let { browser, session }: { browser: BrowserView; session: SessionView } = $props();
-  const task = new Task();
-  let shownMode: BrowserMode = $derived(browser.mode);
-
-  async function save(enabled: boolean, mode: BrowserMode): Promise<void> {
-    shownMode = mode;
-    if (!(await task.dispatch({ type: "setBrowser", enabled, mode }))) shownMode = browser.mode;
-  }
+  const choice = new BrowserChoice(() => browser);
 </script>
 
 <div class="stack">
@@ -35,10 +23,9 @@
       aria-label="Let Reins use a browser"
       aria-describedby="browser-timing"
       on={browser.enabled}
-      onclick={() => save(!browser.enabled, browser.mode)}
+      onclick={() => choice.setEnabled(!browser.enabled)}
     />
   </div>
-  <Failure message={task.error} />
   {#if browser.enabled && !session.browser}
     <Callout level="warning" role="status">
       This session began without the browser.
@@ -49,20 +36,7 @@
       {/snippet}
     </Callout>
   {/if}
-  <Choice
-    legend="How it runs"
-    options={OPTIONS}
-    bind:value={() => shownMode, (mode) => save(browser.enabled, mode)}
-  />
-  {#if browser.problem !== null}
-    <Callout level="error">{browser.problem}</Callout>
-  {:else if browser.program !== null}
-    <Callout level="success">Found <code>{browser.program}</code></Callout>
-  {/if}
-  <p class="muted">
-    This is an isolated browser with a throw-away profile. It has none of your tabs, cookies or
-    passwords, and keeps nothing once it closes.
-  </p>
+  <BrowserSetup {browser} {choice} />
 </div>
 
 <style>

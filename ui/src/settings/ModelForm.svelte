@@ -11,6 +11,7 @@
 
   interface Props {
     settings: SettingsView;
+    onsaving?: () => void;
     onsaved?: () => void;
     /** Shown at the start of the row of buttons. */
     children?: Snippet;
@@ -25,7 +26,7 @@
     },
   ] as const;
 
-  let { settings, onsaved, children }: Props = $props();
+  let { settings, onsaving, onsaved, children }: Props = $props();
   const id = $props.id();
   const saved = untrack(() => settings.model);
   const locked = saved?.fromEnvironment ?? false;
@@ -63,6 +64,7 @@
 
   async function save(event: SubmitEvent): Promise<void> {
     event.preventDefault();
+    onsaving?.();
     if (await saving.dispatch({ type: "saveModel", setup })) onsaved?.();
   }
 </script>

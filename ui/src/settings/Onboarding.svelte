@@ -1,27 +1,33 @@
 <script lang="ts">
-  import Mark from "../common/Mark.svelte";
   import type { SettingsView } from "../protocol";
+  import BrowserStep from "./BrowserStep.svelte";
   import ConfigBanners from "./ConfigBanners.svelte";
   import ModelForm from "./ModelForm.svelte";
+  import OnboardingPage from "./OnboardingPage.svelte";
 
-  let { settings, onskip }: { settings: SettingsView; onskip: () => void } = $props();
+  interface Props {
+    settings: SettingsView;
+    onsaving: () => void;
+    onfinish: () => void;
+  }
+
+  let { settings, onsaving, onfinish }: Props = $props();
 </script>
 
 <main>
   <ConfigBanners {settings} />
-  <div class="page stack">
-    <div class="intro">
-      <Mark size={56} />
-      <h1 class="display">Welcome to Reins</h1>
-      <p class="muted">
-        It does things in a browser for you, and asks before it acts. First, choose the model that
-        does the thinking. Your messages and the pages it reads are sent to that model.
-      </p>
-    </div>
-    <ModelForm {settings}>
-      <button type="button" class="button quiet" onclick={onskip}>Skip for now</button>
-    </ModelForm>
-  </div>
+  {#if settings.model}
+    <BrowserStep browser={settings.browser} {onfinish} />
+  {:else}
+    <OnboardingPage
+      title="Welcome to Reins"
+      why="It does things in a browser for you, and asks before it acts. First, choose the model that does the thinking. Your messages and the pages it reads are sent to that model."
+    >
+      <ModelForm {settings} {onsaving}>
+        <button type="button" class="button quiet" onclick={onfinish}>Skip for now</button>
+      </ModelForm>
+    </OnboardingPage>
+  {/if}
 </main>
 
 <style>
@@ -30,21 +36,7 @@
     flex-direction: column;
     height: 100%;
     overflow-y: auto;
-  }
-
-  .page {
-    gap: 24px;
-    width: min(100%, 520px);
-    margin: auto;
-    padding: 24px 20px 32px;
-  }
-
-  .intro {
-    display: grid;
-    justify-items: center;
-    gap: 10px;
-    font-size: var(--text-body);
-    text-align: center;
-    text-wrap: balance;
+    /* A control that takes the focus must not lie under the browser step's buttons. */
+    scroll-padding-bottom: 64px;
   }
 </style>

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { moveFocus } from "../common/keys";
   import Sheet from "../common/Sheet.svelte";
+  import Tabs from "../common/Tabs.svelte";
   import type { SessionView, SettingsView } from "../protocol";
   import { shell, type SettingsTab } from "../state/shell.svelte";
   import BrowserPanel from "./BrowserPanel.svelte";
@@ -22,22 +22,7 @@
 
 <Sheet title="Settings" onclose={shell.close}>
   {#snippet toolbar()}
-    <div role="tablist" aria-label="Settings" tabindex="-1" onkeydown={moveFocus}>
-      {#each TABS as [name, label] (name)}
-        {const selected = $derived(name === tab)}
-        <button
-          id="tab-{name}"
-          role="tab"
-          aria-selected={selected}
-          aria-controls="panel-{name}"
-          tabindex={selected ? 0 : -1}
-          data-initial-focus={selected ? "" : undefined}
-          onclick={() => shell.open(name)}
-        >
-          {label}
-        </button>
-      {/each}
-    </div>
+    <Tabs label="Settings" tabs={TABS} current={tab} onchoose={(name) => shell.open(name)} />
   {/snippet}
   <!-- Every panel stays mounted, so that a half-filled form outlives a look at another tab. -->
   {#each TABS as [name] (name)}
@@ -54,33 +39,6 @@
 </Sheet>
 
 <style>
-  [role="tablist"] {
-    display: flex;
-    padding-inline: 10px;
-    border-bottom: 1px solid var(--line);
-  }
-
-  button {
-    position: relative;
-    padding: 7px 10px 9px;
-    border-radius: var(--radius-small);
-    color: var(--ink-muted);
-    font-weight: 550;
-    outline-offset: -4px;
-  }
-
-  button:hover,
-  [aria-selected="true"] {
-    color: var(--ink);
-  }
-
-  [aria-selected="true"]::after {
-    position: absolute;
-    inset: auto 10px -1px;
-    border-top: 2px solid var(--accent);
-    content: "";
-  }
-
   [role="tabpanel"] {
     padding-top: 10px;
   }

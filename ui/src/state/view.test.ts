@@ -12,6 +12,9 @@ const session: SessionView = {
   browser: false,
   canContinue: false,
   readOnly: false,
+  attaching: null,
+  question: null,
+  takenBack: false,
   inputTokens: 0,
   outputTokens: 0,
 };

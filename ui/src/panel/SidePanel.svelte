@@ -1,0 +1,86 @@
+<script lang="ts">
+  import Callout from "../common/Callout.svelte";
+  import { modal } from "../common/modal";
+  import type { BrowserView, SessionSummary, SessionView } from "../protocol";
+  import { narrow } from "../state/layout";
+  import { shell } from "../state/shell.svelte";
+  import PanelContent from "./PanelContent.svelte";
+
+  interface Props {
+    session: SessionView;
+    sessions: SessionSummary[];
+    browser: BrowserView;
+  }
+
+  let { session, sessions, browser }: Props = $props();
+
+  function onkeydown(event: KeyboardEvent): void {
+    const inDialog = event.target instanceof Element && event.target.closest("dialog") !== null;
+    if (event.key === "Escape" && !inDialog) void shell.closePanel();
+  }
+</script>
+
+{#if narrow.current}
+  <dialog aria-label="Side panel" onclose={shell.closePanel} {@attach modal}>
+    <PanelContent {session} {sessions} {browser} />
+    {#if session.status === "waiting" || session.attaching !== null}
+      <div class="waiting">
+        <Callout level="warning" role="status">
+          Reins is waiting for you.
+          {#snippet actions()}
+            <button class="button small" onclick={shell.closePanel}>Go to the chat</button>
+          {/snippet}
+        </Callout>
+      </div>
+    {/if}
+  </dialog>
+{:else}
+  <!-- svelte-ignore a11y_no_noninteractive_element_interactions (the keys come from its controls) -->
+  <aside aria-label="Side panel" tabindex="-1" {onkeydown}>
+    <PanelContent {session} {sessions} {browser} />
+  </aside>
+{/if}
+
+<style>
+  aside,
+  dialog[open] {
+    display: flex;
+    flex-direction: column;
+    height: 100%;
+    background: var(--canvas);
+    outline: 0;
+  }
+
+  aside {
+    flex: none;
+    width: clamp(360px, 33vw, 720px);
+    border-left: 1px solid var(--line);
+  }
+
+  dialog {
+    width: 480px;
+    max-width: 100vw;
+    max-height: none;
+    margin-left: auto;
+    padding: 0;
+    border: 0;
+    box-shadow: var(--shadow-large);
+    color: inherit;
+    animation: slide 160ms ease-out;
+  }
+
+  dialog::backdrop {
+    background: var(--scrim, rgb(0 0 0 / 40%));
+  }
+
+  .waiting {
+    --callout-text-width: 160px;
+    padding: 8px 16px 12px;
+  }
+
+  @keyframes slide {
+    from {
+      transform: translateX(100%);
+    }
+  }
+</style>
