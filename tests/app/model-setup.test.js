@@ -5,6 +5,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setUp, stepsOf } from "../support/app/index.js";
+import { usersChrome } from "../support/app/users-chrome.js";
 import { newConversation, rejected, say } from "../support/model/index.js";
 
 const WRONG_KEY = "sk-wrong-7d1e5a90c3b2f648";
@@ -27,7 +28,7 @@ async function startDeadServer(t) {
 }
 
 test("a model is set up in the window, with nothing in the environment", async (t) => {
-  const { start, model, desktop, home } = await setUp(t, { protocol: "openai-compatible" });
+  const { start, model, desktop, home, atEnd } = await setUp(t, { protocol: "openai-compatible" });
   const step = stepsOf(t);
   let app = await start({});
 
@@ -88,9 +89,28 @@ test("a model is set up in the window, with nothing in the environment", async (
     await enter(model.baseUrl, model.key);
     await app.fill("Model", model.id);
     await app.click("button", "Save");
-    await app.find("button", `Model: ${model.id}`);
+    await app.find("heading", "Choose a browser");
     assert.equal(await desktop.countSecrets("Reins"), 1);
   });
+
+  await step(
+    "the browser step follows the user's Chrome, and proves itself through its prompt",
+    async () => {
+      await app.find("status", /No browser of yours was found/);
+      const chrome = await usersChrome(desktop, atEnd);
+      await app.find("status", /Chromium is not open/);
+      await chrome.open("about:blank");
+      await app.find("status", /Chromium is ready/);
+
+      await app.click("button", "Test");
+      await chrome.allow();
+      await app.find("status", /It works. Reins reached Chrome\/\d+/);
+      await chrome.quit();
+      await app.click("button", "Turn the browser on");
+      await app.find("button", "Browser on");
+      await app.find("button", `Model: ${model.id}`);
+    },
+  );
 
   await step("the key is used after a restart, and is in no file", async () => {
     await app.quit();

@@ -32,7 +32,9 @@ test("a form is filled in a real browser, one approval at a time", async (t) => 
 
   await step("the browser is turned on in the window", async () => {
     await app.click("button", "Browser off");
-    assert.ok((await app.find("radio", "Window")).checked);
+    assert.ok((await app.find("radio", "Your Chrome")).checked);
+    await app.click("radio", "Window");
+    await app.find("radio", "Window", ({ checked }) => checked);
     await app.click("switch", "Let Reins use a browser");
     await app.find("switch", "Let Reins use a browser", ({ checked }) => checked);
     await app.closeDialog();
@@ -64,14 +66,7 @@ test("a form is filled in a real browser, one approval at a time", async (t) => 
 
     await app.answer(/Open/, "Allow once");
     await app.card(/“Name”/);
-    await desktop.run(
-      "xdotool",
-      "search",
-      "--sync",
-      "--onlyvisible",
-      "--name",
-      "Join the workshop",
-    );
+    await desktop.findWindow("--name", "Join the workshop");
   });
 
   await step("a card shows a picture with the target marked", async () => {

@@ -41,7 +41,8 @@ async function runStage(stage, contestants, pages, rounds) {
 async function bench({ names, rounds }) {
   const pages = await startPages();
   const contestants = names.map((name) => new Contestant(name, DRIVERS[name]));
-  const cleanUp = () => Promise.allSettled([pages, ...contestants].map((part) => part.close()));
+  const cleanUp = () =>
+    Promise.allSettled([pages, ...contestants, ...STAGES].map((part) => part.close?.()));
   for (const signal of ["SIGINT", "SIGTERM"]) {
     process.once(signal, () => cleanUp().then(() => process.exit(1)));
   }

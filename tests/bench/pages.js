@@ -40,6 +40,13 @@ const PAGES = {
 ${FIELDS.map((name) => `<div><label>${name} <input name="${name}"></label></div>`).join("")}
 <button>Send</button></form><p id="outcome">Not sent</p>`,
     ),
+  // A synchronous request that gets no answer stops the page, and costs no CPU.
+  "/frozen": () =>
+    page(
+      "Frozen",
+      `<script>const request = new XMLHttpRequest();
+request.open("GET", "/loaded?hold", false); request.send()</script>`,
+    ),
   "/table": (query) => {
     const row = (_, n) => `<tr><td>Customer ${n + 1}<td>${n % 97}.00<td><button>Open</button>`;
     const rows = Array.from({ length: Number(query.get("rows")) }, row);
@@ -63,7 +70,7 @@ export async function startPages() {
 
     if (pathname === "/loaded") {
       server.emit("loaded");
-      return send("");
+      return searchParams.has("hold") || send("");
     }
     if (PAGES[pathname]) return send(PAGES[pathname](searchParams));
     const file = await readFile(join(docs, pathname)).catch(() => undefined);
@@ -80,6 +87,7 @@ export async function startPages() {
       return { url: `${origin}/small?visit=${visit}`, heading: `Visit ${visit.toUpperCase()}` };
     },
     form: `${origin}/form`,
+    frozen: `${origin.replace("127.0.0.1", "frozen.localhost")}/frozen`,
     vec: `${origin}/${VEC}`,
     table: (rows) => `${origin}/table?rows=${rows}`,
     nextLoad: () => once(server, "loaded", { signal: AbortSignal.timeout(180_000) }),

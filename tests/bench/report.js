@@ -16,6 +16,7 @@ const ROWS = [
   ["Default read of `Vec`, ms / KB", ...withSize("vec")],
   ["Default read of 5,000 rows, ms / KB", ...withSize("table5000")],
   ["Default read of 50,000 rows, ms / KB", ...withSize("table50000")],
+  ["Attach and read, beside 1 tab / 100, ms", ["attach1", "attach100"], (a, b) => `${a} / ${b}`],
   ["Tool definitions, KB", ["tools.kb"], String],
   ["PSS, small pages → after `Vec`, MB", ["small.pss", "vec.pss"], (a, b) => `${a} → ${b}`],
 ];

@@ -1,3 +1,4 @@
+import { attach } from "./attach.js";
 import { FIELDS } from "./pages.js";
 
 function refIn(driver, texts, role, name) {
@@ -95,4 +96,5 @@ export const STAGES = [
   },
   table(5_000),
   table(50_000),
+  attach,
 ];

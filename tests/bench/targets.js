@@ -24,6 +24,7 @@ export function targets(contestants) {
     ratio("Read of `Vec`, against the fastest peer", reins("vec") / fastestRead, 0.05),
     under("Size of that read", reins("vec.kb"), 8, "KB"),
     ratio("Read of 50,000 rows, against 5,000", reins("table50000") / reins("table5000"), 3),
+    ratio("Attaching beside 100 tabs, against 1", reins("attach100") / reins("attach1"), 1.5),
     under("Tool definitions", reins("tools.kb"), 12, "KB"),
     under("PSS after `Vec`", reins("vec.pss"), 30, "MB"),
   ];

@@ -115,3 +115,16 @@ for (const host of ["127.0.0.1", "127.0.0.2"]) {
     assert.deepEqual(other.events, []);
   });
 }
+
+test("in cautious, a frame of a site with no grant is in no read and no screenshot", async (t) => {
+  const { reins, open } = await ownReins(t, (site) => ({
+    ...controlHere(site),
+    args: ["--mode", "cautious"],
+  }));
+  const other = await siteFor(t, { host: "127.0.0.2" });
+  await open(withQuery("/framed.html", { src: other.url("/desk.html") }));
+  await other.waitFor("shown");
+
+  assert.doesNotMatch((await reins.ok("get_content")).text, /Stamp/);
+  await reins.refused("screenshot", {}, /not approved for/);
+});

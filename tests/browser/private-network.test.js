@@ -79,7 +79,16 @@ test("a page's own requests do not reach a private host", async (t) => {
   await open(withQuery("/embeds.html", { to }));
 
   await site.waitFor("tried");
-  assert.deepEqual(forbidden.requests, []);
+  assert.equal(forbidden.connections(), 0);
+});
+
+test("the same requests do reach a host that is allowed", async (t) => {
+  const { site, open } = await setUp(t);
+  const allowed = await siteFor(t, { host: "127.0.0.2" });
+  await open(withQuery("/embeds.html", { to: allowed.url("/ledger.html") }));
+
+  await site.waitFor("tried");
+  assert.ok(allowed.requests.filter(({ path }) => path === "/ledger.html").length >= 7);
 });
 
 test("only http and https are opened", async (t) => {

@@ -15,6 +15,8 @@ import { call, PROTOCOLS, say } from "../support/model/index.js";
 import { startShop } from "./shop.js";
 import { ADA, assertResumable, fillSignup, navigate, openSignup } from "./steps.js";
 
+const FIRST_TOOLS = ["tool_search", "agent_ask_user", "web_fetch"];
+
 for (const protocol of PROTOCOLS) {
   describe(protocol, () => {
     test("finds the browser tools and fills a form", async (t) => {
@@ -29,7 +31,7 @@ for (const protocol of PROTOCOLS) {
 
       assertExit(result, 0);
       assert.deepEqual(await site.seen("saved"), [ADA]);
-      assert.deepEqual(model.requests[0].tools, ["tool_search"]);
+      assert.deepEqual(model.requests[0].tools, FIRST_TOOLS);
       for (const tool of ["browser_navigate", "browser_type", "browser_click"]) {
         assert.ok(model.requests[1].tools.includes(tool), `${tool} is not declared`);
       }
@@ -84,7 +86,7 @@ test("without --browser there are no browser tools", async (t) => {
   const result = await run("Sign me up", ["--allow", "control", "--allow-host", "127.0.0.1"]);
 
   assertExit(result, 0);
-  assert.deepEqual(model.requests.at(-1).tools, ["tool_search"]);
+  assert.deepEqual(model.requests.at(-1).tools, FIRST_TOOLS);
   assert.equal(model.requests.at(-1).lastResult.isError, true);
   assert.deepEqual(site.requests, []);
 });

@@ -5,9 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { WebSocket } from "ws";
 
-const FLAGS = [
-  "--headless",
-  "--remote-debugging-port=0",
+/** With these, Chromium reaches nothing but the fixtures. */
+export const FLAGS = [
   "--no-first-run",
   "--no-default-browser-check",
   "--disable-background-networking",
@@ -19,7 +18,7 @@ const FLAGS = [
   "--disable-dev-shm-usage",
   "--password-store=basic",
   "--use-mock-keychain",
-  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.*",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.*, EXCLUDE *.localhost",
   ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
 ];
 
@@ -43,7 +42,13 @@ export async function startChromium() {
   const profile = await mkdtemp(join(tmpdir(), "reins-test-chromium-"));
   const child = spawn(
     process.env.REINS_BROWSER_EXECUTABLE ?? "chromium",
-    [...FLAGS, `--user-data-dir=${profile}`, "about:blank"],
+    [
+      "--headless",
+      "--remote-debugging-port=0",
+      ...FLAGS,
+      `--user-data-dir=${profile}`,
+      "about:blank",
+    ],
     { detached: true, stdio: ["ignore", "ignore", "pipe"] },
   );
   const wsUrl = await endpointOf(child);
@@ -76,6 +81,7 @@ export async function startChromium() {
   }
 
   return {
+    profile,
     wsUrl,
     httpUrl,
     tabs,

@@ -3,15 +3,17 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { binary, sandbox } from "./sandbox.js";
 
-/** Starts `reins serve` in a sandbox, behind the official MCP client. */
+/** Starts `reins serve` in `box` or a sandbox of its own, behind the official MCP client. */
 export async function serve({
   allow = ["control"],
   hosts = ["127.0.0.1", "127.0.0.2"],
   args = [],
   config,
+  env,
+  box: givenBox,
 } = {}) {
   const command = binary("reins");
-  const box = await sandbox({ config });
+  const box = givenBox ?? (await sandbox({ config }));
   const transport = new StdioClientTransport({
     command,
     args: [
@@ -21,21 +23,17 @@ export async function serve({
       ...args,
     ],
     cwd: box.workspace,
-    env: box.env,
+    env: { ...box.env, ...env },
   });
   const client = new Client({ name: "reins-tests", version: "0.0.0" });
-  const close = () => client.close().finally(box.remove);
+  const close = () => client.close().finally(givenBox ? undefined : box.remove);
   await client.connect(transport).catch(async (error) => {
     await close();
     throw error;
   });
 
-  /** Calls `browser_TOOL`, whatever comes of it. */
-  async function call(tool, input = {}) {
-    const { content, isError } = await client.callTool({
-      name: `browser_${tool}`,
-      arguments: input,
-    });
+  async function call(name, input) {
+    const { content, isError } = await client.callTool({ name, arguments: input });
     const parts = (type) => content.filter((part) => part.type === type);
     return {
       text: parts("text")
@@ -46,22 +44,36 @@ export async function serve({
     };
   }
 
-  /** A call that must succeed. */
-  async function ok(tool, input) {
-    const result = await call(tool, input);
-    assert.ok(!result.isError, `${tool} ${JSON.stringify(input)} failed:\n${result.text}`);
-    return result;
-  }
+  return { ...box, client, pid: transport.pid, ...callsOf(call), close };
+}
 
-  /** A call that must fail, for the given reason. */
-  async function refused(tool, input, reason) {
-    const result = await call(tool, input);
-    assert.ok(result.isError, `${tool} ${JSON.stringify(input)} was not refused:\n${result.text}`);
-    assert.match(result.text, reason);
-    return result;
-  }
+/** Ways to call a tool through `send`. A name with no family, such as "click", is the browser's. */
+export function callsOf(send) {
+  const call = (tool, input = {}) =>
+    send(/^(web|agent|tool)_/.test(tool) ? tool : `browser_${tool}`, input);
 
-  return { ...box, client, pid: transport.pid, call, ok, refused, close };
+  return {
+    /** A call, whatever comes of it. */
+    call,
+
+    /** A call that must succeed. */
+    async ok(tool, input) {
+      const result = await call(tool, input);
+      assert.ok(!result.isError, `${tool} ${JSON.stringify(input)} failed:\n${result.text}`);
+      return result;
+    },
+
+    /** A call that must fail, for the given reason. */
+    async refused(tool, input, reason) {
+      const result = await call(tool, input);
+      assert.ok(
+        result.isError,
+        `${tool} ${JSON.stringify(input)} was not refused:\n${result.text}`,
+      );
+      assert.match(result.text, reason);
+      return result;
+    },
+  };
 }
 
 const QUOTED = String.raw`"((?:[^"\\]|\\.)*)"`;

@@ -10,6 +10,7 @@ export async function startSite({ host = "127.0.0.1" } = {}) {
   const reports = new Reports();
   const requests = [];
   const held = new Map();
+  let connections = 0;
 
   const server = createServer(async (request, response) => {
     const url = new URL(request.url, origin);
@@ -20,12 +21,13 @@ export async function startSite({ host = "127.0.0.1" } = {}) {
         return;
       }
       requests.push({ method: request.method, path: url.pathname, query: url.search });
-      await respond({ url, response, reports, hold });
+      await respond({ url, request, response, reports, hold });
     } catch (error) {
       response.destroy(error);
     }
   });
   server.on("upgrade", (request, socket, head) => reports.acceptSocket(request, socket, head));
+  server.on("connection", () => connections++);
   await once(server.listen(0, host), "listening");
   const origin = `http://${host}:${server.address().port}`;
 
@@ -46,6 +48,9 @@ export async function startSite({ host = "127.0.0.1" } = {}) {
 
     /** Every `{method, path, query}` asked of the server, reports aside. */
     requests,
+
+    /** How many TCP connections were made to the server, whatever was sent on them. */
+    connections: () => connections,
 
     /** The value of the first event with this name (and that `matches`), past or future. */
     async waitFor(name, matches = () => true) {

@@ -5,6 +5,7 @@ export const reins = {
   title: "Reins",
   refPattern: /\[(e\d+)\]/,
   readsTables: true,
+  attaches: true,
 
   async connect(cdpUrl, box) {
     const grants = ["--allow", "control", "--allow-host", "127.0.0.1"];

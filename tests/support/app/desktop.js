@@ -1,8 +1,9 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, open, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { until } from "../until.js";
 import { program, startProgram } from "./programs.js";
 
 // With no service folders the bus starts nothing by itself, so a keychain is there only on request.
@@ -13,6 +14,21 @@ const busConfig = (folder) => `<busconfig>
     <allow send_destination="*"/> <allow receive_sender="*"/> <allow own="*"/>
   </policy>
 </busconfig>`;
+
+/** The colour at a point, as `[red, green, blue]`, in a screen file of the XWD format. */
+async function pixelIn(path, x, y) {
+  const file = await open(path);
+  const read = async (position, length) =>
+    (await file.read(Buffer.alloc(length), 0, length, position)).buffer;
+  try {
+    const header = await read(0, 100);
+    const [size, bytesPerLine, colours] = [0, 48, 76].map((at) => header.readUInt32BE(at));
+    const [blue, green, red] = await read(size + colours * 12 + y * bytesPerLine + x * 4, 3);
+    return [red, green, blue];
+  } finally {
+    await file.close();
+  }
+}
 
 /** A display, a window manager and a session bus that share nothing with the developer's. */
 export async function startDesktop(baseEnv, atEnd) {
@@ -31,7 +47,7 @@ export async function startDesktop(baseEnv, atEnd) {
     return (await promisify(execFile)(program(name), args.map(String), options)).stdout.trim();
   }
 
-  const screen = ["-screen", "0", "1440x1080x24"];
+  const screen = ["-screen", "0", "1440x1080x24", "-fbdir", folder];
   const display = start("Xvfb", ["-displayfd", "1", "-nolisten", "tcp", "-noreset", ...screen]);
   env.DISPLAY = `:${await display.firstLine()}`;
 
@@ -58,6 +74,16 @@ export async function startDesktop(baseEnv, atEnd) {
   return {
     env,
     run,
+
+    /** The id of the first visible window that fits. A search fails if a window goes while it runs. */
+    findWindow: (...terms) =>
+      until("a window", () =>
+        run("xdotool", "search", "--all", "--onlyvisible", "--limit", 1, ...terms).catch((error) =>
+          error.cmd ? false : Promise.reject(error),
+        ),
+      ),
+
+    pixel: (x, y) => pixelIn(join(folder, "Xvfb_screen0"), x, y),
 
     /** Starts an unlocked GNOME Keyring on the bus. */
     async startKeychain() {

@@ -1,3 +1,4 @@
+import { endingsOf } from "../endings.js";
 import { startModel } from "../model/index.js";
 import { sandbox } from "../sandbox.js";
 import { startSite } from "../site.js";
@@ -13,16 +14,7 @@ export const BROWSER_READY = {
 
 /** A sandbox, a desktop, a scripted model and the fixture site, all ended with the test. */
 export async function setUp(t, { config, protocol } = {}) {
-  const endings = [];
-  const atEnd = (ending) => endings.unshift(ending);
-  t.after(async () => {
-    const failures = [];
-    for (const ending of endings) await ending().catch((error) => failures.push(error));
-    // A test that has already failed would hide these, the likelier cause.
-    for (const failure of failures) t.diagnostic(failure.message);
-    if (failures.length > 0) throw failures[0];
-  });
-
+  const atEnd = endingsOf(t);
   const box = await sandbox({ config });
   atEnd(box.remove);
   const model = await startModel({ protocol });
@@ -33,6 +25,8 @@ export async function setUp(t, { config, protocol } = {}) {
 
   return {
     home: box.home,
+    workspace: box.workspace,
+    atEnd,
     model,
     site,
     desktop,

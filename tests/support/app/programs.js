@@ -24,6 +24,7 @@ export function startProgram(name, args, { env, input } = {}) {
     child[stream].setEncoding("utf8").on("data", (text) => (output[stream] += text));
   }
   child.stdin.on("error", () => {}).end(input);
+  let isStopped = false;
   const hasEnded = () => child.exitCode !== null || child.signalCode !== null;
 
   /** Polls `check`, and fails at once if the program ends first. */
@@ -34,9 +35,13 @@ export function startProgram(name, args, { env, input } = {}) {
     });
 
   return {
+    pid: child.pid,
     ready,
     firstLine: () => ready(() => /^(.+)\n/.exec(output.stdout)?.[1]),
     async stop() {
+      // Once its leader has been collected, the group's id may be another's.
+      if (isStopped) return;
+      isStopped = true;
       signal(-child.pid, "SIGTERM");
       await exited;
       signal(-child.pid, "SIGKILL");

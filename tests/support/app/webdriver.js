@@ -1,18 +1,9 @@
-import { once } from "node:events";
-import { createServer } from "node:net";
+import { freePorts } from "../ports.js";
 import { program, startProgram } from "./programs.js";
 
 const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 // Only turns a hang into a failure.
 const DEADLINE_MS = 60_000;
-
-async function freePorts(count) {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
-  await Promise.all(servers.map((server) => once(server, "listening")));
-  const ports = servers.map((server) => String(server.address().port));
-  await Promise.all(servers.map((server) => once(server.close(), "close")));
-  return ports;
-}
 
 async function request(method, url, body) {
   const response = await fetch(url, {

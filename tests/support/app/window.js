@@ -18,16 +18,7 @@ export async function openWindow(desktop, env, atEnd) {
 
   const pid = Number(await readFile(pidFile, "utf8"));
   const xdotool = (...command) => desktop.run("xdotool", ...command);
-  const id = await xdotool(
-    "search",
-    "--sync",
-    "--all",
-    "--onlyvisible",
-    "--pid",
-    pid,
-    "--name",
-    "^Reins$",
-  );
+  const id = await desktop.findWindow("--pid", pid, "--name", "^Reins$");
 
   /** Real key presses, which pass through the window manager and GTK as a person's do. */
   const press = (...keys) => xdotool("windowactivate", "--sync", id, "key", ...keys);
@@ -40,6 +31,7 @@ export async function openWindow(desktop, env, atEnd) {
   return {
     ...screenOf(driver),
     id,
+    pid,
     press,
     async quit() {
       await press("alt+F4");
