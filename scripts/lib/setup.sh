@@ -1,9 +1,11 @@
 # Installs what is missing. Sourced by scripts/start and scripts/test, from the repository's root.
 
-BUILD_PACKAGES=(build-essential ca-certificates curl pkg-config xz-utils libdbus-1-dev libgtk-3-dev
-  libssl-dev libwebkit2gtk-4.1-dev)
-TEST_PACKAGES=(chromium dbus-x11 fonts-dejavu-core gnome-keyring openbox openssl procps webkit2gtk-driver
-  xauth xdotool xvfb)
+BUILD_PACKAGES=(build-essential ca-certificates curl pkg-config xz-utils libclang-dev libdbus-1-dev
+  libegl-dev libgbm-dev libgtk-3-dev libpipewire-0.3-dev libssl-dev libwayland-dev
+  libwebkit2gtk-4.1-dev libxcb1-dev libxcb-randr0-dev libxkbcommon-dev)
+RUN_PACKAGES=(at-spi2-core bubblewrap libayatana-appindicator3-1)
+TEST_PACKAGES=(chromium dbus-x11 fonts-dejavu-core gnome-keyring imagemagick mousepad openbox openssl
+  procps trayer webkit2gtk-driver x11-utils x11-xkb-utils xauth xdotool xvfb zenity)
 BROWSERS=(google-chrome google-chrome-stable chromium chromium-browser microsoft-edge brave-browser)
 RUST_MINOR=95
 NODE_RELEASE=v22.20.0
@@ -78,7 +80,7 @@ install_ui_packages() {
 }
 
 set_up_to_build() {
-  install_packages "${BUILD_PACKAGES[@]}" bubblewrap
+  install_packages "${BUILD_PACKAGES[@]}" "${RUN_PACKAGES[@]}"
   install_rust
   install_node
   install_ui_packages

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use percent_encoding::percent_decode_str;
-use reins_protocol::{Command, Reply, Update};
+use reins_protocol::{Command, Reply, Status, Update};
 use tauri::{
-    Manager, State, UriSchemeContext, UriSchemeResponder, Url, Wry,
+    AppHandle, Manager, State, UriSchemeContext, UriSchemeResponder, Url, Wry,
     http::{Request, Response, StatusCode, header},
     ipc::Channel,
 };
@@ -33,6 +33,34 @@ pub async fn subscribe(
 #[tauri::command]
 pub async fn dispatch(started: State<'_, Started>, command: Command) -> Result<Reply, String> {
     started.0.clone()?.dispatch(command).await.map_err(|error| error.to_string())
+}
+
+#[tauri::command]
+pub async fn watch_status(
+    started: State<'_, Started>,
+    updates: Channel<Status>,
+) -> Result<(), String> {
+    let mut status = started.0.clone()?.status();
+    status.mark_changed();
+    tauri::async_runtime::spawn(async move {
+        while status.changed().await.is_ok() {
+            let now = status.borrow_and_update().clone();
+            if updates.send(now).is_err() {
+                return;
+            }
+        }
+    });
+    Ok(())
+}
+
+#[tauri::command]
+pub async fn show_window(shell: AppHandle) {
+    crate::windows::show_main(&shell);
+}
+
+#[tauri::command]
+pub async fn restart(shell: AppHandle) {
+    shell.request_restart();
 }
 
 #[tauri::command]

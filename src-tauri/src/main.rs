@@ -1,42 +1,81 @@
-//! The desktop shell: a window and its IPC. Every decision is the runtime's.
+//! The desktop shell: windows, the tray, the shortcut and IPC. Every decision is the runtime's.
 
 #![windows_subsystem = "windows"]
 
 mod ipc;
+mod shortcut;
+mod tray;
+mod tray_host;
+mod windows;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
+use reins_machine::ThisMachine;
 use reins_runtime::App;
-use tauri::{Manager, RunEvent, Url, WebviewUrl, WebviewWindowBuilder, async_runtime};
+use tauri::{AppHandle, Manager, RunEvent, async_runtime};
+
+/// How soon a minimised window or a vanished tray is noticed. Neither raises an event.
+const LOOK_INTERVAL: Duration = Duration::from_secs(1);
 
 /// The core, or why it could not start, which the window then shows.
 struct Started(Result<Arc<App>, String>);
 
 fn main() {
-    let started = Started(async_runtime::block_on(App::start()).map_err(|error| error.to_string()));
     let shell = tauri::Builder::default()
-        .manage(started)
-        .invoke_handler(tauri::generate_handler![ipc::subscribe, ipc::dispatch, ipc::open_link])
+        .plugin(tauri_plugin_single_instance::init(|shell, _, _| windows::show_main(shell)))
+        .plugin(tauri_plugin_global_shortcut::Builder::new().build())
+        .plugin(tauri_plugin_notification::init())
+        .invoke_handler(tauri::generate_handler![
+            ipc::subscribe,
+            ipc::dispatch,
+            ipc::open_link,
+            ipc::watch_status,
+            ipc::show_window,
+            ipc::restart
+        ])
         .register_asynchronous_uri_scheme_protocol("reins-image", ipc::serve_image)
-        .setup(|shell| {
-            WebviewWindowBuilder::new(shell, "main", WebviewUrl::default())
-                .title("Reins")
-                .inner_size(1100.0, 760.0)
-                .min_inner_size(420.0, 480.0)
-                .on_navigation(is_own_page)
-                .build()?;
-            Ok(())
-        })
+        .on_window_event(windows::on_event)
+        .setup(|shell| Ok(set_up(shell.handle())?))
         .build(tauri::generate_context!())
         .expect("the window opens");
-    shell.run(|shell, event| {
-        if let (RunEvent::Exit, Ok(app)) = (event, &shell.state::<Started>().0) {
-            async_runtime::block_on(app.shut_down());
+    shell.run(|shell, event| match event {
+        RunEvent::Exit => {
+            if let Ok(app) = &shell.state::<Started>().0 {
+                async_runtime::block_on(app.shut_down());
+            }
         }
+        #[cfg(target_os = "macos")]
+        RunEvent::Reopen { .. } => windows::show_main(shell),
+        _ => {}
     });
 }
 
-/// The window holds the approval cards, so no link or dropped file may replace its page.
-fn is_own_page(url: &Url) -> bool {
-    url.scheme() == "tauri" || cfg!(windows) && url.host_str() == Some("tauri.localhost")
+fn set_up(shell: &AppHandle) -> tauri::Result<()> {
+    let app = async_runtime::block_on(App::start(Arc::new(ThisMachine::default())));
+    shell.manage(Started(app.clone().map_err(|error| error.to_string())));
+    windows::open_main(shell)?;
+    if let Ok(app) = app {
+        app.keep_shortcut_with(shortcut::Keeper::new(shell, &app));
+        tray::add(shell, &app);
+        async_runtime::spawn(follow_status(shell.clone(), app));
+    }
+    Ok(())
+}
+
+async fn follow_status(shell: AppHandle, app: Arc<App>) {
+    let (mut changes, mut small) = (app.status(), windows::Small::default());
+    changes.mark_changed();
+    loop {
+        let has_changed = tokio::time::timeout(LOOK_INTERVAL, changes.changed()).await.is_ok();
+        let status = changes.borrow_and_update().clone();
+        // These calls wait for the main thread.
+        tokio::task::block_in_place(|| {
+            if has_changed {
+                tray::show(&shell, &status);
+            }
+            if let Err(error) = small.follow(&shell, &status) {
+                tracing::warn!(%error, "a small window could not be shown");
+            }
+        });
+    }
 }

@@ -3,7 +3,7 @@
 /**
  * What the user can ask for. A command that fails changes nothing and returns a message to show.
  */
-export type Command = { "type": "newSession" } | { "type": "openSession", sessionId: string, } | { "type": "send", sessionId: string, text: string, } | { "type": "stop", sessionId: string, } | { "type": "continue", sessionId: string, } | { "type": "answer", sessionId: string, cardId: string, answer: Answer, note: string | null, } | { "type": "setMode", sessionId: string, mode: Mode, } | { "type": "setSessionAuto", sessionId: string, on: boolean, confirmed: boolean, } | { "type": "setBrowser", enabled: boolean, mode: BrowserMode, } | { "type": "setCdpAddress", address: string, } | { "type": "testBrowser", mode: BrowserMode, } | { "type": "handBack", sessionId: string, questionId: string, } | { "type": "lookAtTab", sessionId: string, } | { "type": "showTab", sessionId: string, } | { "type": "letGoOfBrowser", sessionId: string, } | { "type": "listArtifacts" } | { "type": "previewArtifact", path: string, } | { "type": "revealArtifact", path: string, } | { "type": "deleteArtifacts", paths: Array<string>, } | { "type": "setArtifactCleanUp", days: number | null, } | { "type": "revokeGrant", grantId: string, } | { "type": "blockSite", site: string, } | { "type": "unblockSite", site: string, } | { "type": "allowHost", host: string, } | { "type": "disallowHost", host: string, } | { "type": "testModel", setup: ModelSetup, } | { "type": "listModels", setup: ModelSetup, } | { "type": "saveModel", setup: ModelSetup, } | { "type": "reloadConfig" };
+export type Command = { "type": "newSession" } | { "type": "openSession", sessionId: string, } | { "type": "send", sessionId: string, text: string, } | { "type": "stop", sessionId: string, } | { "type": "continue", sessionId: string, } | { "type": "answer", sessionId: string, cardId: string, answer: Answer, note: string | null, } | { "type": "setMode", sessionId: string, mode: Mode, } | { "type": "setSessionAuto", sessionId: string, on: boolean, confirmed: boolean, } | { "type": "setBrowser", enabled: boolean, mode: BrowserMode, } | { "type": "setCdpAddress", address: string, } | { "type": "testBrowser", mode: BrowserMode, } | { "type": "handBack", sessionId: string, questionId: string, } | { "type": "lookAtTab", sessionId: string, } | { "type": "showTab", sessionId: string, } | { "type": "letGoOfBrowser", sessionId: string, } | { "type": "takeBack" } | { "type": "resume" } | { "type": "setComputer", enabled: boolean, } | { "type": "setShortcut", shortcut: string, } | { "type": "testDesktop", ability: Ability, } | { "type": "requestPermission", ability: Ability, } | { "type": "blockApp", app: string, } | { "type": "unblockApp", app: string, } | { "type": "listApps" } | { "type": "listArtifacts" } | { "type": "previewArtifact", path: string, } | { "type": "revealArtifact", path: string, } | { "type": "deleteArtifacts", paths: Array<string>, } | { "type": "setArtifactCleanUp", days: number | null, } | { "type": "revokeGrant", grantId: string, } | { "type": "blockSite", site: string, } | { "type": "unblockSite", site: string, } | { "type": "allowHost", host: string, } | { "type": "disallowHost", host: string, } | { "type": "testModel", setup: ModelSetup, } | { "type": "listModels", setup: ModelSetup, } | { "type": "saveModel", setup: ModelSetup, } | { "type": "reloadConfig" };
 
 export type ModelSetup = { provider: Provider, model: string, 
 /**
@@ -15,12 +15,12 @@ baseUrl: string | null,
  */
 apiKey: string | null, };
 
-export type Reply = { "type": "done" } | { "type": "tested", milliseconds: number, } | { "type": "models", models: Array<string>, } | { "type": "browserTested", product: string, } | { "type": "tab", tab: LiveTab | null, } | { "type": "artifacts", artifacts: Array<Artifact>, bytes: number, omitted: number, } | { "type": "preview", text: string | null, truncated: boolean, };
+export type Reply = { "type": "done" } | { "type": "tested", milliseconds: number, } | { "type": "models", models: Array<string>, } | { "type": "browserTested", product: string, } | { "type": "tab", tab: LiveTab | null, } | { "type": "desktopTested", result: string, } | { "type": "apps", apps: Array<string>, } | { "type": "artifacts", artifacts: Array<Artifact>, bytes: number, omitted: number, } | { "type": "preview", text: string | null, truncated: boolean, };
 
 /**
  * One change to the view. Updates arrive in order, and chat updates are for the open session.
  */
-export type Update = { "type": "sessions", sessions: Array<SessionSummary>, } | { "type": "settings", settings: SettingsView, } | { "type": "opened", session: SessionView, items: Array<Item>, } | { "type": "session", session: SessionView, } | { "type": "item", index: number, item: Item, } | { "type": "text", index: number, text: string, };
+export type Update = { "type": "sessions", sessions: Array<SessionSummary>, } | { "type": "settings", settings: SettingsView, } | { "type": "status", status: Status, } | { "type": "confirmSessionAuto" } | { "type": "opened", session: SessionView, items: Array<Item>, } | { "type": "session", session: SessionView, } | { "type": "item", index: number, item: Item, } | { "type": "text", index: number, text: string, };
 
 export type Mode = "plan-only" | "cautious" | "edits" | "auto";
 
@@ -42,6 +42,10 @@ title: string, status: SessionStatus, mode: Mode, sessionAuto: boolean, sessionA
  */
 browser: boolean, 
 /**
+ * The same for the desktop tools.
+ */
+computer: boolean, 
+/**
  * Whether the `continue` command has anything to go on with.
  */
 canContinue: boolean, 
@@ -50,7 +54,7 @@ canContinue: boolean,
  */
 readOnly: boolean, attaching: Attaching | null, question: Question | null, 
 /**
- * The user pressed Esc three times in the driven tab. `continue` or a message resumes.
+ * A take-back paused its run. `continue` resumes it.
  */
 takenBack: boolean, inputTokens: number, outputTokens: number, };
 
@@ -120,7 +124,11 @@ answers: Array<Answer>,
 /**
  * Allowing it attaches to the user's own browser, so an isolated one can be offered instead.
  */
-attaches: boolean, };
+attaches: boolean, 
+/**
+ * `place` is an app, or the screen as a whole, and not a site.
+ */
+onDesktop: boolean, };
 
 export type Detail = { label: string, value: string, };
 
@@ -146,7 +154,7 @@ model: ModelView | null,
 /**
  * Keys that the environment offers.
  */
-offeredKeys: Array<OfferedKey>, browser: BrowserView, grants: Array<GrantView>, blockedSites: Array<string>, allowedHosts: Array<string>, workspace: string, configPath: string, 
+offeredKeys: Array<OfferedKey>, browser: BrowserView, desktop: DesktopView, grants: Array<GrantView>, blockedSites: Array<string>, blockedApps: Array<string>, allowedHosts: Array<string>, workspace: string, configPath: string, 
 /**
  * Why the config could not be read. Nothing runs, and nothing is saved, until it is fixed.
  */
@@ -271,3 +279,59 @@ allows: string,
  * False for a grant that ends with the open session.
  */
 always: boolean, };
+
+export type DesktopView = { enabled: boolean, 
+/**
+ * "macOS", "Windows", "X11", "Wayland" or "No display".
+ */
+system: string, checks: Array<Check>, 
+/**
+ * Why desktop control cannot be on.
+ */
+problem: string | null, 
+/**
+ * The take-back key, such as `Ctrl+Alt+K`. The modifiers are Ctrl, Alt, Shift and Meta.
+ */
+shortcut: string, 
+/**
+ * Why that key does not work.
+ */
+shortcutProblem: string | null, };
+
+/**
+ * One thing that desktop control needs of the system.
+ */
+export type Check = { ability: Ability, 
+/**
+ * What this system calls it, such as "Screen Recording".
+ */
+name: string, state: CheckState, 
+/**
+ * How it stands, and what to do about it.
+ */
+detail: string, };
+
+export type Ability = "screen" | "input" | "inspect";
+
+export type CheckState = "ready" | "needsPermission" | "needsRestart" | "unavailable";
+
+/**
+ * What the whole app is doing, for the tray and the small windows.
+ */
+export type Status = { activity: Activity, 
+/**
+ * The latest action of the run that holds the desktop.
+ */
+driving: string | null, shortcut: string, browser: boolean, computer: boolean, 
+/**
+ * Of the open session.
+ */
+sessionAuto: boolean, 
+/**
+ * The open session's card, or else any other's.
+ */
+waiting: WaitingCard | null, };
+
+export type Activity = "idle" | "working" | "waiting" | "takenBack";
+
+export type WaitingCard = { sessionId: string, sessionTitle: string, card: Card, };

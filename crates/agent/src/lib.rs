@@ -24,6 +24,8 @@ pub const FAMILY: &str = "agent";
 
 /// Whoever follows a run as it happens. Durable facts come through the journal instead.
 pub trait Audience: Send + Sync {
+    /// The model is about to be sent every result so far.
+    fn requesting(&self);
     fn text(&self, delta: &str);
     fn retrying(&self, status: u16, delay: Duration);
     fn situation(&self) -> Situation;

@@ -109,6 +109,7 @@ impl Agent {
             }
             Progress::Retrying { status, delay } => self.audience.retrying(status, delay),
         };
+        self.audience.requesting();
         let ending = match stop.run_until_cancelled(model.reply(&request, &mut show)).await {
             Some(Ok(reply)) => return Ok(Ok(reply)),
             Some(Err(error)) => Ending::failed(error),

@@ -19,6 +19,16 @@ pub enum Subcommand {
     Serve(Grants),
     /// List, show, export or delete sessions
     Sessions(Sessions),
+    /// Say what works on this computer, and what to do about the rest
+    Doctor {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Stop every run in every Reins process, and hold them
+    TakeBack,
+    /// End that hold. Nothing restarts
+    Resume,
 }
 
 #[derive(Args)]

@@ -1,6 +1,7 @@
 //! The `reins` command. It exits with 0 when it succeeds, 1 on failure and 2 on wrong use.
 
 mod arguments;
+mod doctor;
 mod event;
 mod output;
 mod run;
@@ -34,7 +35,11 @@ async fn perform(command: Subcommand) -> Result {
     let workspace = match &command {
         Subcommand::Run(run) => run.grants.workspace.as_deref(),
         Subcommand::Serve(grants) => grants.workspace.as_deref(),
-        Subcommand::Sessions(_) => None,
+        Subcommand::TakeBack | Subcommand::Resume => {
+            reins_runtime::hold_every_process(matches!(command, Subcommand::TakeBack))?;
+            return Ok(ExitCode::SUCCESS);
+        }
+        Subcommand::Sessions(_) | Subcommand::Doctor { .. } => None,
     };
     let core = Core::start(workspace.unwrap_or(Path::new("."))).await?;
     let result = perform_with(&core, command).await;
@@ -43,14 +48,16 @@ async fn perform(command: Subcommand) -> Result {
 }
 
 async fn perform_with(core: &Arc<Core>, command: Subcommand) -> Result {
-    // The journal stays readable while the config is broken.
-    if !matches!(command, Subcommand::Sessions(_)) {
+    // The rest must work while the config is broken.
+    if matches!(command, Subcommand::Run(_) | Subcommand::Serve(_)) {
         core.config_warnings()?.iter().for_each(|warning| output::complain("warning", warning));
     }
     match command {
         Subcommand::Run(run) => run::run(core, run).await,
         Subcommand::Serve(grants) => serve::serve(core, grants.launch(true)).await,
         Subcommand::Sessions(sessions) => sessions::sessions(core, sessions).await,
+        Subcommand::Doctor { json } => doctor::doctor(core, json).await,
+        Subcommand::TakeBack | Subcommand::Resume => unreachable!("they need no core"),
     }
 }
 

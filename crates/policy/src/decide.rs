@@ -47,6 +47,10 @@ pub enum AlwaysAsk {
     ScriptNamingNewSite,
     FileThatToolsExecute,
     SensitiveApp,
+    BrowserWithBlockedSites,
+    BrowserThatMayPrompt,
+    SystemSurface,
+    SystemKey,
     PayingInUsersChrome,
 }
 

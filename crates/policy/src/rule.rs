@@ -70,7 +70,15 @@ impl fmt::Display for Rule {
                         "a script that names a new site once private content has been read",
                     AlwaysAsk::AttachingToBrowser => "attaching to a running browser",
                     AlwaysAsk::FileThatToolsExecute => "a change to a file that tools execute",
-                    AlwaysAsk::SensitiveApp => "any use of this app",
+                    AlwaysAsk::SensitiveApp =>
+                        "any use of a terminal, a password manager or a system prompt",
+                    AlwaysAsk::BrowserWithBlockedSites =>
+                        "desktop input to a browser while any site is blocked",
+                    AlwaysAsk::BrowserThatMayPrompt =>
+                        "desktop input to a browser while remote debugging is on",
+                    AlwaysAsk::SystemKey => "a key that the system takes for itself",
+                    AlwaysAsk::SystemSurface =>
+                        "input to a panel, or to a place whose app is not known",
                     AlwaysAsk::PayingInUsersChrome => "a payment in their own Chrome",
                 }
             ),

@@ -122,7 +122,7 @@ impl BlockList {
         match place {
             Place::Site(site) => self.sites.iter().any(|blocked| blocked.covers(site)),
             Place::App(app) => {
-                self.apps.iter().any(|blocked| blocked.to_lowercase() == app.to_lowercase())
+                self.apps.iter().any(|blocked| blocked.trim().to_lowercase() == app.to_lowercase())
             }
         }
     }

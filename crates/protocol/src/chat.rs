@@ -49,13 +49,15 @@ pub struct SessionView {
     pub session_auto_confirmed: bool,
     /// Whether this session has the browser tools.
     pub browser: bool,
+    /// The same for the desktop tools.
+    pub computer: bool,
     /// Whether the `continue` command has anything to go on with.
     pub can_continue: bool,
     /// Another process has the session open, so it can be read here but not driven.
     pub read_only: bool,
     pub attaching: Option<Attaching>,
     pub question: Option<Question>,
-    /// The user pressed Esc three times in the driven tab. `continue` or a message resumes.
+    /// A take-back paused its run. `continue` resumes it.
     pub taken_back: bool,
     #[ts(type = "number")]
     pub input_tokens: u64,
@@ -159,6 +161,8 @@ pub struct Card {
     pub answers: Vec<Answer>,
     /// Allowing it attaches to the user's own browser, so an isolated one can be offered instead.
     pub attaches: bool,
+    /// `place` is an app, or the screen as a whole, and not a site.
+    pub on_desktop: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

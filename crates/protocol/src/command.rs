@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Answer, Artifact, BrowserMode, LiveTab, Mode, Provider};
+use crate::{Ability, Answer, Artifact, BrowserMode, LiveTab, Mode, Provider};
 
 /// What the user can ask for. A command that fails changes nothing and returns a message to show.
 #[derive(Clone, Deserialize, TS)]
@@ -68,6 +68,32 @@ pub enum Command {
     LetGoOfBrowser {
         session_id: String,
     },
+    /// Stops every run in every Reins process, and holds them.
+    TakeBack,
+    /// Ends that hold, and restarts nothing.
+    Resume,
+    SetComputer {
+        enabled: bool,
+    },
+    /// Fails, and keeps the present one, if the system will not give Reins that key.
+    SetShortcut {
+        shortcut: String,
+    },
+    /// Really captures the screen, nudges the pointer, or reads the open apps.
+    TestDesktop {
+        ability: Ability,
+    },
+    RequestPermission {
+        ability: Ability,
+    },
+    BlockApp {
+        app: String,
+    },
+    UnblockApp {
+        app: String,
+    },
+    /// Replies with the names of the apps that have a window.
+    ListApps,
     ListArtifacts,
     PreviewArtifact {
         path: String,
@@ -139,6 +165,13 @@ pub enum Reply {
     },
     Tab {
         tab: Option<LiveTab>,
+    },
+    /// After a test of the screen, the image `screen/<any number>` is what was captured.
+    DesktopTested {
+        result: String,
+    },
+    Apps {
+        apps: Vec<String>,
     },
     /// Newest first. `bytes` counts the files that were left out too.
     Artifacts {

@@ -6,6 +6,7 @@
 mod browser;
 mod chat;
 mod command;
+mod desktop;
 mod settings;
 #[cfg(test)]
 mod typescript;
@@ -13,6 +14,7 @@ mod typescript;
 pub use browser::*;
 pub use chat::*;
 pub use command::*;
+pub use desktop::*;
 pub use settings::*;
 
 use serde::Serialize;
@@ -29,6 +31,11 @@ pub enum Update {
     Settings {
         settings: Box<SettingsView>,
     },
+    Status {
+        status: Box<Status>,
+    },
+    /// The tray's switch was used for the first time in the open session, so the window asks.
+    ConfirmSessionAuto,
     /// A session was opened: this is its whole view.
     Opened {
         session: SessionView,

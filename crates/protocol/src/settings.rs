@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::BrowserView;
+use crate::{BrowserView, DesktopView};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -11,8 +11,10 @@ pub struct SettingsView {
     /// Keys that the environment offers.
     pub offered_keys: Vec<OfferedKey>,
     pub browser: BrowserView,
+    pub desktop: DesktopView,
     pub grants: Vec<GrantView>,
     pub blocked_sites: Vec<String>,
+    pub blocked_apps: Vec<String>,
     pub allowed_hosts: Vec<String>,
     pub workspace: String,
     pub config_path: String,

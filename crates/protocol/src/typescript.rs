@@ -44,6 +44,13 @@ fn the_typescript_types_are_current() {
         ArtifactKind,
         Question,
         GrantView,
+        DesktopView,
+        Check,
+        Ability,
+        CheckState,
+        Status,
+        Activity,
+        WaitingCard,
     ];
     let expected =
         format!("// Generated from crates/protocol. Do not edit.\n\n{}", declarations.join("\n"));

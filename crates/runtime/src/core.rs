@@ -1,9 +1,14 @@
-use std::{path::Path, sync::Arc};
+use std::{
+    path::Path,
+    sync::{Arc, Mutex},
+};
 
 use reins_browser::Fleet;
+use reins_desktop::Desktop;
 use reins_host::{Home, Workspace};
 use reins_journal::{Journal, JournalError, SessionInfo};
 use reins_protocol::{Item, SessionSummary};
+use tokio::sync::Notify;
 use tokio_util::task::TaskTracker;
 
 use crate::{
@@ -11,6 +16,7 @@ use crate::{
     config::ConfigStore,
     logging,
     session::{Transcript, shown_status},
+    take_back::{self, Hold},
 };
 
 /// What all the sessions of one process share.
@@ -19,6 +25,13 @@ pub struct Core {
     pub(crate) config: ConfigStore,
     pub(crate) workspace: Workspace,
     pub(crate) fleet: Arc<Fleet>,
+    /// Only the app has one.
+    pub(crate) desktop: Option<Arc<Desktop>>,
+    /// Why the desktop cannot be driven just now.
+    pub(crate) desktop_obstacle: Mutex<Option<String>>,
+    pub(crate) hold: Hold,
+    /// Something that the app shows has changed, in whichever session.
+    pub(crate) changed: Arc<Notify>,
     /// Writes to the journal that no call waits for.
     pub(crate) chores: TaskTracker,
 }
@@ -31,25 +44,42 @@ pub struct SessionExport {
 impl Core {
     /// Opens the user's journal and starts the log.
     pub async fn start(workspace: &Path) -> Result<Arc<Self>> {
+        Self::start_with(workspace, None).await
+    }
+
+    pub(crate) async fn start_with(
+        workspace: &Path,
+        desktop: Option<Arc<Desktop>>,
+    ) -> Result<Arc<Self>> {
         let home = Home::find().map_err(Error::new)?;
         if let Err(error) = logging::start(&home.data_dir().join("logs")) {
             eprintln!("Reins will keep no log: {error}");
         }
         tracing::info!(version = env!("CARGO_PKG_VERSION"), "started");
-        Self::at(&home, workspace).await
+        Self::at(&home, workspace, desktop).await
     }
 
-    pub(crate) async fn at(home: &Home, workspace: &Path) -> Result<Arc<Self>> {
+    pub(crate) async fn at(
+        home: &Home,
+        workspace: &Path,
+        desktop: Option<Arc<Desktop>>,
+    ) -> Result<Arc<Self>> {
         let workspace = Workspace::open(workspace)?;
         let config = ConfigStore::new(home.config_file(), workspace.root());
         let journal = Journal::open(home.data_dir()).await?;
-        Ok(Arc::new(Self {
+        let core = Arc::new(Self {
             journal,
+            desktop,
+            desktop_obstacle: Mutex::new(Some("Reins is still starting.".into())),
+            hold: Hold::new(home.data_dir()),
+            changed: Arc::default(),
             config,
             workspace,
             fleet: Fleet::new(home.data_dir()),
             chores: TaskTracker::new(),
-        }))
+        });
+        tokio::spawn(take_back::follow_other_processes(Arc::downgrade(&core)));
+        Ok(core)
     }
 
     /// Fails if the config is broken.

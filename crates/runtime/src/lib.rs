@@ -5,6 +5,7 @@ mod app;
 mod artifacts;
 mod config;
 mod core;
+mod doctor;
 mod launch;
 mod logging;
 mod models;
@@ -12,16 +13,20 @@ mod models;
 mod reference;
 mod service;
 mod session;
+mod take_back;
 
 pub use crate::core::{Core, SessionExport};
 
-pub use app::App;
+pub use app::{App, ShortcutKeeper};
+pub use doctor::{Fact, examine};
 pub use launch::{Allowance, AllowedHost, Launch, Mode};
 pub use reins_agent::Ending;
 pub use reins_browser::DebuggingAddress;
+pub use reins_desktop::{Chord, Key, Modifier};
 pub use reins_journal::RunEnd;
 pub use service::{ToolListing, ToolResult, ToolService};
 pub use session::{Session, Sink};
+pub use take_back::hold_every_process;
 
 /// A message for the user that names the cause and the fix.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

@@ -12,8 +12,8 @@ use crate::{
 
 const INTRODUCTION: &str = "# Tool reference
 
-Generated from the tools' argument types. [Browser](browser.md) explains targets, results and limits,
-and [Approvals](approvals.md) explains tiers. A model or an MCP client calls `browser.click` as
+Generated from the tools' argument types. [Browser](browser.md) and [Desktop](desktop.md) explain
+targets, results and limits, and [Approvals](approvals.md) explains tiers. A model or an MCP client calls `browser.click` as
 `browser_click`. Required arguments are in bold.
 ";
 
@@ -90,11 +90,16 @@ fn section(tool: &AnyTool) -> String {
 #[tokio::test]
 async fn the_reference_is_current_and_the_definitions_are_small() {
     let folder = tempfile::tempdir().unwrap();
-    let core =
-        Core::at(&reins_host::Home::at(folder.path()).unwrap(), folder.path()).await.unwrap();
-    let oversight = Arc::new(Oversight::new(&core, Launch::default(), "", &[]));
+    let core = Core::at(
+        &reins_host::Home::at(folder.path()).unwrap(),
+        folder.path(),
+        Some(reins_desktop::Desktop::new(Arc::new(reins_machine::ThisMachine::default()))),
+    )
+    .await
+    .unwrap();
+    let oversight = Oversight::new(&core, Launch::default(), "", &[]);
     let tools = Toolbox::new(&oversight, &[]).tools_with_questions(&oversight);
-    let definitions = tools.iter().map(|tool| json!({ "name": wire_name(&tool.spec.name), "description": tool.spec.description, "inputSchema": tool.spec.schema }));
+    let definitions = tools.iter().filter(|tool| tool.spec.family() != reins_desktop::FAMILY).map(|tool| json!({ "name": wire_name(&tool.spec.name), "description": tool.spec.description, "inputSchema": tool.spec.schema }));
     let bytes = definitions.collect::<Value>().to_string().len();
     assert!(bytes < 12_000, "the definitions take {bytes} bytes");
 

@@ -41,16 +41,24 @@ pub struct ToolResult {
 impl ToolService {
     pub fn new(core: &Arc<Core>, launch: Launch) -> Arc<Self> {
         let log = Arc::new(core.journal.new_session("Calls from an MCP client"));
-        let oversight = Arc::new(Oversight::new(core, launch, log.id(), &[]));
+        let oversight = Oversight::new(core, launch, log.id(), &[]);
         let toolbox = Toolbox::new(&oversight, &[]);
         let gate = Gate::new(toolbox.tools(), log.clone(), toolbox.rights.clone());
+        let closing = CancellationToken::new();
+        let (browser, mut holds) = (toolbox.browser.clone(), core.hold.changes());
+        // A tab stays locked between calls, and there is no run whose end would free it.
+        tokio::spawn(closing.clone().run_until_cancelled_owned(async move {
+            while holds.changed().await.is_ok() {
+                browser.end_run();
+            }
+        }));
         Arc::new(Self {
             gate,
             oversight,
             toolbox,
             log,
             started: OnceCell::new(),
-            closing: CancellationToken::new(),
+            closing,
             calls: RwLock::default(),
         })
     }

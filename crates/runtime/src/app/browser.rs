@@ -1,7 +1,5 @@
 //! The browser's settings, and what the user does with a session's tab.
 
-use std::sync::Arc;
-
 use reins_browser::{DebuggingAddress, Mode, Presence};
 use reins_protocol::{BrowserMode, BrowserView, ChromeState, ChromeView, LiveTab, Reply};
 
@@ -84,7 +82,7 @@ impl App {
     }
 
     pub(super) async fn test_browser(&self, mode: BrowserMode) -> Result<Reply> {
-        let toolbox = Toolbox::new(&Arc::new(Oversight::new(&self.core, launch(), "", &[])), &[]);
+        let toolbox = Toolbox::new(&Oversight::new(&self.core, launch(), "", &[]), &[]);
         Ok(Reply::BrowserTested { product: toolbox.browser.test(chosen_mode(mode).0).await? })
     }
 

@@ -1,19 +1,23 @@
 //! Everything behind the app's window: which session is open, and what each command does.
 
 mod browser;
+mod desktop;
 mod settings;
 mod shelf;
+mod status;
 
 use std::{
     sync::{Arc, Mutex, Weak},
     time::Duration,
 };
 
+pub use desktop::ShortcutKeeper;
+use reins_desktop::{Desktop, Machine};
 use reins_host::{Home, env_var};
 use reins_policy::Mode;
-use reins_protocol::{self as protocol, Command, Reply, SessionStatus, Update};
+use reins_protocol::{self as protocol, Command, Reply, SessionStatus, Status, Update};
 use shelf::Shelf;
-use tokio::sync::Notify;
+use tokio::sync::{Notify, watch};
 
 use crate::{Core, Error, Launch, Result, Sink, locked};
 
@@ -28,7 +32,9 @@ pub struct App {
     sink: Mutex<Option<Sink>>,
     /// The settings and the session list as last sent.
     sent: tokio::sync::Mutex<Vec<Update>>,
-    session_changed: Arc<Notify>,
+    desktop: Arc<Desktop>,
+    desk: desktop::Desk,
+    status: watch::Sender<Status>,
 }
 
 fn launch() -> Launch {
@@ -36,7 +42,7 @@ fn launch() -> Launch {
 }
 
 impl App {
-    pub async fn start() -> Result<Arc<Self>> {
+    pub async fn start(machine: Arc<dyn Machine>) -> Result<Arc<Self>> {
         let workspace = match env_var("REINS_WORKSPACE") {
             Some(folder) => folder.into(),
             None => Home::user_dir().map_err(Error::new)?.join("Reins"),
@@ -47,21 +53,29 @@ impl App {
                 workspace.display()
             ))
         })?;
-        let core = Core::start(&workspace).await?;
+        let desktop = Desktop::new(machine);
+        let core = Core::start_with(&workspace, Some(desktop.clone())).await?;
         let shelf = Shelf::new(&core).await?;
         let app = Arc::new(Self {
             core,
             shelf,
             sink: Mutex::default(),
             sent: Default::default(),
-            session_changed: Arc::default(),
+            desktop,
+            desk: Default::default(),
+            status: Default::default(),
         });
-        tokio::spawn(keep_fresh(Arc::downgrade(&app), app.session_changed.clone()));
+        tokio::spawn(keep_fresh(
+            Arc::downgrade(&app),
+            app.core.changed.clone(),
+            app.desktop.driving(),
+        ));
         tokio::spawn(keep_tidy(Arc::downgrade(&app.core)));
         Ok(app)
     }
 
-    /// The media type and bytes of a journal's image, `artifact/<path>` or `live/<session>/<any>`.
+    /// The media type and bytes of a journal's image, `artifact/<path>`, `live/<session>/<any>` or
+    /// `screen/<any>`.
     pub async fn image(&self, name: &str) -> Option<(&'static str, Vec<u8>)> {
         match name.split_once('/') {
             None => Some(("image/png", self.core.journal.image(name).await.ok()?)),
@@ -73,13 +87,14 @@ impl App {
                 let session = self.shelf.get(rest.split('/').next()?).ok()?;
                 Some(("image/jpeg", session.toolbox.browser.picture().await?))
             }
+            Some(("screen", _)) => Some(("image/png", locked(&self.desk.test_picture).clone()?)),
             Some(_) => None,
         }
     }
 
     /// Sends the whole view, then each change to it. A web view that reloads subscribes again.
     pub async fn subscribe(&self, sink: Sink) {
-        let changed = self.session_changed.clone();
+        let changed = self.core.changed.clone();
         let sink: Sink = Arc::new(move |update| {
             if matches!(update, Update::Session { .. }) {
                 changed.notify_one();
@@ -94,7 +109,12 @@ impl App {
 
     pub async fn dispatch(&self, command: Command) -> Result<Reply> {
         let is_polling = matches!(command, Command::LookAtTab { .. } | Command::ListArtifacts);
-        let reply = self.perform(command).await;
+        let reply = match self.desktop.may_be_own_input() && !only_restrains(&command) {
+            true => Err(Error::new(
+                "Reins was using the keyboard or mouse just then, so this was ignored. Do it again.",
+            )),
+            false => self.perform(command).await,
+        };
         if !is_polling {
             self.refresh().await;
         }
@@ -102,6 +122,7 @@ impl App {
     }
 
     pub async fn shut_down(&self) {
+        self.desktop.close().await;
         for session in self.shelf.sessions() {
             session.close().await;
         }
@@ -144,6 +165,15 @@ impl App {
                 self.shelf.get(&session_id)?.toolbox.browser.show_tab()?
             }
             Command::LetGoOfBrowser { session_id } => self.shelf.get(&session_id)?.close().await,
+            Command::TakeBack => self.core.take_back()?,
+            Command::Resume => self.core.resume()?,
+            Command::SetComputer { enabled } => self.set_computer(enabled).await?,
+            Command::SetShortcut { shortcut } => self.set_shortcut(&shortcut).await?,
+            Command::TestDesktop { ability } => return self.test_desktop(ability).await,
+            Command::RequestPermission { ability } => self.request_permission(ability).await?,
+            Command::BlockApp { app } => settings::set_app_blocked(config, &app, true)?,
+            Command::UnblockApp { app } => settings::set_app_blocked(config, &app, false)?,
+            Command::ListApps => return self.list_apps().await,
             Command::ListArtifacts => return self.core.list_artifacts().await,
             Command::PreviewArtifact { path } => return self.core.preview_artifact(&path),
             Command::RevealArtifact { path } => reins_host::reveal(&self.core.artifact(&path)?)
@@ -167,8 +197,11 @@ impl App {
 
     async fn refresh(&self) {
         let mut sent = self.sent.lock().await;
+        self.follow_desktop_settings().await;
+        let status = Box::new(self.publish_status());
         let Some(sink) = locked(&self.sink).clone() else { return };
-        let mut now = vec![Update::Settings { settings: Box::new(self.settings_view().await) }];
+        let settings = Box::new(self.settings_view().await);
+        let mut now = vec![Update::Settings { settings }, Update::Status { status }];
         match self.core.sessions().await {
             Ok(mut sessions) => {
                 for live in self
@@ -192,9 +225,40 @@ impl App {
     }
 }
 
-async fn keep_fresh(app: Weak<App>, session_changed: Arc<Notify>) {
+/// What may be taken even if Reins's own input could have sent it. A new command is not, until it is listed.
+fn only_restrains(command: &Command) -> bool {
+    matches!(
+        command,
+        Command::TakeBack
+            | Command::Stop { .. }
+            | Command::Answer { answer: protocol::Answer::Deny, note: None, .. }
+            | Command::SetSessionAuto { on: false, .. }
+            | Command::SetMode { mode: protocol::Mode::PlanOnly, .. }
+            | Command::SetComputer { enabled: false }
+            | Command::SetBrowser { enabled: false, .. }
+            | Command::BlockApp { .. }
+            | Command::BlockSite { .. }
+            | Command::RevokeGrant { .. }
+            | Command::LetGoOfBrowser { .. }
+            | Command::NewSession
+            | Command::OpenSession { .. }
+            | Command::LookAtTab { .. }
+            | Command::ListArtifacts
+            | Command::ListApps
+    )
+}
+
+async fn keep_fresh(
+    app: Weak<App>,
+    changed: Arc<Notify>,
+    mut driving: watch::Receiver<Option<String>>,
+) {
     loop {
-        let _ = tokio::time::timeout(POLL_INTERVAL, session_changed.notified()).await;
+        tokio::select! {
+            () = changed.notified() => {}
+            Ok(()) = driving.changed() => {}
+            () = tokio::time::sleep(POLL_INTERVAL) => {}
+        }
         let Some(app) = app.upgrade() else { return };
         app.refresh().await;
     }

@@ -46,6 +46,8 @@ impl App {
                 })
                 .collect(),
             browser: self.browser_view(&browser),
+            desktop: self.desktop_view(),
+            blocked_apps: config.map(|config| names(&config.blocked_apps)).unwrap_or_default(),
             grants: self.grants().await.iter().map(shown_grant).collect(),
             blocked_sites: config.map(|config| names(&config.blocked_sites)).unwrap_or_default(),
             allowed_hosts: config.map(|config| names(&config.allowed_hosts)).unwrap_or_default(),
@@ -89,6 +91,23 @@ pub(super) fn set_blocked(config: &ConfigStore, site: &str, blocked: bool) -> Re
     if !blocked && config.current()?.blocked_sites.contains(&site) {
         return Err(Error::new(format!(
             "This workspace's own config blocks {site}. Remove it there."
+        )));
+    }
+    Ok(())
+}
+
+pub(super) fn set_app_blocked(config: &ConfigStore, app: &str, blocked: bool) -> Result<()> {
+    const MAX_NAME_CHARS: usize = 200;
+    let app = app.trim().to_owned();
+    if !(1..=MAX_NAME_CHARS).contains(&app.chars().count()) {
+        return Err(Error::new("Give the app's name, as a card shows it."));
+    }
+    config.edit(|config| {
+        vec![("policy.blockedApps", with_member(config.blocked_apps, &app, blocked))]
+    })?;
+    if !blocked && config.current()?.blocked_apps.contains(&app) {
+        return Err(Error::new(format!(
+            "This workspace's own config blocks {app}. Remove it there."
         )));
     }
     Ok(())
@@ -170,6 +189,12 @@ fn shown_grant(HeldGrant { grant, always }: &HeldGrant) -> GrantView {
     let allows = match grant.scope {
         GrantScope::Scripts => "Running scripts".into(),
         GrantScope::Tier(Tier::Control) => "Opening, reading and acting on pages".into(),
+        GrantScope::Tier(Tier::Desktop)
+            if grant.place.to_string() == reins_desktop::WHOLE_SCREEN =>
+        {
+            "Screenshots and the list of windows".into()
+        }
+        GrantScope::Tier(Tier::Desktop) => "Reading, clicking and typing".into(),
         GrantScope::Tier(Tier::Navigation) => "Opening and reading pages".into(),
         GrantScope::Tier(tier) => tier.doing()[..1].to_uppercase() + &tier.doing()[1..],
     };

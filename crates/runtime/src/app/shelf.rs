@@ -103,7 +103,7 @@ impl Shelf {
                     &self.core.journal.records(id, 0).await?,
                 );
                 oversight.change(|state| state.read_only = true);
-                self.show(Arc::new(oversight), listed);
+                self.show(oversight, listed);
             }
             log => self.show_held(Session::assemble(&self.core, launch(), log?).await?),
         }

@@ -3,6 +3,7 @@
 use std::{fmt::Display, num::NonZeroU32, str::FromStr};
 
 use reins_browser::{DebuggingAddress, Mode as BrowserMode, ProfileName};
+use reins_desktop::Chord;
 use reins_model::Provider;
 use reins_net::AllowedHost;
 use reins_policy::{BlockedSite, Mode};
@@ -24,6 +25,18 @@ pub(super) struct ConfigFile {
     pub policy: PolicySection,
     pub network: NetworkSection,
     pub tools: ToolsSection,
+    /// The key that stops every run. The default is Ctrl+Alt+K. The modifiers are Ctrl, Alt, Shift and Meta.
+    pub take_back_shortcut: Option<Parsed<Shortcut>>,
+}
+
+pub(super) struct Shortcut(pub Chord);
+
+impl FromStr for Shortcut {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Chord::shortcut(text).map(Self)
+    }
 }
 
 /// The model to use when REINS_PROVIDER is not set. Its key is kept in the system keychain.
@@ -52,6 +65,8 @@ pub(super) struct PolicySection {
     pub guard_new_sites: Option<bool>,
     /// Hosts that are never opened, read or driven, with their subdomains.
     pub blocked_sites: Vec<Parsed<BlockedSite>>,
+    /// Desktop apps that are never read or driven, by the name that a card shows.
+    pub blocked_apps: Vec<String>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -65,6 +80,14 @@ pub(super) struct NetworkSection {
 #[serde(default, expecting = "an object")]
 pub(super) struct ToolsSection {
     pub browser: BrowserSection,
+    pub computer: ComputerSection,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, expecting = "an object")]
+pub(super) struct ComputerSection {
+    /// Gives the app's sessions the desktop tools. Off by default.
+    pub enabled: Option<bool>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]

@@ -14,12 +14,14 @@ use std::{
 pub(crate) use browser::BrowserConfig;
 use file::ConfigFile;
 pub(crate) use jsonc_parser::cst::CstInputValue as ConfigValue;
+use reins_desktop::Chord;
 use reins_net::AllowedHost;
-use reins_policy::{BlockedSite, Mode};
+use reins_policy::{BlockList, BlockedSite, Mode};
 
 use crate::{Result, locked, models::ModelChoice};
 
 const DEFAULT_MAX_STEPS: u32 = 100;
+const DEFAULT_SHORTCUT: &str = "Ctrl+Alt+K";
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Config {
@@ -30,10 +32,21 @@ pub(crate) struct Config {
     pub blocked_sites: Vec<BlockedSite>,
     pub allowed_hosts: Vec<AllowedHost>,
     pub browser: BrowserConfig,
+    pub computer: bool,
+    pub blocked_apps: Vec<String>,
+    pub shortcut: Chord,
     pub warnings: Vec<String>,
 }
 
+pub(crate) fn default_shortcut() -> Chord {
+    DEFAULT_SHORTCUT.parse().expect("it is a constant")
+}
+
 impl Config {
+    pub fn blocks(&self) -> BlockList {
+        BlockList { sites: self.blocked_sites.clone(), apps: self.blocked_apps.clone() }
+    }
+
     fn of_user(file: ConfigFile) -> Self {
         Self {
             approval_mode: file.approval_mode.map(|mode| mode.0).unwrap_or_default(),
@@ -45,6 +58,11 @@ impl Config {
             blocked_sites: file.policy.blocked_sites.into_iter().map(|site| site.0).collect(),
             allowed_hosts: file.network.allow_hosts.into_iter().map(|host| host.0).collect(),
             browser: BrowserConfig::of_user(file.tools.browser),
+            computer: file.tools.computer.enabled.unwrap_or_default(),
+            blocked_apps: file.policy.blocked_apps,
+            shortcut: file
+                .take_back_shortcut
+                .map_or_else(default_shortcut, |shortcut| shortcut.0.0),
             warnings: Vec::new(),
         }
     }
@@ -62,9 +80,13 @@ impl Config {
                 file.policy.guard_new_sites == Some(false) && self.guard_new_sites,
             ),
             ("network.allowHosts", !file.network.allow_hosts.is_empty()),
+            ("tools.computer.enabled", file.tools.computer.enabled == Some(true) && !self.computer),
+            ("takeBackShortcut", file.take_back_shortcut.is_some()),
         ];
         self.approval_mode = self.approval_mode.min(mode);
         self.max_steps = self.max_steps.min(max_steps);
+        self.computer &= file.tools.computer.enabled != Some(false);
+        self.blocked_apps.extend(file.policy.blocked_apps);
         self.guard_new_sites |= file.policy.guard_new_sites == Some(true);
         self.blocked_sites.extend(file.policy.blocked_sites.into_iter().map(|site| site.0));
         let loosening = loosening.into_iter().chain(self.browser.tighten(file.tools.browser));

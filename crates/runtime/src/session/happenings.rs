@@ -1,4 +1,4 @@
-//! What the browser reports between results, take-back above all.
+//! What reaches a session between results, take-back above all.
 
 use reins_browser::{Attaching, Happening};
 use reins_protocol::{self as protocol, NoticeLevel};
@@ -25,6 +25,15 @@ impl Oversight {
             }),
             Happening::Resumed => self.change(|state| state.taken_back = false),
         }
+    }
+
+    pub fn stop_for_hold(&self) {
+        self.change(|state| {
+            state.session_auto = false;
+            // An MCP client has no run to resume, so the hold alone keeps its calls back.
+            state.taken_back |= self.launch.interactive && state.transcript.is_running();
+            state.stops.drain(..).for_each(|stop| stop.cancel());
+        });
     }
 
     /// A token that has been cancelled is forgotten.

@@ -64,7 +64,7 @@ impl Session {
     ) -> Result<Arc<Self>> {
         let log = Arc::new(log);
         let records = core.journal.records(log.id(), 0).await?;
-        let oversight = Arc::new(Oversight::new(core, launch, log.id(), &records));
+        let oversight = Oversight::new(core, launch, log.id(), &records);
         let observer = oversight.clone();
         log.observe(move |record| observer.change(|state| state.transcript.apply(record)));
 
@@ -110,6 +110,7 @@ impl Session {
 
     /// Starts a run, or steers the one under way. Once this succeeds the text is on disk.
     pub async fn send(self: &Arc<Self>, text: &str) -> Result<()> {
+        self.check_hold()?;
         if text.trim().is_empty() {
             return Err(Error::new("The message is empty. Say what you want done."));
         }
@@ -128,6 +129,10 @@ impl Session {
         if !self.view().can_continue {
             return Err(Error::new("There is nothing to continue."));
         }
+        if self.view().taken_back {
+            self.oversight.core.resume()?;
+        }
+        self.check_hold()?;
         self.submit(Record::Note { text: CONTINUE_NOTE.into() }).await
     }
 
@@ -166,6 +171,15 @@ impl Session {
             self.log.append(Record::ModeSet { mode: mode.to_string() }).await?;
         }
         Ok(())
+    }
+
+    fn check_hold(&self) -> Result<()> {
+        match self.oversight.core.hold.is_on() {
+            true => Err(Error::new(
+                "You have taken control back, so nothing can run. Resume first, in the app or with `reins resume`.",
+            )),
+            false => Ok(()),
+        }
     }
 
     fn active_run(&self) -> Option<Run> {
@@ -213,16 +227,22 @@ impl Session {
 
         self.oversight.change(|state| {
             state.browser_at_first_run.get_or_insert(config.browser.enabled);
+            state.computer_at_first_run.get_or_insert(config.computer);
             (state.taken_back, state.stops) = (false, vec![stop.clone()]);
         });
+        // It may have come while the run had no place in `stops`.
+        if self.oversight.core.hold.is_on() {
+            self.oversight.stop_for_hold();
+        }
         if config.browser.preload {
             self.toolset.load_core(reins_browser::FAMILY);
         }
         let session = self.clone();
         tokio::spawn(async move {
             let (ending, _handover) = session.run(model, config.max_steps, stop).await;
-            session.toolbox.browser.end_run();
+            session.toolbox.end_run();
             announce.send_replace(Some(session.record_ending(ending).await));
+            session.oversight.core.changed.notify_one();
         });
         Ok(())
     }
@@ -260,8 +280,8 @@ impl Session {
             ..ending
         };
         let (ending, note) = match ending.end {
-            RunEnd::Stopped if self.view().taken_back => {
-                let message = Some("You took the browser back, so the run is paused.".into());
+            RunEnd::Stopped if self.view().taken_back || self.oversight.core.hold.is_on() => {
+                let message = Some("You took control back, so the run is paused.".into());
                 (Ending { end: RunEnd::Paused, message }, Some(TAKEN_BACK_NOTE))
             }
             RunEnd::Stopped => (ending, Some(STOPPED_NOTE)),

@@ -1,7 +1,10 @@
 //! The user's side of a session: its switches, its open card, and the view that shows them.
 
 use std::{
-    sync::{Arc, Mutex},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicU64, Ordering},
+    },
     time::Duration,
 };
 
@@ -9,7 +12,7 @@ use async_trait::async_trait;
 use reins_agent::{Audience, Situation};
 use reins_gate::{self as gate, ApprovalRequest, Overseer};
 use reins_journal::Record;
-use reins_policy::{AlwaysAsk, Authority, BlockList, Mode, NewSiteGuard};
+use reins_policy::{AlwaysAsk, Authority, Mode, NewSiteGuard, Tier};
 use reins_protocol::{
     self as protocol, Answer, Attaching, Card, Detail, NoticeLevel, SessionStatus, SessionView,
     Update,
@@ -21,7 +24,7 @@ use super::{
     questions::OpenQuestion,
     transcript::{Transcript, shown_picture, shown_status},
 };
-use crate::{Core, Error, Launch, Result, locked};
+use crate::{Core, Error, Launch, Result, locked, take_back::HELD};
 
 /// Receives updates in order. It is called with the session's state locked, so it must not block.
 pub type Sink = Arc<dyn Fn(Update) + Send + Sync>;
@@ -30,6 +33,7 @@ pub(crate) struct Oversight {
     pub core: Arc<Core>,
     pub launch: Launch,
     pub id: String,
+    pub model_requests: AtomicU64,
     state: Mutex<State>,
 }
 
@@ -42,10 +46,11 @@ pub(crate) struct State {
     pub session_auto_confirmed: bool,
     /// Turning the browser on applies only to sessions that have not yet run.
     pub browser_at_first_run: Option<bool>,
+    pub computer_at_first_run: Option<bool>,
     pub read_only: bool,
     pub attaching: Option<Attaching>,
     pub question: Option<OpenQuestion>,
-    /// No call runs until the user resumes.
+    /// A take-back stopped the run. No call runs until the user resumes.
     pub taken_back: bool,
     /// Of whatever is running.
     pub stops: Vec<CancellationToken>,
@@ -55,13 +60,12 @@ pub(crate) struct State {
 }
 
 struct OpenCard {
-    id: String,
-    answers: Vec<Answer>,
+    shown: Card,
     reply: oneshot::Sender<gate::Answer>,
 }
 
 impl Oversight {
-    pub fn new(core: &Arc<Core>, launch: Launch, id: &str, records: &[Record]) -> Self {
+    pub fn new(core: &Arc<Core>, launch: Launch, id: &str, records: &[Record]) -> Arc<Self> {
         let stored_mode = records.iter().rev().find_map(|record| match record {
             Record::ModeSet { mode } => Some(mode.parse().unwrap_or(Mode::PlanOnly)),
             _ => None,
@@ -69,7 +73,15 @@ impl Oversight {
         // A mode chosen in the app was chosen for a run that someone watches.
         let mode = launch.mode.or(stored_mode.filter(|_| launch.interactive));
         let state = State { transcript: Transcript::of(records), mode, ..State::default() };
-        Self { core: core.clone(), launch, id: id.into(), state: Mutex::new(state) }
+        let oversight = Arc::new(Self {
+            core: core.clone(),
+            launch,
+            id: id.into(),
+            model_requests: AtomicU64::new(0),
+            state: Mutex::new(state),
+        });
+        core.hold.enrol(&oversight);
+        oversight
     }
 
     /// Changes the state, and tells whoever is watching what that changed.
@@ -107,9 +119,16 @@ impl Oversight {
         self.view_of(&locked(&self.state))
     }
 
+    pub fn open_card(&self) -> Option<Card> {
+        let state = locked(&self.state);
+        state.card.as_ref().filter(|card| !card.reply.is_closed()).map(|card| card.shown.clone())
+    }
+
     pub fn answer(&self, card_id: &str, answer: Answer, note: Option<String>) -> Result<()> {
         let card = self.change(|state| {
-            state.card.take_if(|card| card.id == card_id && card.answers.contains(&answer))
+            state
+                .card
+                .take_if(|card| card.shown.id == card_id && card.shown.answers.contains(&answer))
         });
         let card =
             card.ok_or_else(|| Error::new("That card is no longer waiting for this answer."))?;
@@ -141,6 +160,7 @@ impl Oversight {
             session_auto: state.session_auto,
             session_auto_confirmed: state.session_auto_confirmed,
             browser: self.has_browser(state),
+            computer: self.has_computer(state),
             can_continue: transcript.can_continue
                 && !transcript.title.is_empty()
                 && !state.read_only,
@@ -157,6 +177,12 @@ impl Oversight {
         state.mode.unwrap_or_else(|| {
             self.core.config.current().map_or(Mode::PlanOnly, |config| config.approval_mode)
         })
+    }
+
+    fn has_computer(&self, state: &State) -> bool {
+        state.computer_at_first_run != Some(false)
+            && locked(&self.core.desktop_obstacle).is_none()
+            && self.core.config.current().is_ok_and(|config| config.computer)
     }
 
     fn has_browser(&self, state: &State) -> bool {
@@ -176,13 +202,23 @@ impl Overseer for Oversight {
             interactive: self.launch.interactive,
             session_auto: state.session_auto,
             allowances: self.launch.allowances.clone(),
-            blocks: BlockList { sites: config.blocked_sites.clone(), apps: Vec::new() },
+            blocks: config.blocks(),
             new_site_guard: config.guard_new_sites.then(NewSiteGuard::default),
             ..Authority::default()
         })
     }
 
     fn switched_off(&self, family: &str) -> Option<String> {
+        if self.core.hold.is_on() {
+            return Some(HELD.into());
+        }
+        if family == reins_desktop::FAMILY && !self.has_computer(&locked(&self.state)) {
+            let obstacle = locked(&self.core.desktop_obstacle).clone();
+            let how = obstacle.unwrap_or(
+                "The user can turn it on with /computer on, for the next session.".into(),
+            );
+            return Some(format!("Desktop control is off. {how}"));
+        }
         if locked(&self.state).taken_back {
             return Some("The user has taken the browser back. Nothing runs until they press Resume, or start Reins again.".into());
         }
@@ -214,19 +250,29 @@ impl Overseer for Oversight {
             tier: call.tier.clone().unwrap_or_default(),
             rule: call.rule.clone().unwrap_or_default(),
             picture: call.picture.as_ref().map(shown_picture),
-            answers: answers.clone(),
+            answers,
+            on_desktop: call.tier.as_deref() == Some(Tier::Desktop.name()),
             attaches: always_ask == Some(AlwaysAsk::AttachingToChrome),
+        };
+        let _no_input = match &self.core.desktop {
+            Some(desktop) => Some(desktop.make_way_for_card().await),
+            None => None,
         };
         let (reply, answered) = oneshot::channel();
         self.change(|state| {
-            state.card = Some(OpenCard { id: card.id.clone(), answers, reply });
+            state.card = Some(OpenCard { shown: card.clone(), reply });
             state.transcript.show_card(&call, card);
         });
+        self.core.changed.notify_one();
         answered.await.unwrap_or(gate::Answer::Deny { note: None })
     }
 }
 
 impl Audience for Oversight {
+    fn requesting(&self) {
+        self.model_requests.fetch_add(1, Ordering::Relaxed);
+    }
+
     fn text(&self, delta: &str) {
         self.change(|state| state.transcript.stream(delta));
     }

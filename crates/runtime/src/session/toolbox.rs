@@ -1,11 +1,15 @@
 //! The tool families of one session.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, atomic::Ordering},
+    time::Duration,
+};
 
 use async_trait::async_trait;
 use reins_agent::AskUser;
-use reins_browser::{Browser, Context, Mode, Settings};
-use reins_gate::Rights;
+use reins_browser::{Browser, Context, Mode, Presence, Settings};
+use reins_desktop::{Computer, Rules};
+use reins_gate::{Overseer, Rights};
 use reins_journal::Record;
 use reins_net::Guard;
 use reins_tool::{AnyTool, Permit, ToolError};
@@ -16,6 +20,7 @@ use super::{Oversight, questions::Questions};
 pub(crate) struct Toolbox {
     pub rights: Arc<Rights>,
     pub browser: Browser,
+    computer: Option<Arc<Computer>>,
 }
 
 impl Toolbox {
@@ -30,26 +35,38 @@ impl Toolbox {
             settings: Arc::new(move || browser_settings(&source)),
             watcher: Arc::new(move |happening| watcher.hear(happening)),
         });
+        let computer = core.desktop.clone().map(|desktop| {
+            let oversight = oversight.clone();
+            Computer::new(desktop, move || desktop_rules(&oversight))
+        });
         for record in records {
             rights.learn(record);
             if let Record::Outcome(outcome) = record {
                 browser.avoid_names_in(&outcome.text);
+                computer.iter().for_each(|computer| computer.avoid_refs_in(&outcome.text));
             }
         }
-        Self { rights, browser }
+        Self { rights, browser, computer }
     }
 
     /// The lightest first.
     pub fn tools(&self) -> Vec<AnyTool> {
         let web =
             reins_web::tools(Arc::new(ThroughBrowser(self.browser.clone())), self.rights.clone());
-        [web, self.browser.tools()].concat()
+        let computer = self.computer.iter().flat_map(Computer::tools).collect();
+        [web, self.browser.tools(), computer].concat()
     }
 
     /// For a caller that is Reins's own agent.
     pub fn tools_with_questions(&self, oversight: &Arc<Oversight>) -> Vec<AnyTool> {
         let questions = Questions { oversight: oversight.clone(), browser: self.browser.clone() };
         [vec![AnyTool::new(AskUser(Arc::new(questions)))], self.tools()].concat()
+    }
+
+    /// Gives the user back their tab and their desktop.
+    pub fn end_run(&self) {
+        self.browser.end_run();
+        self.computer.iter().for_each(|computer| computer.end_run());
     }
 
     /// Ends whatever the tools started. They start it again when next used.
@@ -74,6 +91,22 @@ impl reins_web::Outside for ThroughBrowser {
     ) -> Result<(Url, Option<u64>, String), ToolError> {
         self.0.render(url, permit).await
     }
+}
+
+fn desktop_rules(oversight: &Oversight) -> Result<Rules, ToolError> {
+    if let Some(reason) = oversight.switched_off(reins_desktop::FAMILY) {
+        return Err(ToolError::refused(reason));
+    }
+    let core = &oversight.core;
+    let config = core.config.current().map_err(|error| ToolError::refused(error.to_string()))?;
+    let chrome = core.fleet.chrome().presence;
+    Ok(Rules {
+        blocks: config.blocks(),
+        take_back: config.shortcut.clone(),
+        model_requests: oversight.model_requests.load(Ordering::Relaxed),
+        debugging_is_on: chrome >= Presence::Ready,
+        awaits_consent: chrome == Presence::AwaitingConsent,
+    })
 }
 
 fn browser_settings(Oversight { core, launch, .. }: &Oversight) -> Result<Settings, String> {

@@ -1,0 +1,207 @@
+//! Where an action will land, and whether that is still what the model saw and the user approved.
+
+use std::time::Duration;
+
+use reins_tool::{ToolError, shorten};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::{Computer, Element, Point, Result, Window, WindowKind, apps, shared::Leash};
+
+pub(crate) const FOCUS_TIME: Duration = Duration::from_secs(2);
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Target {
+    pub x: Option<f64>,
+    pub y: Option<f64>,
+    /// From computer_inspect, in place of x and y.
+    pub r#ref: Option<String>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Aim {
+    /// Absent for keys that go to the window with no click.
+    pub point: Option<Point>,
+    /// Absent where the system shows no window.
+    pub window: Option<Window>,
+    pub element: Option<Element>,
+    /// The window whose tree holds the element. A menu is drawn in a window of its own.
+    owner: Option<Window>,
+    /// "“Save”" or "at 120, 45".
+    pub label: String,
+}
+
+fn stale(what: &str) -> ToolError {
+    ToolError::refused(format!(
+        "The target is stale, so nothing was done: {what}. Take a new screenshot."
+    ))
+}
+
+fn top_at<'a>(mut windows: impl Iterator<Item = &'a Window>, point: Point) -> Option<&'a Window> {
+    windows.find(|window| window.area.contains(point))
+}
+
+/// Answering a card brings Reins to the front, which does not make the target another one.
+fn top_behind_reins(windows: &[Window], point: Point) -> Option<&Window> {
+    top_at(windows.iter().filter(|window| !window.is_reins()), point)
+}
+
+fn stands_as(now: Option<&Window>, before: Option<&Window>) -> bool {
+    now.map(|window| (window.id, window.area)) == before.map(|window| (window.id, window.area))
+}
+
+impl Computer {
+    pub(crate) fn aim(&self, target: &Target) -> Result<Aim> {
+        let aim = match (target.x, target.y, &target.r#ref) {
+            (Some(x), Some(y), None) => self.aim_at_pixel(x, y)?,
+            (None, None, Some(name)) => self.aim_at_ref(name)?,
+            _ => return Err(ToolError::refused("Give either both `x` and `y`, or `ref`.")),
+        };
+        self.check_place(&aim).map(|()| aim)
+    }
+
+    /// With no target, keys go to the window of the last action.
+    pub(crate) fn aim_keys(&self, target: &Target) -> Result<Aim> {
+        if target.x.is_some() || target.y.is_some() || target.r#ref.is_some() {
+            return self.aim(target);
+        }
+        let last = self.memory().window.clone().ok_or_else(|| {
+            ToolError::refused("Give `x` and `y`, or `ref`: no window has been used yet.")
+        })?;
+        // The last action may have opened a dialog, or closed the window that it was in.
+        let windows = self.machine().windows()?;
+        let front = windows
+            .into_iter()
+            .find(|window| window.kind == WindowKind::Ordinary && window.is_same_app(&last));
+        let window = front.ok_or_else(|| stale("the last app used has no window now"))?;
+        Ok(Aim::at_window(window))
+    }
+
+    fn aim_at_pixel(&self, x: f64, y: f64) -> Result<Aim> {
+        let seen = self.seen()?;
+        let point = seen.view.point_at(x, y).ok_or_else(|| {
+            ToolError::refused(format!(
+                "The point {x}, {y} is outside the screenshot, which is {} x {}. For another display, take a screenshot of it first.",
+                seen.view.width, seen.view.height
+            ))
+        })?;
+        if self.display_at(point)? != seen.display {
+            return Err(stale("the displays have changed"));
+        }
+        let window = top_at(seen.windows.iter(), point).cloned();
+        if window.as_ref().is_some_and(Window::is_reins) {
+            return Err(apps::own_window());
+        }
+        Ok(Aim {
+            point: Some(point),
+            window,
+            element: None,
+            owner: None,
+            label: format!("at {x}, {y}"),
+        })
+    }
+
+    fn aim_at_ref(&self, name: &str) -> Result<Aim> {
+        let (owner, bound) = self.memory().refs.get(name)?;
+        let windows = self.machine().windows()?;
+        let owner = windows
+            .iter()
+            .find(|window| window.id == owner.id)
+            .ok_or_else(|| stale("its window is no longer showing"))?;
+        let element = self.find_again(owner, &bound)?;
+        let point = element.area.centre();
+        self.display_at(point)?;
+        let is_menu_item =
+            element.role.is_some_and(|role| role.starts_with("menu") || role == "option");
+        let window = top_behind_reins(&windows, point)
+            .filter(|top| top.id == owner.id || is_menu_item && top.kind == WindowKind::Menu && top.is_same_app(owner))
+            .ok_or_else(|| ToolError::refused("Another window covers that element. Close it, or bring this one to the front with computer_windows."))?;
+        let label = match element.name.as_str() {
+            "" => format!("the {}", element.role.unwrap_or_default()),
+            name => format!("“{}”", shorten(name, 60)),
+        };
+
+        Ok(Aim {
+            point: Some(point),
+            window: Some(window.clone()),
+            element: Some(element),
+            owner: Some(owner.clone()),
+            label,
+        })
+    }
+
+    fn check_place(&self, aim: &Aim) -> Result<()> {
+        let windows = self.machine().windows()?;
+        let now = match aim.point {
+            Some(point) => top_behind_reins(&windows, point),
+            None => windows
+                .iter()
+                .find(|window| aim.window.as_ref().is_some_and(|aimed| aimed.id == window.id)),
+        };
+        match stands_as(now, aim.window.as_ref()) {
+            true => Ok(()),
+            false => Err(stale("the window there has moved, closed or been covered")),
+        }
+    }
+
+    /// After a card, during which the user may have done anything.
+    pub(crate) fn confirm(&self, aim: &Aim) -> Result<()> {
+        self.check_place(aim)?;
+        let Some(aimed) = &aim.window else { return Ok(()) };
+        if self
+            .machine()
+            .windows()?
+            .iter()
+            .any(|now| now.id == aimed.id && now.title != aimed.title)
+        {
+            return Err(stale("the window's title has changed"));
+        }
+        match aim.element.as_ref().zip(aim.owner.as_ref()) {
+            Some((element, owner)) if self.find_again(owner, element)?.area != element.area => {
+                Err(stale("the element has moved"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn is_in_reach(&self, aim: &Aim) -> Result<bool> {
+        let (Some(point), window) = (aim.point, aim.window.as_ref()) else { return Ok(false) };
+        Ok(stands_as(top_at(self.machine().windows()?.iter(), point), window)
+            && window.is_none_or(|window| self.machine().would_hit(point, window)))
+    }
+
+    /// Whether the window at `aim` is now the one that is being dragged from `from`.
+    pub(crate) fn has_followed(&self, from: &Aim, aim: &Aim) -> Result<bool> {
+        let windows = self.machine().windows()?;
+        let top = aim.point.and_then(|point| top_at(windows.iter(), point));
+        Ok(top.zip(from.window.as_ref()).is_some_and(|(top, dragged)| top.is_same_app(dragged)))
+    }
+
+    /// The last step before input. It raises the target if only Reins is in front of it.
+    pub(crate) fn uncover(&self, aim: &Aim, leash: &Leash) -> Result<()> {
+        self.check_place(aim)?;
+        let is_clear = || {
+            Ok(match aim.point {
+                Some(_) => self.is_in_reach(aim)?,
+                None => stands_as(self.machine().focused()?.as_ref(), aim.window.as_ref()),
+            })
+        };
+        if is_clear()? {
+            return Ok(());
+        }
+        self.machine().focus(aim.window.as_ref().ok_or_else(apps::own_window)?)?;
+        match leash.wait(FOCUS_TIME, is_clear)? {
+            true => Ok(()),
+            false if aim.point.is_some() => Err(apps::own_window()),
+            false => {
+                Err(ToolError::refused("The window did not take the focus. Click in it instead."))
+            }
+        }
+    }
+}
+
+impl Aim {
+    pub fn at_window(window: Window) -> Self {
+        Self { point: None, window: Some(window), element: None, owner: None, label: String::new() }
+    }
+}

@@ -1,0 +1,270 @@
+//! The events of each action. The leash is checked before every one.
+
+use std::time::{Duration, Instant};
+
+use reins_tool::{ErrorKind, Permit, ToolError};
+
+use crate::{
+    Button, Chord, Computer, Hands, Key, Modifier, Point, Result, Window, WindowKind,
+    aim::{Aim, FOCUS_TIME},
+    shared::Leash,
+};
+
+/// Apps ignore a press that comes with the motion, and a drop where the pointer never rested.
+const DWELL: Duration = Duration::from_millis(40);
+const STEP: Duration = Duration::from_millis(12);
+const DRAG_STEP_PIXELS: u32 = 8;
+const RESPONSE_TIME: Duration = Duration::from_secs(10);
+const CROWD_TIME: Duration = Duration::from_secs(3);
+const PASSWORD_SEARCH_TIME: Duration = Duration::from_secs(2);
+/// Keys that an app has yet to handle cannot be taken back.
+const BACKLOG_KEYS: usize = 32;
+const FOCUS_CHECK_INTERVAL: Duration = Duration::from_millis(20);
+
+#[derive(Clone)]
+pub(crate) enum Gesture {
+    Move,
+    Click {
+        button: Button,
+        clicks: u8,
+        hold: Vec<Modifier>,
+    },
+    Drag {
+        hold: Vec<Modifier>,
+    },
+    Scroll {
+        dx: i32,
+        dy: i32,
+    },
+    Type(String),
+    Press(Chord),
+    /// Uncovering the window is all there is to it.
+    Focus,
+}
+
+struct Performer<'a> {
+    computer: &'a Computer,
+    hands: Box<dyn Hands>,
+    leash: &'a Leash,
+    aim: &'a Aim,
+    /// The windows from before the action. Keys may follow the focus only to a newer one.
+    earlier: Vec<Window>,
+}
+
+impl Gesture {
+    pub fn perform(
+        &self,
+        computer: &Computer,
+        aims: &[Aim],
+        leash: &Leash,
+        permit: &Permit,
+    ) -> Result<()> {
+        let (hands, earlier) = (computer.machine().hands()?, computer.machine().windows()?);
+        let mut performer = Performer { computer, hands, leash, aim: &aims[0], earlier };
+        performer.wait_for_free_keyboard()?;
+        permit.begin_effect();
+        if let Some(point) = aims[0].point {
+            performer.hands.move_to(point)?;
+            leash.pause(DWELL)?;
+            if matches!(self, Self::Type(_) | Self::Press(_)) {
+                performer.click(Button::Left, 1)?;
+            }
+        }
+        match self {
+            Self::Move | Self::Focus => Ok(()),
+            Self::Click { button, clicks, hold } => performer.hold(hold)?.click(*button, *clicks),
+            Self::Drag { hold } => performer.hold(hold)?.drag(&aims[1]),
+            Self::Scroll { dx, dy } => performer.scroll(*dx, *dy),
+            Self::Type(text) => performer.write(text),
+            Self::Press(chord) => performer.press(chord),
+        }
+    }
+}
+
+impl Performer<'_> {
+    fn hold(&mut self, modifiers: &[Modifier]) -> Result<&mut Self> {
+        modifiers.iter().try_for_each(|modifier| self.hands.modifier(*modifier, true))?;
+        Ok(self)
+    }
+
+    /// Just before a press: the user's hand may be on the mouse, and a window may have opened.
+    fn take_aim(&mut self) -> Result<Point> {
+        let is_in_reach = self.computer.is_in_reach(self.aim)?;
+        let point = self.aim.point.filter(|_| is_in_reach).ok_or_else(|| {
+            ToolError::refused("Another window came over the point, so the rest was not sent.")
+        })?;
+        self.leash.check()?;
+        self.hands.move_to(point).map(|()| point)
+    }
+
+    fn click(&mut self, button: Button, clicks: u8) -> Result<()> {
+        for _ in 0..clicks {
+            self.take_aim()?;
+            self.hands.button(button, true)?;
+            self.leash.pause(STEP)?;
+            self.hands.button(button, false)?;
+            self.leash.pause(STEP)?;
+        }
+        Ok(())
+    }
+
+    fn drag(&mut self, end: &Aim) -> Result<()> {
+        let (from, to) = (self.take_aim()?, end.point.expect("a drag has two points"));
+        let steps = (from.x.abs_diff(to.x).max(from.y.abs_diff(to.y)) / DRAG_STEP_PIXELS)
+            .clamp(8, 100) as i32;
+        self.hands.button(Button::Left, true)?;
+        let moved = (1..=steps).try_for_each(|step| {
+            self.leash.pause(if step == 1 { DWELL } else { STEP })?;
+            let along = |from: i32, to: i32| from + (to - from) * step / steps;
+            self.hands.move_to(Point { x: along(from.x, to.x), y: along(from.y, to.y) })
+        });
+        let arrived = moved.and_then(|()| self.leash.pause(DWELL * 2)).and_then(|()| {
+            match self.computer.is_in_reach(end)? || self.computer.has_followed(self.aim, end)? {
+                true => self.hands.move_to(to),
+                false => Err(ToolError::refused(
+                    "Another window came over the end, so the drag was taken back to its start.",
+                )),
+            }
+        });
+        if let Err(stopped) = arrived {
+            // Letting go here would drop the thing somewhere that nobody approved.
+            return self.hands.move_to(from).and(Err(stopped));
+        }
+        self.hands.button(Button::Left, false)
+    }
+
+    fn scroll(&mut self, dx: i32, dy: i32) -> Result<()> {
+        for step in 0..dx.abs().max(dy.abs()) {
+            let one = |steps: i32| if step < steps.abs() { steps.signum() } else { 0 };
+            self.wait_for_free_keyboard()?;
+            self.take_aim()?;
+            self.hands.scroll(one(dx), one(dy))?;
+            self.leash.pause(STEP)?;
+        }
+        Ok(())
+    }
+
+    fn press(&mut self, chord: &Chord) -> Result<()> {
+        self.await_focus()?;
+        let pastes = chord.key == Key::Character('v');
+        let writes = matches!(chord.key, Key::Character(_) | Key::Space) && !chord.is_command();
+        if writes || pastes {
+            self.refuse_password_field()?;
+        }
+        self.wait_for_free_keyboard()?;
+        self.focused()?.ok_or_else(lost_focus)?;
+        self.leash.check()?;
+        self.hands.press(chord)?;
+        // The key may have closed the window, which then never answers.
+        self.leash.wait(FOCUS_TIME, || self.hands.has_caught_up()).map(drop)
+    }
+
+    fn write(&mut self, text: &str) -> Result<()> {
+        let mut sent = 0;
+        self.write_counting(text, &mut sent).map_err(|error| {
+            let kind = if error.kind == ErrorKind::Lost { error.kind } else { ErrorKind::Failed };
+            ToolError {
+                kind,
+                message: format!(
+                    "{sent} of {} characters were sent. {error}",
+                    text.chars().count()
+                ),
+                ..error
+            }
+        })
+    }
+
+    fn write_counting(&mut self, text: &str, sent: &mut usize) -> Result<()> {
+        let mut focused = self.await_focus()?;
+        let mut has_password_field = self.refuse_password_field()?;
+        let (mut checked, mut may_have_moved) = (None::<Instant>, false);
+        for (at, character) in text.char_indices() {
+            if may_have_moved || sent.is_multiple_of(BACKLOG_KEYS) {
+                self.catch_up()?;
+            }
+            self.wait_for_free_keyboard()?;
+            // After every wait, and again after a search for password fields, which is one.
+            while may_have_moved || checked.is_none_or(|time| time.elapsed() > FOCUS_CHECK_INTERVAL)
+            {
+                let now = self.focused()?.ok_or_else(lost_focus)?;
+                checked = Some(Instant::now());
+                if now.id != focused.id || may_have_moved && has_password_field {
+                    (has_password_field, checked) = (self.refuse_password_field()?, None);
+                }
+                (focused, may_have_moved) = (now, false);
+            }
+            self.leash.check()?;
+            while !self.hands.type_char(character, &text[at..])? {
+                self.catch_up()?;
+                self.focused()?.ok_or_else(lost_focus)?;
+            }
+            *sent += 1;
+            may_have_moved = matches!(character, '\n' | '\t');
+        }
+        self.catch_up()
+    }
+
+    fn catch_up(&mut self) -> Result<()> {
+        match self.leash.wait(RESPONSE_TIME, || self.hands.has_caught_up())? {
+            true => Ok(()),
+            false => Err(ToolError::lost("The app has stopped responding.")),
+        }
+    }
+
+    fn wait_for_free_keyboard(&mut self) -> Result<()> {
+        match self.leash.wait(CROWD_TIME, || Ok(!self.hands.is_crowded()?))? {
+            true => Ok(()),
+            false => Err(ToolError::refused(
+                "A modifier key is being held down. Try again when the user has let go.",
+            )),
+        }
+    }
+
+    /// The focused window, if it is the approved one or a dialog that the action has opened.
+    fn focused(&self) -> Result<Option<Window>> {
+        let Some((now, aimed)) = self.computer.machine().focused()?.zip(self.aim.window.as_ref())
+        else {
+            return Ok(None);
+        };
+        let is_another = now.id != aimed.id
+            && aimed.kind == WindowKind::Ordinary
+            && self.earlier.iter().any(|earlier| earlier.id == now.id);
+        Ok((!now.is_reins() && now.is_same_app(aimed) && !is_another).then_some(now))
+    }
+
+    fn await_focus(&mut self) -> Result<Window> {
+        self.leash.wait(FOCUS_TIME, || Ok(self.focused()?.is_some()))?;
+        self.catch_up()?;
+        self.focused()?.ok_or_else(lost_focus)
+    }
+
+    /// Returns whether the window has such a field at all. An app with no tree cannot be asked.
+    fn refuse_password_field(&self) -> Result<bool> {
+        let window = self.focused()?.ok_or_else(lost_focus)?;
+        let elements = self
+            .computer
+            .machine()
+            .elements(&window, PASSWORD_SEARCH_TIME)
+            .unwrap_or_default()
+            .found;
+        let mut fields =
+            elements.iter().filter(|element| element.states.contains(&"password")).peekable();
+        let has_one = fields.peek().is_some();
+        match fields.any(|field| field.states.contains(&"focused")) {
+            true => Err(password_field()),
+            false => Ok(has_one),
+        }
+    }
+}
+
+pub(crate) fn password_field() -> ToolError {
+    ToolError::refused(
+        "That is a password field, and Reins never types in one. Ask the user to fill it in.",
+    )
+}
+
+fn lost_focus() -> ToolError {
+    ToolError::failed(
+        "The keyboard focus is not in the approved window, so no more keys were sent. Take a screenshot.",
+    )
+}

@@ -1,0 +1,138 @@
+//! Screenshots, and what the model has seen.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use reins_policy::Place;
+use reins_tool::{Output, Picture, Rect, ToolError};
+
+use crate::{Area, Computer, Display, Pixels, Point, Result, Rules, Window, geometry::View};
+
+const QUIET: Duration = Duration::from_millis(250);
+const SETTLE_LIMIT: Duration = Duration::from_secs(2);
+const FRAME: Duration = Duration::from_millis(50);
+const MARK_SIZE: f64 = 28.0;
+
+/// A screenshot, whose pixels the model's coordinates are in.
+pub(crate) struct Seen {
+    pub view: View,
+    pub display: Display,
+    pub windows: Vec<Window>,
+    model_requests: u64,
+}
+
+fn view_of(display: &Display, pixels: &Pixels) -> View {
+    View { area: display.area, width: pixels.width, height: pixels.height }
+}
+
+impl Computer {
+    pub(crate) fn latest(&self) -> Option<Arc<Seen>> {
+        self.memory().screenshots[0].clone()
+    }
+
+    /// Several calls in one reply were all written from the same picture.
+    pub(crate) fn seen(&self) -> Result<Arc<Seen>> {
+        let now = (self.rules)()?.model_requests;
+        let screenshots = self.memory().screenshots.clone();
+        screenshots.into_iter().flatten().find(|shot| shot.model_requests < now).ok_or_else(|| {
+            ToolError::refused("Coordinates are pixels of a screenshot, and there is none yet. Take one with computer_screenshot.")
+        })
+    }
+
+    pub(crate) fn display_at(&self, point: Point) -> Result<Display> {
+        let found =
+            self.machine().displays()?.into_iter().find(|display| display.area.contains(point));
+        found.ok_or_else(|| {
+            ToolError::refused("That point is outside every display. Take a new screenshot.")
+        })
+    }
+
+    /// `part` is the whole display unless it is given.
+    pub(crate) fn screenshot(&self, display: Display, part: Option<Area>) -> Result<Output> {
+        let before = self.machine().windows()?;
+        let pixels = self.machine().capture(&display)?;
+        self.show(display, pixels, part, &before)
+    }
+
+    pub(crate) fn settled_screenshot(&self, display: Display) -> Result<Output> {
+        let started = Instant::now();
+        let (mut last, mut changed) = (self.machine().capture(&display)?, Instant::now());
+        loop {
+            std::thread::sleep(FRAME);
+            let before = self.machine().windows()?;
+            let pixels = self.machine().capture(&display)?;
+            if pixels.differs_from(&last) {
+                changed = Instant::now();
+            }
+            if changed.elapsed() >= QUIET {
+                return self.show(display, pixels, None, &before);
+            }
+            if started.elapsed() >= SETTLE_LIMIT {
+                let shot = self.show(display, pixels, None, &before)?;
+                return Ok(Output {
+                    text: format!("The screen is still changing.\n{}", shot.text),
+                    ..shot
+                });
+            }
+            last = pixels;
+        }
+    }
+
+    /// `before` is how the windows stood before the capture, since one can open or move during it.
+    fn show(
+        &self,
+        display: Display,
+        mut pixels: Pixels,
+        part: Option<Area>,
+        before: &[Window],
+    ) -> Result<Output> {
+        let Rules { blocks, model_requests, .. } = (self.rules)()?;
+        let (whole, windows) = (view_of(&display, &pixels), self.machine().windows()?);
+        let mut has_grey = false;
+        for stack in [before, &windows] {
+            let areas: Vec<Area> =
+                stack.iter().map(|window| whole.pixels_of(window.area)).collect();
+            for (depth, window) in stack.iter().enumerate() {
+                if blocks.covers(&Place::App(window.app.clone())) {
+                    pixels.grey_out(areas[depth], &areas[..depth]);
+                    has_grey = true;
+                }
+            }
+        }
+        let area = part.unwrap_or(display.area);
+        let cut = whole.pixels_of(area).overlap(pixels.whole()).unwrap_or(pixels.whole());
+        let view = View { area, width: cut.width, height: cut.height }.for_model();
+        let image = pixels.encode(cut, view.width, view.height)?;
+
+        let mut text = format!(
+            "Screenshot of {}display {}, {} x {}. Give coordinates in its pixels.",
+            if part.is_some() { "a region of " } else { "" },
+            display.id,
+            view.width,
+            view.height
+        );
+        if has_grey {
+            text += " Blocked apps are greyed out.";
+        }
+        let earlier = self.seen().ok();
+        self.memory().screenshots =
+            [Some(Arc::new(Seen { view, display, windows, model_requests })), earlier];
+        Ok(Output { text, image: Some(image) })
+    }
+
+    /// For the user's eyes, so nothing is greyed out.
+    pub(crate) fn card_picture(&self, point: Point) -> Result<Picture> {
+        let display = self.display_at(point)?;
+        let pixels = self.machine().capture(&display)?;
+        let view = view_of(&display, &pixels).for_model();
+        let at = view.pixels_of(Area { x: point.x, y: point.y, width: 1, height: 1 });
+        let corner = |middle: i32| f64::from(middle) - MARK_SIZE / 2.0;
+        let mark = Rect { x: corner(at.x), y: corner(at.y), width: MARK_SIZE, height: MARK_SIZE };
+        Ok(Picture {
+            image: pixels.encode(pixels.whole(), view.width, view.height)?,
+            mark: Some(mark),
+        })
+    }
+}

@@ -1,0 +1,135 @@
+//! A window's accessibility tree as lines, and the refs that are bound to them.
+
+use std::{collections::HashMap, time::Duration};
+
+use reins_tool::{ToolError, quote, shorten};
+
+use crate::{Computer, Element, Result, Window};
+
+pub(crate) const READ_TIME: Duration = Duration::from_secs(5);
+const MAX_LINES: usize = 150;
+const MAX_VALUE_CHARS: usize = 500;
+
+#[derive(Default)]
+pub(crate) struct Refs {
+    last: u64,
+    bound: HashMap<u64, (Window, Element)>,
+}
+
+impl Refs {
+    pub fn avoid(&mut self, result: &str) {
+        let numbers = result
+            .split("[e")
+            .skip(1)
+            .filter_map(|rest| rest.split_once(']')?.0.parse::<u32>().ok());
+        self.last = numbers.map(u64::from).fold(self.last, u64::max);
+    }
+
+    fn number_for(&mut self, window: &Window, element: &Element) -> u64 {
+        let known = self
+            .bound
+            .iter()
+            .find(|(_, (within, bound))| within.id == window.id && is_same(bound, element));
+        if let Some((number, _)) = known {
+            return *number;
+        }
+        self.last += 1;
+        self.bound.insert(self.last, (window.clone(), element.clone()));
+        self.last
+    }
+
+    pub fn get(&self, name: &str) -> Result<(Window, Element)> {
+        let number = name.trim().strip_prefix('e').and_then(|number| number.parse().ok());
+        number.and_then(|number| self.bound.get(&number).cloned()).ok_or_else(|| {
+            ToolError::refused(format!(
+                "{} is not a ref of the desktop. Get one from computer_inspect.",
+                quote(&shorten(name, 20))
+            ))
+        })
+    }
+}
+
+fn is_same(a: &Element, b: &Element) -> bool {
+    (&a.identity, a.role, &a.name, &a.row) == (&b.identity, b.role, &b.name, &b.row)
+}
+
+/// An app's text must not pass for a ref.
+fn defused(text: &str, most: usize) -> String {
+    shorten(text, most).replace("[e", "[ e")
+}
+
+fn line(element: &Element, number: u64) -> String {
+    let mut line = format!(
+        "{} {} [e{number}]",
+        element.role.unwrap_or_default(),
+        quote(&defused(&element.name, 150))
+    );
+    if let Some(value) = &element.value {
+        line += &format!(" value={}", quote(&defused(value, MAX_VALUE_CHARS)));
+    }
+    element.states.iter().for_each(|state| line += &format!(" {state}"));
+    if !element.row.is_empty() {
+        line += &format!(" in {}", quote(&defused(&element.row, 100)));
+    }
+    line
+}
+
+impl Computer {
+    pub(crate) fn outline(&self, window: &Window, query: Option<&str>) -> Result<String> {
+        let elements = self.machine().elements(window, READ_TIME)?;
+        let query = query.unwrap_or_default().to_lowercase();
+        let fits = |element: &&Element| {
+            [&element.name, &element.row]
+                .into_iter()
+                .chain(&element.value)
+                .any(|text| text.to_lowercase().contains(&query))
+        };
+        let shown: Vec<&Element> = elements.found.iter().filter(fits).collect();
+        let mut lines = vec![format!(
+            "Window: {} of {}",
+            quote(&defused(&window.title, 150)),
+            quote(&window.app_name())
+        )];
+        let refs = &mut self.memory().refs;
+        lines.extend(shown.iter().take(MAX_LINES).map(|element| match element.role {
+            Some(_) => line(element, refs.number_for(window, element)),
+            None => defused(&element.name, MAX_VALUE_CHARS).replace('\n', " "),
+        }));
+        if shown.len() > MAX_LINES {
+            lines.push(format!(
+                "More: {} lines are left out. Find them with a query.",
+                shown.len() - MAX_LINES
+            ));
+        } else if shown.is_empty() {
+            lines.push("Nothing was found. Use computer_screenshot and coordinates.".into());
+        }
+        if !elements.is_whole {
+            lines.push(
+                "The app was too slow or too large to read whole. A screenshot shows the rest."
+                    .into(),
+            );
+        }
+        Ok(lines.join("\n"))
+    }
+
+    /// The element as it is now, unless its role, name or row has changed.
+    pub(crate) fn find_again(&self, window: &Window, bound: &Element) -> Result<Element> {
+        let elements = self.machine().elements(window, READ_TIME)?.found;
+        match elements.into_iter().find(|element| element.identity == bound.identity) {
+            Some(now) if !is_same(&now, bound) => {
+                let number = self.memory().refs.number_for(window, &now);
+                Err(ToolError::refused(format!(
+                    "That ref is stale, so nothing was done. Now there:\n{}",
+                    line(&now, number)
+                )))
+            }
+            Some(now) if now.states.contains(&"disabled") => {
+                Err(ToolError::refused("That element is disabled."))
+            }
+            Some(now) => Ok(now),
+            None => Err(ToolError::refused(
+                "That ref is stale: its element is no longer showing. Inspect the window again.",
+            )),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! From captured pixels to a model's picture.
+
+use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer, images};
+use reins_tool::{Image, ToolError};
+
+use crate::{Area, Pixels, Point, Result};
+
+const GREY: [u8; 4] = [0x80, 0x80, 0x80, 0xff];
+
+impl Pixels {
+    pub(crate) fn whole(&self) -> Area {
+        Area { x: 0, y: 0, width: self.width, height: self.height }
+    }
+
+    /// Greys out what shows of `area` from behind the areas `in_front`.
+    pub(crate) fn grey_out(&mut self, area: Area, in_front: &[Area]) {
+        let Some(Area { x: left, y: top, width, height }) = area.overlap(self.whole()) else {
+            return;
+        };
+        for (x, y) in (top..)
+            .take(height as usize)
+            .flat_map(|y| (left..).take(width as usize).map(move |x| (x, y)))
+        {
+            if !in_front.iter().any(|cover| cover.contains(Point { x, y })) {
+                let at = (y as usize * self.width as usize + x as usize) * 4;
+                self.rgba[at..at + 4].copy_from_slice(&GREY);
+            }
+        }
+    }
+
+    /// A blinking caret does not count.
+    pub(crate) fn differs_from(&self, other: &Self) -> bool {
+        const CARET_PIXELS: usize = 150;
+        let row = self.width as usize * 4;
+        let rows = self.rgba.chunks(row).zip(other.rgba.chunks(row)).filter(|(a, b)| a != b);
+        let mut changed =
+            rows.flat_map(|(a, b)| a.chunks(4).zip(b.chunks(4))).filter(|(a, b)| a != b);
+        self.whole() != other.whole() || changed.nth(CARET_PIXELS).is_some()
+    }
+
+    pub(crate) fn encode(&self, part: Area, width: u32, height: u32) -> Result<Image> {
+        let failed = |error: &dyn std::error::Error| {
+            ToolError::failed(format!("The picture could not be made: {error}."))
+        };
+        let source = images::ImageRef::new(self.width, self.height, &self.rgba, PixelType::U8x4)
+            .map_err(|error| failed(&error))?;
+        let mut sized = images::Image::new(width, height, PixelType::U8x4);
+        let options = ResizeOptions::new()
+            .resize_alg(ResizeAlg::Convolution(FilterType::CatmullRom))
+            .use_alpha(false)
+            .crop(part.x.into(), part.y.into(), part.width.into(), part.height.into());
+        Resizer::new().resize(&source, &mut sized, &options).map_err(|error| failed(&error))?;
+
+        // Without alpha, a picture of noise still fits within what providers accept.
+        let mut rgb = Vec::with_capacity(width as usize * height as usize * 3);
+        sized.buffer().chunks_exact(4).for_each(|pixel| rgb.extend_from_slice(&pixel[..3]));
+        let mut png = Vec::new();
+        let mut encoder = png::Encoder::new(&mut png, width, height);
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_compression(png::Compression::Fast);
+        encoder
+            .write_header()
+            .and_then(|mut writer| writer.write_image_data(&rgb))
+            .map_err(|error| failed(&error))?;
+        Ok(Image { png, width, height })
+    }
+}

@@ -1,0 +1,82 @@
+//! One file a tool.
+
+mod click;
+mod drag;
+mod inspect;
+mod key;
+mod move_to;
+mod screenshot;
+mod scroll;
+mod type_text;
+mod windows;
+
+use std::sync::Arc;
+
+use reins_policy::{Facts, Place, Tier};
+use reins_tool::{AnyTool, Output, Prepared, Summary, ToolError};
+
+use crate::{Computer, Modifier, Result, Window, WindowKind};
+
+pub(crate) fn all(computer: &Arc<Computer>) -> Vec<AnyTool> {
+    let own = || computer.clone();
+    vec![
+        AnyTool::new(screenshot::Screenshot(own())),
+        AnyTool::new(click::Click(own())),
+        AnyTool::new(type_text::Type(own())),
+        AnyTool::new(key::PressKey(own())),
+        AnyTool::new(scroll::Scroll(own())),
+        AnyTool::new(drag::Drag(own())),
+        AnyTool::new(move_to::Move(own())),
+        AnyTool::new(windows::Windows(own())),
+        AnyTool::new(inspect::Inspect(own())),
+    ]
+}
+
+fn whole_screen() -> Facts {
+    Facts {
+        place: Some(Place::App(crate::WHOLE_SCREEN.into())),
+        reads_private: true,
+        ..Facts::new(Tier::Desktop)
+    }
+}
+
+/// A call that sends no input.
+fn looking(
+    computer: &Arc<Computer>,
+    facts: Facts,
+    summary: Summary,
+    look: impl FnOnce(&Arc<Computer>) -> Result<Output> + Send + Sync + 'static,
+) -> Prepared {
+    let (computer, title) = (computer.clone(), summary.title.clone());
+    Prepared::simple(facts, summary, move |_| async move {
+        computer.hold(&title)?;
+        computer.off_thread(look).await
+    })
+}
+
+fn held(modifiers: Option<&str>) -> Result<Vec<Modifier>> {
+    let names = modifiers.unwrap_or_default().split_terminator('+');
+    names
+        .map(str::parse)
+        .collect::<Result<_, _>>()
+        .map_err(|cause| ToolError::refused(format!("In `hold`, {cause}.")))
+}
+
+fn with_held(summary: Summary, modifiers: &[Modifier]) -> Summary {
+    let names: Vec<String> = modifiers.iter().map(|modifier| format!("{modifier:?}")).collect();
+    if names.is_empty() { summary } else { summary.detail("Holding", names.join("+")) }
+}
+
+impl Computer {
+    fn window_named(&self, name: &str) -> Result<Window> {
+        let id = name.trim().trim_start_matches('w').parse().ok();
+        let found = self
+            .machine()
+            .windows()?
+            .into_iter()
+            .find(|window| Some(window.id) == id && window.kind == WindowKind::Ordinary);
+        found.ok_or_else(|| {
+            ToolError::refused("No such window is showing. computer_windows lists them.")
+        })
+    }
+}

@@ -1,0 +1,39 @@
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use reins_policy::Tier;
+use reins_tool::{Prepared, Summary, Tool};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::{Computer, Result, aim::Target, gesture::Gesture};
+
+pub(super) struct Move(pub Arc<Computer>);
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Args {
+    #[serde(flatten)]
+    target: Target,
+}
+
+#[async_trait]
+impl Tool for Move {
+    type Args = Args;
+    const NAME: &'static str = "computer.move";
+    const TITLE: &'static str = "Move the pointer";
+    const DESCRIPTION: &'static str = "Moves the mouse pointer on the desktop, to hover.";
+
+    fn tier(_: &Args) -> Tier {
+        Tier::Desktop
+    }
+
+    async fn prepare(&self, args: Args) -> Result<Prepared> {
+        self.0
+            .off_thread(move |computer| {
+                let aim = computer.aim(&args.target)?;
+                let summary = Summary::new(["Point", "Pointed"], &aim.label);
+                computer.act(vec![aim], Gesture::Move, summary)
+            })
+            .await
+    }
+}

@@ -1,0 +1,67 @@
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use reins_policy::Tier;
+use reins_tool::{Prepared, Summary, Tool, ToolError};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::{
+    Computer, Result,
+    aim::Target,
+    gesture::{Gesture, password_field},
+};
+
+const MAX_CHARS: usize = 20_000;
+
+pub(super) struct Type(pub Arc<Computer>);
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Args {
+    #[serde(flatten)]
+    target: Target,
+    text: String,
+}
+
+#[async_trait]
+impl Tool for Type {
+    type Args = Args;
+    const NAME: &'static str = "computer.type";
+    const TITLE: &'static str = "Type on the desktop";
+    const DESCRIPTION: &'static str = "Clicks at x, y or a ref in a desktop app, then types text. With no target it types at the caret of the last app used.";
+    const CORE: bool = true;
+
+    fn tier(_: &Args) -> Tier {
+        Tier::Desktop
+    }
+
+    async fn prepare(&self, args: Args) -> Result<Prepared> {
+        self.0
+            .off_thread(move |computer| {
+                let text = args.text.replace("\r\n", "\n").replace('\r', "\n");
+                if !(1..=MAX_CHARS).contains(&text.chars().count()) {
+                    return Err(ToolError::refused(format!(
+                        "Give a `text` of 1 to {MAX_CHARS} characters. Type a longer one in parts."
+                    )));
+                }
+                if text.chars().any(|c| c.is_control() && !matches!(c, '\n' | '\t')) {
+                    return Err(ToolError::refused(
+                        "The `text` holds a control character. Press keys with computer_key.",
+                    ));
+                }
+                let aim = computer.aim_keys(&args.target)?;
+                if aim.element.as_ref().is_some_and(|element| element.states.contains(&"password"))
+                {
+                    return Err(password_field());
+                }
+                let place = if aim.element.is_some() {
+                    format!("into {}", aim.label)
+                } else {
+                    aim.label.clone()
+                };
+                let summary = Summary::new(["Type", "Typed"], place).detail("Text", &text);
+                computer.act(vec![aim], Gesture::Type(text), summary)
+            })
+            .await
+    }
+}

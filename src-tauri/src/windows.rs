@@ -1,0 +1,158 @@
+//! The main window, the pill, and the window for an approval while the main one is hidden.
+
+use std::time::Duration;
+
+use reins_protocol::{Activity, Status};
+use tauri::{
+    AppHandle, LogicalPosition, Manager, Url, WebviewUrl, WebviewWindowBuilder, Window,
+    WindowEvent, Wry, window::Color,
+};
+use tauri_plugin_notification::NotificationExt;
+
+use crate::tray;
+
+const MAIN: &str = "main";
+const PILL: &str = "pill";
+const APPROVAL: &str = "approval";
+const PILL_SIZE: (f64, f64) = (440.0, 52.0);
+const APPROVAL_SIZE: (f64, f64) = (440.0, 560.0);
+/// Until its page has loaded.
+const PILL_COLOUR: Color = Color(0x12, 0x3b, 0x2e, 0xff);
+const APPEARING: Duration = Duration::from_millis(1500);
+const MARGIN: f64 = 12.0;
+
+fn builder<'a>(
+    shell: &'a AppHandle,
+    label: &str,
+    page: &str,
+) -> WebviewWindowBuilder<'a, Wry, AppHandle> {
+    WebviewWindowBuilder::new(shell, label, WebviewUrl::App(page.into())).on_navigation(is_own_page)
+}
+
+/// The windows hold the approval cards, so no link or dropped file may replace a page.
+fn is_own_page(url: &Url) -> bool {
+    url.scheme() == "tauri" || cfg!(windows) && url.host_str() == Some("tauri.localhost")
+}
+
+pub fn open_main(shell: &AppHandle) -> tauri::Result<()> {
+    builder(shell, MAIN, "index.html")
+        .title("Reins")
+        .inner_size(1100.0, 760.0)
+        .min_inner_size(420.0, 480.0)
+        .build()
+        .map(drop)
+}
+
+pub fn show_main(shell: &AppHandle) {
+    let shown = shell
+        .get_webview_window(MAIN)
+        .map(|main| main.show().and(main.unminimize()).and(main.set_focus()));
+    if let Some(Err(error)) = shown {
+        tracing::warn!(%error, "the window could not be shown");
+    }
+}
+
+pub fn on_event(window: &Window, event: &WindowEvent) {
+    let WindowEvent::CloseRequested { api, .. } = event else { return };
+    api.prevent_close();
+    match window.label() {
+        MAIN if !tray::is_showing(window.app_handle()) => window.app_handle().exit(0),
+        PILL => {}
+        _ => drop(window.hide()),
+    }
+}
+
+pub fn notify(shell: &AppHandle, title: &str, body: &str) {
+    if let Err(error) = shell.notification().builder().title(title).body(body).show() {
+        tracing::warn!(%error, "a notification could not be shown");
+    }
+}
+
+#[derive(Default)]
+pub struct Small {
+    has_pill: bool,
+    /// The card that the user has been told of, or an empty id for a question.
+    told_of: Option<String>,
+}
+
+impl Small {
+    pub fn follow(&mut self, shell: &AppHandle, status: &Status) -> tauri::Result<()> {
+        let Some(main) = shell.get_webview_window(MAIN) else { return Ok(()) };
+        if !main.is_visible()? && !tray::is_showing(shell) {
+            show_main(shell);
+        }
+        if std::mem::replace(&mut self.has_pill, status.driving.is_some()) != self.has_pill {
+            set_shown(shell, PILL, self.has_pill)?;
+        }
+
+        let is_unseen =
+            status.activity == Activity::Waiting && (!main.is_visible()? || main.is_minimized()?);
+        let waiting = is_unseen.then(|| {
+            status.waiting.as_ref().map(|waiting| waiting.card.id.clone()).unwrap_or_default()
+        });
+        if std::mem::replace(&mut self.told_of, waiting) == self.told_of {
+            return Ok(());
+        }
+        if is_unseen {
+            // Fixed words, since a notification may read markup, and shows on a locked screen.
+            let body = if status.waiting.is_some() {
+                "An action needs your approval."
+            } else {
+                "The agent has a question."
+            };
+            notify(shell, "Reins is waiting for you", body);
+        }
+        set_shown(shell, APPROVAL, is_unseen && status.waiting.is_some())
+    }
+}
+
+/// Neither takes the focus: it may be in use, by the agent or by someone who is typing.
+fn set_shown(shell: &AppHandle, label: &str, shown: bool) -> tauri::Result<()> {
+    let window = match shell.get_webview_window(label) {
+        Some(window) if !shown => return window.hide(),
+        None if !shown => return Ok(()),
+        Some(window) => window,
+        None => {
+            let (title, (width, height)) = if label == PILL {
+                ("Reins is using your desktop", PILL_SIZE)
+            } else {
+                ("Approval needed", APPROVAL_SIZE)
+            };
+            let small = builder(shell, label, &format!("index.html#{label}"))
+                .title(title)
+                .inner_size(width, height)
+                .min_inner_size(width, height)
+                .max_inner_size(width, height)
+                .decorations(label != PILL)
+                .skip_taskbar(label == PILL)
+                .focusable(false)
+                .focused(false)
+                .always_on_top(true)
+                .visible_on_all_workspaces(true)
+                .visible(false);
+            if label == PILL { small.background_color(PILL_COLOUR) } else { small }.build()?
+        }
+    };
+    if let Some(display) =
+        window.primary_monitor()?.or(window.available_monitors()?.into_iter().next())
+    {
+        let (area, scale) = (display.work_area(), display.scale_factor());
+        let (corner, size) =
+            (area.position.to_logical::<f64>(scale), area.size.to_logical::<f64>(scale));
+        let (x, y) = match label {
+            PILL => ((size.width - PILL_SIZE.0) / 2.0, size.height - PILL_SIZE.1 - MARGIN),
+            _ => (size.width - APPROVAL_SIZE.0 - MARGIN, MARGIN),
+        };
+        window.set_position(LogicalPosition::new(corner.x + x, corner.y + y))?;
+    }
+    window.set_focusable(false)?;
+    window.show()?;
+    if label == APPROVAL {
+        // Not at once, since a window manager focuses whatever can take the focus as it appears.
+        tauri::async_runtime::spawn(async move {
+            tokio::time::sleep(APPEARING).await;
+            window.set_focusable(true)
+        });
+    }
+    Ok(())
+}
