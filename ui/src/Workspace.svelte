@@ -5,11 +5,11 @@
   import Composer from "./composer/Composer.svelte";
   import Footer from "./composer/Footer.svelte";
   import Reminders from "./composer/Reminders.svelte";
-  import ConfirmAuto from "./header/ConfirmAuto.svelte";
+  import TakenBackBanner from "./composer/TakenBackBanner.svelte";
   import Header from "./header/Header.svelte";
   import HelpSheet from "./header/HelpSheet.svelte";
   import SidePanel from "./panel/SidePanel.svelte";
-  import type { Item, SessionSummary, SessionView, SettingsView } from "./protocol";
+  import type { Activity, Item, SessionSummary, SessionView, SettingsView } from "./protocol";
   import Drawer from "./sessions/Drawer.svelte";
   import SessionPicker from "./sessions/SessionPicker.svelte";
   import Sidebar from "./sessions/Sidebar.svelte";
@@ -24,9 +24,11 @@
     sessions: SessionSummary[];
     session: SessionView;
     items: Item[];
+    activity: Activity;
   }
 
-  let { settings, sessions, session, items }: Props = $props();
+  let { settings, sessions, session, items, activity }: Props = $props();
+  const held = $derived(activity === "takenBack");
   const sidebarFits = $derived(shell.panelOpen ? wide.current : !narrow.current);
 
   function onkeydown(event: KeyboardEvent): void {
@@ -50,14 +52,15 @@
     <Sidebar {sessions} openId={session.id} />
   {/if}
   <main>
-    <Header {session} browser={settings.browser} narrow={!sidebarFits} />
+    <Header {session} {settings} {activity} narrow={!sidebarFits} />
     <ConfigBanners {settings} />
     {#key session.id}
-      <Chat {session} {items} {settings} />
+      <Chat {session} {items} {settings} {held} />
     {/key}
     <div class="column dock">
-      <Reminders {session} browser={settings.browser} />
-      <Composer {session} {sessions} browser={settings.browser} />
+      <Reminders {session} {settings} />
+      {#if held}<TakenBackBanner />{/if}
+      <Composer {session} {sessions} {held} browser={settings.browser} />
       <Footer {session} model={settings.model} />
     </div>
   </main>
@@ -69,13 +72,11 @@
 {#if shell.overlay === "model" || shell.overlay === "browser" || shell.overlay === "permissions"}
   <SettingsSheet tab={shell.overlay} {settings} {session} />
 {:else if shell.overlay === "help"}
-  <HelpSheet />
+  <HelpSheet takeBackKey={settings.desktop.shortcut} />
 {:else if shell.overlay === "picker"}
   <SessionPicker {sessions} openId={session.id} />
 {:else if shell.overlay === "drawer"}
   <Drawer {sessions} openId={session.id} />
-{:else if shell.overlay === "confirmAuto"}
-  <ConfirmAuto {session} />
 {/if}
 
 <style>

@@ -1,9 +1,14 @@
 import { Channel, convertFileSrc, invoke } from "@tauri-apps/api/core";
-import type { Artifact, Command, Picture, Reply, Update } from "./protocol";
+import type { Artifact, Command, Picture, Reply, Status, Update } from "./protocol";
 
 /** Rejects with a message if the core could not start. */
 export async function subscribe(onUpdate: (update: Update) => void): Promise<void> {
   await invoke("subscribe", { updates: new Channel<Update>(onUpdate) });
+}
+
+/** For the small windows. The current status comes at once, and then each change. */
+export async function watchStatus(onStatus: (status: Status) => void): Promise<void> {
+  await invoke("watch_status", { updates: new Channel<Status>(onStatus) });
 }
 
 /** Rejects with a message for the user. */
@@ -15,12 +20,25 @@ export async function openLink(url: string): Promise<void> {
   await invoke("open_link", { url });
 }
 
+export async function showMainWindow(): Promise<void> {
+  await invoke("show_window");
+}
+
+export async function restart(): Promise<void> {
+  await invoke("restart");
+}
+
 export function imageUrl(picture: Picture): string {
   return convertFileSrc(picture.image, "reins-image");
 }
 
 export function liveImageUrl(sessionId: string, frame: number): string {
   return convertFileSrc(`live/${sessionId}/${frame}`, "reins-image");
+}
+
+/** What the last screen test captured. A number not used before keeps the cache out of it. */
+export function screenImageUrl(capture: number): string {
+  return convertFileSrc(`screen/${capture}`, "reins-image");
 }
 
 export function artifactImageUrl(artifact: Artifact): string {

@@ -2,6 +2,7 @@
   import { dispatch } from "../backend";
   import Callout from "../common/Callout.svelte";
   import Failure from "../common/Failure.svelte";
+  import { reveal } from "../common/reveal";
   import Spinner from "../common/Spinner.svelte";
   import type { BrowserMode, ChromeView } from "../protocol";
   import { Task } from "../state/task.svelte";
@@ -20,10 +21,6 @@
     product = null;
     const reply = await dispatch({ type: "testBrowser", mode });
     if (reply.type === "browserTested") product = reply.product;
-  }
-
-  function reveal(element: HTMLElement): void {
-    element.scrollIntoView({ block: "nearest" });
   }
 </script>
 

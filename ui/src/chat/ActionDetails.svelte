@@ -29,7 +29,9 @@
   {#if action.result !== null}{@render block("Result", action.result)}{/if}
   {#if action.picture}
     <dt>Picture</dt>
-    <dd><PagePicture picture={action.picture} /></dd>
+    <dd>
+      <PagePicture picture={action.picture} onDesktop={action.tool.startsWith("computer.")} />
+    </dd>
   {/if}
 </dl>
 

@@ -7,14 +7,10 @@
   import type { Answer, Card } from "../protocol";
   import { shell } from "../state/shell.svelte";
   import { Task } from "../state/task.svelte";
+  import { allowancesOf } from "./place";
 
   /** Long enough that a click aimed at the previous card cannot land on this one. */
   const ARMING_MILLISECONDS = 400;
-  const ALLOWANCES: [answer: Answer, label: string][] = [
-    ["once", "Allow once"],
-    ["session", "Allow on this site for this session"],
-    ["always", "Always allow on this site"],
-  ];
   const USE_WINDOW_NOTE =
     "Do this in an isolated browser window instead, which is now set. Make the same call again.";
 
@@ -55,7 +51,7 @@
 
 <div class="answers">
   <div class="inline allow">
-    {#each ALLOWANCES.filter( ([answer]) => card.answers.includes(answer) ) as [answer, label] (answer)}
+    {#each allowancesOf(card) as [answer, label] (answer)}
       <button
         class={["button", { primary: answer === "once" }]}
         {disabled}

@@ -1,24 +1,37 @@
 <script lang="ts">
+  import AppWindow from "@lucide/svelte/icons/app-window";
   import Globe from "@lucide/svelte/icons/globe";
   import Hand from "@lucide/svelte/icons/hand";
+  import Monitor from "@lucide/svelte/icons/monitor";
   import Verbatim from "../common/Verbatim.svelte";
-  import type { Card, SessionView } from "../protocol";
+  import type { Card } from "../protocol";
   import ApprovalAnswers from "./ApprovalAnswers.svelte";
   import PagePicture from "./PagePicture.svelte";
+  import { placeKind } from "./place";
   import WaitingCard from "./WaitingCard.svelte";
 
-  let { card, session }: { card: Card; session: SessionView } = $props();
+  interface Props {
+    card: Card;
+    sessionId: string;
+    readOnly?: boolean;
+    alone?: boolean;
+  }
+
+  const PLACE_ICONS = { site: Globe, app: AppWindow, screen: Monitor };
+
+  let { card, sessionId, readOnly = false, alone = false }: Props = $props();
+  const PlaceIcon = $derived(PLACE_ICONS[placeKind(card)]);
   const id = $props.id();
 </script>
 
-<WaitingCard icon={Hand} kind="Approval needed" titleId={id}>
+<WaitingCard icon={Hand} kind="Approval needed" titleId={id} {alone}>
   <div>
     <h2 {id}><Verbatim text={card.title} /></h2>
     {#if card.place !== null}
-      <p class="place inline"><Globe size={13} /><Verbatim text={card.place} /></p>
+      <p class="place inline"><PlaceIcon size={13} /><Verbatim text={card.place} /></p>
     {/if}
   </div>
-  {#if card.picture}<PagePicture picture={card.picture} />{/if}
+  {#if card.picture}<PagePicture picture={card.picture} onDesktop={card.onDesktop} />{/if}
   {#if card.details.length > 0}
     <dl>
       {#each card.details as detail, index (index)}
@@ -37,11 +50,13 @@
     <span class="tag"><span class="visually-hidden">Tier:</span> {card.tier}</span>
     {card.rule}
   </p>
-  {#if session.readOnly}
-    <p class="muted">Answer this in the Reins process that has the session open.</p>
-  {:else}
-    <ApprovalAnswers {card} sessionId={session.id} />
-  {/if}
+  {#snippet answers()}
+    {#if readOnly}
+      <p class="muted">Answer this in the Reins process that has the session open.</p>
+    {:else}
+      <ApprovalAnswers {card} {sessionId} />
+    {/if}
+  {/snippet}
 </WaitingCard>
 
 <style>

@@ -11,11 +11,14 @@
   import QuestionCard from "./QuestionCard.svelte";
   import RunState from "./RunState.svelte";
 
-  let {
-    session,
-    items,
-    settings,
-  }: { session: SessionView; items: Item[]; settings: SettingsView } = $props();
+  interface Props {
+    session: SessionView;
+    items: Item[];
+    settings: SettingsView;
+    held: boolean;
+  }
+
+  let { session, items, settings, held }: Props = $props();
   const follower = new Follower();
   let content: HTMLElement | undefined = $state();
 
@@ -74,7 +77,7 @@
           <div class="question"><QuestionCard question={session.question} {session} /></div>
         {/key}
       {/if}
-      <RunState {session} />
+      <RunState {session} {held} />
     </div>
   </div>
   {#if !follower.following && items.length > 0}

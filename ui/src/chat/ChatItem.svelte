@@ -26,7 +26,9 @@
 {:else if item.card}
   <!-- A card that replaces another must start disarmed, with no note. -->
   {#key item.card.id}
-    <div class="spaced"><ApprovalCard card={item.card} {session} /></div>
+    <div class="spaced">
+      <ApprovalCard card={item.card} sessionId={session.id} readOnly={session.readOnly} />
+    </div>
   {/key}
 {:else}
   <ActionRow action={item} {allowedHosts} />

@@ -33,8 +33,12 @@
   const browser: Step = $derived.by(() => {
     const { enabled, mode } = settings.browser;
     const step = { icon: Globe, overlay: "browser", ready: false } as const;
-    if (!enabled)
-      return { ...step, title: "Turn on the browser", text: "Until then, Reins can only talk." };
+    if (!enabled) {
+      const text = session.computer
+        ? "It is quicker on the web than desktop control."
+        : "Until then, Reins can only talk.";
+      return { ...step, title: "Turn on the browser", text };
+    }
     const obstacle = obstacleOf(settings.browser);
     if (obstacle !== null) return { ...step, title: obstacle, text: "See how to put that right." };
     return {
@@ -61,7 +65,8 @@
   <Mark size={60} />
   <h2 class="display">What should Reins do?</h2>
   <p class="lead muted">
-    Describe a task on the web. You see every step, and you can steer or stop at any time.
+    Describe a task on the web{session.computer ? " or on your desktop" : ""}. You see every step,
+    and you can steer or stop at any time.
   </p>
   <ul class="plain-list">
     {#each [model, browser, mode] as step (step.overlay)}

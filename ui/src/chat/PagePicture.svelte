@@ -1,14 +1,25 @@
 <script lang="ts">
   import Maximize2 from "@lucide/svelte/icons/maximize-2";
   import Sheet from "../common/Sheet.svelte";
-  import type { Picture } from "../protocol";
-  import { cropToMark, wholeOf } from "./crop";
+  import type { Picture, Rect } from "../protocol";
+  import { CLOSE_UP, cropToMark, visibleMark, wholeOf } from "./crop";
   import PictureRegion from "./PictureRegion.svelte";
 
-  let { picture }: { picture: Picture } = $props();
+  let { picture, onDesktop }: { picture: Picture; onDesktop: boolean } = $props();
+  const subject = $derived(onDesktop ? "The screen" : "The page");
   let enlarged = $state(false);
   let missingImage: string | null = $state(null);
 </script>
+
+{#snippet part(region: Rect, maxHeight: string)}
+  <PictureRegion
+    {picture}
+    {subject}
+    {region}
+    {maxHeight}
+    onerror={() => (missingImage = picture.image)}
+  />
+{/snippet}
 
 {#if missingImage === picture.image}
   <p class="frame hint">The picture could not be loaded.</p>
@@ -19,20 +30,25 @@
     aria-haspopup="dialog"
     onclick={() => (enlarged = true)}
   >
-    <PictureRegion
-      {picture}
-      region={cropToMark(picture)}
-      maxHeight="clamp(110px, 100vh - 560px, 260px)"
-      onerror={() => (missingImage = picture.image)}
-    />
+    {#if onDesktop && visibleMark(picture)}
+      <!-- A close-up alone would not show which window the point is in. -->
+      <span class="pair">
+        {#each [wholeOf(picture), cropToMark(picture, CLOSE_UP)] as region, index (index)}
+          <span style:--aspect={region.width / region.height}>{@render part(region, "100vh")}</span>
+        {/each}
+      </span>
+    {:else}
+      {@render part(cropToMark(picture), "clamp(110px, 100vh - 560px, 260px)")}
+    {/if}
     <span class="enlarge"><Maximize2 size={13} /></span>
   </button>
 {/if}
 
 {#if enlarged}
-  <Sheet title="Picture of the page" size="full" onclose={() => (enlarged = false)}>
+  <Sheet title="Picture of {subject.toLowerCase()}" size="full" onclose={() => (enlarged = false)}>
     <PictureRegion
       {picture}
+      {subject}
       region={wholeOf(picture)}
       maxHeight="max({picture.height > picture.width ? picture.height : 0}px, 100vh - 112px)"
     />
@@ -57,6 +73,16 @@
   p {
     padding: 20px;
     text-align: center;
+  }
+
+  .pair {
+    display: flex;
+    gap: 4px;
+  }
+
+  /* Widths in proportion to the aspects make the two equally tall. */
+  .pair > span {
+    flex: var(--aspect) 1 0;
   }
 
   .enlarge {

@@ -7,10 +7,12 @@
     picture: Picture;
     region: Rect;
     maxHeight: string;
+    /** What the picture is of, such as "The page". */
+    subject: string;
     onerror?: () => void;
   }
 
-  let { picture, region, maxHeight, onerror }: Props = $props();
+  let { picture, region, maxHeight, subject, onerror }: Props = $props();
   const image = $derived(placeIn(region, wholeOf(picture)));
   const mark = $derived(visibleMark(picture));
 </script>
@@ -18,7 +20,7 @@
 <span class="region" style:--aspect={region.width / region.height} style:--max-height={maxHeight}>
   <img
     src={imageUrl(picture)}
-    alt={mark ? "The page, with the target outlined" : "The page"}
+    alt={mark ? `${subject}, with the target outlined` : subject}
     draggable="false"
     style:left="{image.x}%"
     style:top="{image.y}%"

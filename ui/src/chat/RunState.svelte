@@ -7,7 +7,7 @@
   import { shell } from "../state/shell.svelte";
   import { isUnderWay } from "../state/view";
 
-  let { session }: { session: SessionView } = $props();
+  let { session, held }: { session: SessionView; held: boolean } = $props();
 
   const STITCH_MS = 500;
   let stitch = $state(0);
@@ -43,8 +43,8 @@
       {/if}
     </button>
   </p>
-{:else if session.takenBack && !isUnderWay(session) && !session.readOnly}
-  <p class="muted" role="status">You took the browser back. Send a message to resume.</p>
+{:else if session.takenBack && !held && !isUnderWay(session) && !session.readOnly}
+  <p class="muted" role="status">You took control back. Send a message to resume.</p>
 {/if}
 
 <style>

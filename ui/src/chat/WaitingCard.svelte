@@ -8,20 +8,30 @@
     kind: string;
     /** The id of a heading inside, which completes the card's name. */
     titleId?: string;
+    /** It fills a window of its own, where the answers stay in view and the rest scrolls. */
+    alone?: boolean;
+    answers?: Snippet;
     children: Snippet;
   }
 
-  let { icon: Icon, kind, titleId, children }: Props = $props();
+  let { icon: Icon, kind, titleId, alone = false, answers, children }: Props = $props();
   const id = $props.id();
 </script>
 
-<section aria-labelledby={titleId ? `${id} ${titleId}` : id} tabindex="-1" data-waiting>
+<section
+  class={{ alone }}
+  aria-labelledby={titleId ? `${id} ${titleId}` : id}
+  tabindex="-1"
+  data-waiting
+>
   <div class="strap inline">
     <Icon size={14} />
     <strong {id}>{kind}</strong>
-    <kbd title="Moves the keyboard focus here">{shortcutLabel("approval")}</kbd>
+    {#if !alone}<kbd title="Moves the keyboard focus here">{shortcutLabel("approval")}</kbd>{/if}
   </div>
-  <div class="body">{@render children()}</div>
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex (WebKit scrolls only what can take the focus) -->
+  <div class="body" tabindex={alone ? 0 : undefined}>{@render children()}</div>
+  {#if answers}<div class="answers">{@render answers()}</div>{/if}
 </section>
 
 <style>
@@ -70,5 +80,32 @@
     grid-template-columns: minmax(0, 1fr);
     gap: 12px;
     padding: 13px 16px 16px;
+  }
+
+  .answers {
+    margin-top: -4px;
+    padding: 0 16px 16px;
+  }
+
+  .alone {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-height: 0;
+  }
+
+  .alone .body {
+    flex: 1;
+    align-content: start;
+    grid-auto-rows: max-content;
+    position: relative;
+    overflow-y: auto;
+    outline-offset: -2px;
+  }
+
+  .alone .answers {
+    margin: 0;
+    padding-block: 12px;
+    border-top: 1px solid var(--line);
   }
 </style>

@@ -1,8 +1,9 @@
 import type { Picture, Rect } from "../protocol";
 
-const ASPECT = 3.2;
-/** Shares of the picture's width, so that the crop is the same at any pixel density. */
-const LEAST_WIDTH = 0.5;
+/** Widths are shares of the picture's, so that the crop is the same at any pixel density. */
+const STRIP = { aspect: 3.2, leastWidth: 0.5 };
+/** Tighter, since it is shown beside the whole picture. */
+export const CLOSE_UP = { aspect: 2, leastWidth: 0.26 };
 const CONTEXT = 0.04;
 
 export function wholeOf(picture: Picture): Rect {
@@ -20,12 +21,12 @@ export function visibleMark({ mark, width, height }: Picture): Rect | null {
 }
 
 /** A region that holds the whole mark and enough around it to recognise the place. */
-export function cropToMark(picture: Picture): Rect {
+export function cropToMark(picture: Picture, { aspect, leastWidth } = STRIP): Rect {
   const mark = visibleMark(picture);
   if (!mark) return wholeOf(picture);
   const margins = 2 * CONTEXT * picture.width;
-  const width = clamp(mark.width + margins, LEAST_WIDTH * picture.width, picture.width);
-  const height = clamp(mark.height + margins, width / ASPECT, picture.height);
+  const width = clamp(mark.width + margins, leastWidth * picture.width, picture.width);
+  const height = clamp(mark.height + margins, width / aspect, picture.height);
   return {
     x: clamp(mark.x + (mark.width - width) / 2, 0, picture.width - width),
     y: clamp(mark.y + (mark.height - height) / 2, 0, picture.height - height),

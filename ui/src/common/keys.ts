@@ -1,3 +1,5 @@
+import { macChord } from "./chord";
+
 const IS_MAC = navigator.userAgent.includes("Mac");
 
 export const SHORTCUTS = { approval: "j", stop: ".", newSession: "n", settings: "," } as const;
@@ -5,6 +7,10 @@ export type Shortcut = keyof typeof SHORTCUTS;
 
 export function shortcutLabel(shortcut: Shortcut): string {
   return (IS_MAC ? "⌘" : "Ctrl+") + SHORTCUTS[shortcut].toUpperCase();
+}
+
+export function chordLabel(chord: string): string {
+  return IS_MAC ? macChord(chord) : chord;
 }
 
 export function isShortcut(event: KeyboardEvent, shortcut: Shortcut): boolean {

@@ -18,11 +18,15 @@
 
   const LIST_ID = "completions";
 
-  let {
-    session,
-    sessions,
-    browser,
-  }: { session: SessionView; sessions: SessionSummary[]; browser: BrowserView } = $props();
+  interface Props {
+    session: SessionView;
+    sessions: SessionSummary[];
+    browser: BrowserView;
+    /** Control has been taken back, so the core refuses messages. */
+    held: boolean;
+  }
+
+  let { session, sessions, browser, held }: Props = $props();
   const drafts = new Drafts();
   const task = new Task();
   let box: HTMLElement | undefined = $state();
@@ -37,6 +41,7 @@
   const active = $derived(picked ?? completions.preferred);
 
   const placeholder = $derived.by(() => {
+    if (held) return "Allow Reins again to send a message";
     if (session.question?.handOver === null) return "Type your answer";
     if (session.question) return "Type to hand back with a message";
     if (session.takenBack) return "Type to resume with a message";
@@ -47,6 +52,11 @@
     void sessionId;
     task.error = null;
     void shell.focusComposer();
+  });
+
+  // A refusal is out of date once the hold has ended.
+  $effect(() => {
+    if (!held) task.error = null;
   });
 
   function edit(value: string): void {

@@ -2,11 +2,16 @@
   import X from "@lucide/svelte/icons/x";
   import AttachingNotice from "../browser/AttachingNotice.svelte";
   import Callout from "../common/Callout.svelte";
-  import type { BrowserView, SessionView } from "../protocol";
+  import type { SessionView, SettingsView } from "../protocol";
+  import { missingFrom } from "../state/nextSession";
   import { goToSession, shell } from "../state/shell.svelte";
 
-  let { session, browser }: { session: SessionView; browser: BrowserView } = $props();
-  let offerDismissedIn: string | null = $state(null);
+  let { session, settings }: { session: SessionView; settings: SettingsView } = $props();
+  let dismissedOffer: string | null = $state(null);
+
+  const missing = $derived(missingFrom(session, settings));
+  const subject = $derived(missing.join(" and ").replace(/^t/, "T"));
+  const offer = $derived(`${session.id} ${subject}`);
 </script>
 
 {#snippet dismiss(onclick: () => void)}
@@ -21,17 +26,18 @@
 {/if}
 
 {#if session.attaching !== null && !session.readOnly}
-  <AttachingNotice attaching={session.attaching} chrome={browser.chrome} />
+  <AttachingNotice attaching={session.attaching} chrome={settings.browser.chrome} />
 {/if}
 
-{#if browser.enabled && !session.browser && !session.readOnly && offerDismissedIn !== session.id}
+{#if missing.length > 0 && !session.readOnly && dismissedOffer !== offer}
   <Callout level="info" role="status">
-    The browser is on from the next session.
+    {subject}
+    {missing.length > 1 ? "are" : "is"} on from the next session.
     {#snippet actions()}
       <button class="button small" onclick={() => shell.report(goToSession(null))}>
         Start a new session
       </button>
-      {@render dismiss(() => (offerDismissedIn = session.id))}
+      {@render dismiss(() => (dismissedOffer = offer))}
     {/snippet}
   </Callout>
 {/if}

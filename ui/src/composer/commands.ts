@@ -8,7 +8,7 @@ export type Intent =
   | { type: "open"; overlay: Overlay }
   | { type: "panel"; tab: PanelTab }
   | { type: "session"; sessionId: string | null }
-  | { type: "browser"; enabled: boolean }
+  | { type: "browser" | "computer"; enabled: boolean }
   | { type: "mode"; mode: Mode }
   | { type: "mistake"; message: string };
 
@@ -27,10 +27,14 @@ export const COMMANDS: SlashCommand[] = [
     argument: "[on|off]",
     summary: "Turn the browser on or off",
     bare: { type: "open", overlay: "browser" },
-    withArgument: (argument) =>
-      /^(on|off)$/i.test(argument)
-        ? { type: "browser", enabled: argument.toLowerCase() === "on" }
-        : mistake(`/browser takes on or off, not “${argument}”.`),
+    withArgument: (argument) => onOrOff("browser", argument),
+  },
+  {
+    name: "computer",
+    argument: "[on|off]",
+    summary: "Turn desktop control on or off",
+    bare: { type: "open", overlay: "browser" },
+    withArgument: (argument) => onOrOff("computer", argument),
   },
   {
     name: "live",
@@ -87,6 +91,12 @@ export function parseInput(text: string): Intent {
   }
   if (!typed.argument) return command.bare;
   return command.withArgument?.(typed.argument) ?? mistake(`/${command.name} takes no argument.`);
+}
+
+function onOrOff(type: "browser" | "computer", argument: string): Intent {
+  return /^(on|off)$/i.test(argument)
+    ? { type, enabled: argument.toLowerCase() === "on" }
+    : mistake(`/${type} takes on or off, not “${argument}”.`);
 }
 
 function mistake(message: string): Intent {

@@ -41,6 +41,7 @@ function argumentsOf(name: string, sessions: SessionSummary[]): Completion[] {
   });
   switch (name) {
     case "browser":
+    case "computer":
       return [option("on", "Applies from the next session"), option("off", "Applies at once")];
     case "mode":
       return MODE_NAMES.map((mode) => option(mode, MODES[mode].summary));

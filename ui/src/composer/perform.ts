@@ -20,6 +20,8 @@ export async function perform(
       return goToSession(intent.sessionId);
     case "browser":
       return dispatch({ type: "setBrowser", enabled: intent.enabled, mode: browser.mode });
+    case "computer":
+      return dispatch({ type: "setComputer", enabled: intent.enabled });
     case "mode":
       return dispatch({ type: "setMode", sessionId, mode: intent.mode });
     case "mistake":

@@ -21,7 +21,8 @@
   <div class="stack">
     <p id="auto-meaning">
       Reins will open pages, click, type and submit forms <strong>without asking you first</strong>.
-      Blocked sites stay blocked.
+      {#if session.computer}It will also see your screen and use your keyboard and mouse.{/if}
+      Blocked sites and apps stay blocked.
     </p>
     <p class="muted">
       It applies to this session only and is never saved. <kbd>Shift+Tab</kbd> turns it off again.

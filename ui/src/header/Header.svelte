@@ -1,20 +1,27 @@
 <script lang="ts">
   import CircleQuestionMark from "@lucide/svelte/icons/circle-question-mark";
+  import Globe from "@lucide/svelte/icons/globe";
+  import Monitor from "@lucide/svelte/icons/monitor";
   import PanelLeft from "@lucide/svelte/icons/panel-left";
   import PanelRight from "@lucide/svelte/icons/panel-right";
   import Settings2 from "@lucide/svelte/icons/settings-2";
   import { shortcutLabel } from "../common/keys";
   import Switch from "../common/Switch.svelte";
-  import type { BrowserView, SessionView } from "../protocol";
+  import type { Activity, SessionView, SettingsView } from "../protocol";
   import { shell, toggleSessionAuto } from "../state/shell.svelte";
-  import BrowserButton from "./BrowserButton.svelte";
   import ModeMenu from "./ModeMenu.svelte";
+  import TakeBackButton from "./TakeBackButton.svelte";
+  import ToolButton from "./ToolButton.svelte";
+  import { browserState, desktopState } from "./toolState";
 
-  let {
-    session,
-    browser,
-    narrow,
-  }: { session: SessionView; browser: BrowserView; narrow: boolean } = $props();
+  interface Props {
+    session: SessionView;
+    settings: SettingsView;
+    activity: Activity;
+    narrow: boolean;
+  }
+
+  let { session, settings, activity, narrow }: Props = $props();
 </script>
 
 <header class={{ narrow }}>
@@ -30,46 +37,52 @@
     </button>
   {/if}
   <h1 class="truncate" title={session.title}>{session.title || "New session"}</h1>
-  <ModeMenu {session} />
-  <Switch
-    on={session.sessionAuto}
-    caution
-    aria-label="Session Auto"
-    title="Session Auto: act without asking (Shift+Tab)"
-    disabled={session.readOnly}
-    onclick={() => shell.report(toggleSessionAuto(session))}
-  >
-    <span><span class="wide">Session</span> Auto</span>
-  </Switch>
-  <span class="divider wide"></span>
-  <BrowserButton {session} {browser} />
-  <button
-    class="button quiet icon"
-    aria-label="Settings"
-    title="Settings ({shortcutLabel('settings')})"
-    aria-haspopup="dialog"
-    onclick={() => shell.open("model")}
-  >
-    <Settings2 size={16} />
-  </button>
-  <button
-    class="button quiet icon"
-    aria-label="Help"
-    title="Help"
-    aria-haspopup="dialog"
-    onclick={() => shell.open("help")}
-  >
-    <CircleQuestionMark size={16} />
-  </button>
-  <button
-    class="button quiet icon"
-    aria-label="Side panel"
-    title="Live view and artifacts"
-    aria-expanded={shell.panelOpen}
-    onclick={() => (shell.panelOpen ? shell.closePanel() : shell.openPanel(shell.panelTab))}
-  >
-    <PanelRight size={16} />
-  </button>
+  {#if activity === "working" || activity === "waiting"}
+    <TakeBackButton shortcut={settings.desktop.shortcut} />
+  {/if}
+  <div class="controls">
+    <ModeMenu {session} />
+    <Switch
+      on={session.sessionAuto}
+      caution
+      aria-label="Session Auto"
+      title="Session Auto: act without asking (Shift+Tab)"
+      disabled={session.readOnly}
+      onclick={() => shell.report(toggleSessionAuto(session))}
+    >
+      <span><span class="wide">Session</span> Auto</span>
+    </Switch>
+    <span class="divider"></span>
+    <ToolButton icon={Globe} {...browserState(settings.browser, session)} />
+    <ToolButton icon={Monitor} {...desktopState(settings.desktop, session)} />
+    <button
+      class="button quiet icon"
+      aria-label="Settings"
+      title="Settings ({shortcutLabel('settings')})"
+      aria-haspopup="dialog"
+      onclick={() => shell.open("model")}
+    >
+      <Settings2 size={16} />
+    </button>
+    <button
+      class="button quiet icon"
+      aria-label="Help"
+      title="Help"
+      aria-haspopup="dialog"
+      onclick={() => shell.open("help")}
+    >
+      <CircleQuestionMark size={16} />
+    </button>
+    <button
+      class="button quiet icon"
+      aria-label="Side panel"
+      title="Live view and artifacts"
+      aria-expanded={shell.panelOpen}
+      onclick={() => (shell.panelOpen ? shell.closePanel() : shell.openPanel(shell.panelTab))}
+    >
+      <PanelRight size={16} />
+    </button>
+  </div>
 </header>
 
 <style>
@@ -86,6 +99,12 @@
   .narrow {
     gap: 0;
     padding-inline: 6px;
+  }
+
+  .controls {
+    display: flex;
+    align-items: center;
+    gap: inherit;
   }
 
   h1 {
@@ -107,6 +126,32 @@
   @container (max-width: 620px) {
     .wide {
       display: none;
+    }
+
+    .divider {
+      margin: 0;
+      border: 0;
+    }
+  }
+
+  /* One row would leave no room for the title beside Take back. */
+  @container (max-width: 520px) {
+    header {
+      flex-wrap: wrap;
+      height: auto;
+      padding-block: 5px 3px;
+    }
+
+    h1 {
+      line-height: 32px;
+    }
+
+    .controls {
+      width: 100%;
+    }
+
+    .divider {
+      flex: 1;
     }
   }
 </style>

@@ -1,9 +1,11 @@
 <script lang="ts">
-  import { shortcutLabel } from "../common/keys";
+  import { chordLabel, shortcutLabel } from "../common/keys";
   import { MODE_NAMES, MODES } from "../common/modes";
   import Sheet from "../common/Sheet.svelte";
   import { COMMANDS } from "../composer/commands";
   import { shell } from "../state/shell.svelte";
+
+  let { takeBackKey }: { takeBackKey: string } = $props();
 
   const KEYS: [key: string, effect: string][] = [
     ["Enter", "Send, or steer the run under way"],
@@ -31,6 +33,8 @@
     <section>
       <h3>Keys</h3>
       <dl>
+        <dt><kbd>{chordLabel(takeBackKey)}</kbd></dt>
+        <dd>Take control back, from any app: stops every run</dd>
         {#each KEYS as [key, effect] (key)}
           <dt><kbd>{key}</kbd></dt>
           <dd>{effect}</dd>
@@ -62,7 +66,7 @@
       </table>
       <p class="hint">
         Session Auto turns “Asks” into “Allows” for one session; plan-only ignores it. A blocked
-        site is refused in every mode.
+        site or app is refused in every mode.
       </p>
     </section>
   </div>
@@ -81,7 +85,7 @@
 
   dl {
     display: grid;
-    grid-template-columns: 132px 1fr;
+    grid-template-columns: 144px 1fr;
     align-items: baseline;
     gap: 4px 8px;
   }

@@ -35,6 +35,7 @@
 {#if open}
   <dialog
     aria-label="Choose a mode"
+    style:top="{(button?.getBoundingClientRect().bottom ?? 0) + 5}px"
     style:--anchor="{button?.getBoundingClientRect().left ?? 0}px"
     onclose={shell.close}
     {@attach modal}
@@ -64,7 +65,6 @@
 <style>
   dialog {
     --width: 372px;
-    top: calc(var(--bar-height) - 4px);
     left: max(10px, min(var(--anchor), 100vw - var(--width) - 10px));
     width: var(--width);
     padding: 0;

@@ -3,6 +3,7 @@
   import { BrowserChoice } from "../browser/choice.svelte";
   import type { BrowserView } from "../protocol";
   import OnboardingPage from "./OnboardingPage.svelte";
+  import StepButtons from "./StepButtons.svelte";
 
   let { browser, onfinish }: { browser: BrowserView; onfinish: () => void } = $props();
   const choice = new BrowserChoice(() => browser);
@@ -17,27 +18,9 @@
   why="Reins needs one to open pages, click and fill in forms for you. You can change this at any time in Settings."
 >
   <BrowserSetup {browser} {choice} />
-  <div class="inline buttons">
-    <button class="button quiet" onclick={onfinish}>Skip</button>
+  <StepButtons onskip={onfinish}>
     <button class="button primary" disabled={choice.needsAddress} onclick={turnOn}>
       Turn the browser on
     </button>
-  </div>
+  </StepButtons>
 </OnboardingPage>
-
-<style>
-  /* The set-up can be taller than the window, and the way on should never be out of sight. */
-  .buttons {
-    position: sticky;
-    bottom: 0;
-    justify-content: space-between;
-    margin: -8px -4px -32px;
-    padding: 12px 4px;
-    border-top: 1px solid var(--line);
-    background: var(--canvas);
-  }
-
-  .quiet {
-    margin-left: -8px;
-  }
-</style>

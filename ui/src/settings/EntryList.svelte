@@ -1,5 +1,6 @@
 <script lang="ts">
   import Failure from "../common/Failure.svelte";
+  import Suggestions from "../common/Suggestions.svelte";
   import Verbatim from "../common/Verbatim.svelte";
   import type { Command } from "../protocol";
   import { Task } from "../state/task.svelte";
@@ -18,13 +19,22 @@
     whenEmpty: string;
     removeLabel: string;
     adding?: { label: string; example: string; button: string; command: (text: string) => Command };
+    suggested?: { label: string; names: string[] };
   }
 
-  let { title, explanation, entries, whenEmpty, removeLabel, adding }: Props = $props();
+  let { title, explanation, entries, whenEmpty, removeLabel, adding, suggested }: Props = $props();
   const id = $props.id();
   const task = new Task();
   let heading: HTMLElement | undefined = $state();
   let text = $state("");
+
+  const suggestions = $derived.by(() => {
+    const names = (suggested?.names ?? []).filter(
+      (name) => !entries.some((entry) => entry.name.toLowerCase() === name.toLowerCase()),
+    );
+    if (names.includes(text)) return names;
+    return names.filter((name) => name.toLowerCase().includes(text.trim().toLowerCase()));
+  });
 
   async function add(event: SubmitEvent): Promise<void> {
     event.preventDefault();
@@ -77,6 +87,10 @@
     </form>
   {/if}
   <Failure message={task.error} />
+  {#if suggested && suggestions.length > 0}
+    <p class="hint" aria-hidden="true">{suggested.label}</p>
+    <Suggestions label={suggested.label} options={suggestions} bind:value={text} />
+  {/if}
 </section>
 
 <style>

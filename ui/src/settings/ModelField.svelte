@@ -1,8 +1,8 @@
 <script lang="ts">
   import { dispatch } from "../backend";
   import Failure from "../common/Failure.svelte";
-  import { moveFocus } from "../common/keys";
   import Spinner from "../common/Spinner.svelte";
+  import Suggestions from "../common/Suggestions.svelte";
   import type { ModelSetup } from "../protocol";
   import { Task } from "../state/task.svelte";
 
@@ -52,54 +52,6 @@
   {#if models?.length === 0}
     <p class="hint" role="status">The provider listed no models. Type the name yourself.</p>
   {:else if models}
-    <div
-      class="suggestions"
-      role="listbox"
-      aria-label="Suggested models"
-      tabindex="-1"
-      onkeydown={moveFocus}
-    >
-      {#each suggestions as model, index (model)}
-        <button
-          type="button"
-          role="option"
-          class="truncate"
-          tabindex={index === 0 ? 0 : -1}
-          aria-selected={model === value}
-          onclick={() => (value = model)}
-        >
-          {model}
-        </button>
-      {/each}
-    </div>
+    <Suggestions label="Suggested models" options={suggestions} bind:value />
   {/if}
 </div>
-
-<style>
-  .suggestions {
-    max-height: 132px;
-    padding: 4px;
-    overflow-y: auto;
-    border: 1px solid var(--line);
-    border-radius: var(--radius);
-    background: var(--surface);
-  }
-
-  [role="option"] {
-    display: block;
-    width: 100%;
-    padding: 4px 7px;
-    border-radius: 6px;
-    outline-offset: -2px;
-  }
-
-  [role="option"]:hover {
-    background: var(--hover);
-  }
-
-  [role="option"][aria-selected="true"] {
-    background: var(--accent-wash);
-    color: var(--accent);
-    font-weight: 550;
-  }
-</style>

@@ -1,30 +1,51 @@
 <script lang="ts">
+  import { untrack } from "svelte";
   import type { SettingsView } from "../protocol";
   import BrowserStep from "./BrowserStep.svelte";
   import ConfigBanners from "./ConfigBanners.svelte";
+  import InputStep from "./InputStep.svelte";
   import ModelForm from "./ModelForm.svelte";
   import OnboardingPage from "./OnboardingPage.svelte";
+  import { saveStep, type DesktopStep } from "./onboardingStep";
+  import ScreenStep from "./ScreenStep.svelte";
 
   interface Props {
     settings: SettingsView;
+    interruptedAt: DesktopStep | null;
     onsaving: () => void;
     onfinish: () => void;
   }
 
-  let { settings, onsaving, onfinish }: Props = $props();
+  let { settings, interruptedAt, onsaving, onfinish }: Props = $props();
+  let step = $state(untrack(() => (settings.model ? interruptedAt : null)));
+
+  /** Saved on arrival, since macOS can restart Reins from its own prompt too. */
+  function goTo(next: DesktopStep): void {
+    step = next;
+    saveStep(next);
+  }
+
+  function finish(): void {
+    saveStep(null);
+    onfinish();
+  }
 </script>
 
 <main>
   <ConfigBanners {settings} />
-  {#if settings.model}
-    <BrowserStep browser={settings.browser} {onfinish} />
+  {#if step === "input"}
+    <InputStep desktop={settings.desktop} onfinish={finish} />
+  {:else if step === "screen"}
+    <ScreenStep desktop={settings.desktop} onskip={finish} onnext={() => goTo("input")} />
+  {:else if settings.model}
+    <BrowserStep browser={settings.browser} onfinish={() => goTo("screen")} />
   {:else}
     <OnboardingPage
       title="Welcome to Reins"
       why="It does things in a browser for you, and asks before it acts. First, choose the model that does the thinking. Your messages and the pages it reads are sent to that model."
     >
       <ModelForm {settings} {onsaving}>
-        <button type="button" class="button quiet" onclick={onfinish}>Skip for now</button>
+        <button type="button" class="button quiet" onclick={finish}>Skip for now</button>
       </ModelForm>
     </OnboardingPage>
   {/if}
@@ -36,7 +57,7 @@
     flex-direction: column;
     height: 100%;
     overflow-y: auto;
-    /* A control that takes the focus must not lie under the browser step's buttons. */
-    scroll-padding-bottom: 64px;
+    /* A control that takes the focus must not lie under a step's buttons. */
+    scroll-padding-bottom: 140px;
   }
 </style>

@@ -1,15 +1,16 @@
 <script lang="ts">
   import type { SettingsView } from "../protocol";
+  import BlockedApps from "./BlockedApps.svelte";
   import EntryList from "./EntryList.svelte";
 
-  let { settings }: { settings: SettingsView } = $props();
+  let { settings, shown }: { settings: SettingsView; shown: boolean } = $props();
 </script>
 
 <div class="stack">
   <EntryList
     title="Grants"
     explanation="What Reins may do without asking again."
-    whenEmpty="No grants. Allowing a site on an approval card adds one."
+    whenEmpty="No grants. Allowing a site or app on an approval card adds one."
     removeLabel="Revoke"
     entries={settings.grants.map((grant) => ({
       key: grant.id,
@@ -35,6 +36,7 @@
       command: (site) => ({ type: "blockSite", site }),
     }}
   />
+  <BlockedApps blocked={settings.blockedApps} {shown} />
   <EntryList
     title="Allowed private hosts"
     explanation="Addresses on this machine or your own network are refused unless listed here."

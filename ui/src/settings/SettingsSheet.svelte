@@ -3,13 +3,13 @@
   import Tabs from "../common/Tabs.svelte";
   import type { SessionView, SettingsView } from "../protocol";
   import { shell, type SettingsTab } from "../state/shell.svelte";
-  import BrowserPanel from "./BrowserPanel.svelte";
+  import ControlPanel from "./ControlPanel.svelte";
   import ModelForm from "./ModelForm.svelte";
   import PermissionsPanel from "./PermissionsPanel.svelte";
 
   const TABS: [tab: SettingsTab, label: string][] = [
     ["model", "Model"],
-    ["browser", "Browser"],
+    ["browser", "Browser and desktop"],
     ["permissions", "Permissions"],
   ];
 
@@ -30,9 +30,9 @@
       {#if name === "model"}
         <ModelForm {settings} onsaved={shell.close} />
       {:else if name === "browser"}
-        <BrowserPanel browser={settings.browser} {session} />
+        <ControlPanel {settings} {session} />
       {:else}
-        <PermissionsPanel {settings} />
+        <PermissionsPanel {settings} shown={name === tab} />
       {/if}
     </div>
   {/each}

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import type { Item, SessionView, Update } from "../protocol";
-import { applyUpdate, emptyView, type View } from "./view";
+import type { Item, SessionView } from "../protocol";
+import { applyUpdate, emptyView, type View, type ViewUpdate } from "./view";
 
 const session: SessionView = {
   id: "a",
@@ -10,6 +10,7 @@ const session: SessionView = {
   sessionAuto: false,
   sessionAutoConfirmed: false,
   browser: false,
+  computer: false,
   canContinue: false,
   readOnly: false,
   attaching: null,
@@ -20,7 +21,7 @@ const session: SessionView = {
 };
 const user = (text: string, queued = false): Item => ({ type: "user", text, queued });
 
-function after(...updates: Update[]): View {
+function after(...updates: ViewUpdate[]): View {
   const view = emptyView();
   for (const update of updates) applyUpdate(view, update);
   return view;

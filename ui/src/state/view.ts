@@ -1,21 +1,27 @@
-import type { Item, SessionSummary, SessionView, SettingsView, Update } from "../protocol";
+import type { Item, SessionSummary, SessionView, SettingsView, Status, Update } from "../protocol";
 
-/** Everything the core has said. `settings` and `session` are null until it first does. */
+/** Everything the core has said. What it has not said yet is null. */
 export interface View {
   settings: SettingsView | null;
   sessions: SessionSummary[];
   session: SessionView | null;
   items: Item[];
+  status: Status | null;
 }
+
+export type ViewUpdate = Exclude<Update, { type: "confirmSessionAuto" }>;
 
 export function emptyView(): View {
-  return { settings: null, sessions: [], session: null, items: [] };
+  return { settings: null, sessions: [], session: null, items: [], status: null };
 }
 
-export function applyUpdate(view: View, update: Update): void {
+export function applyUpdate(view: View, update: ViewUpdate): void {
   switch (update.type) {
     case "settings":
       view.settings = update.settings;
+      break;
+    case "status":
+      view.status = update.status;
       break;
     case "sessions":
       view.sessions = update.sessions;

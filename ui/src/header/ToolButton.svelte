@@ -1,31 +1,29 @@
 <script lang="ts">
-  import Globe from "@lucide/svelte/icons/globe";
-  import type { BrowserView, SessionView } from "../protocol";
+  import type Globe from "@lucide/svelte/icons/globe";
   import { shell } from "../state/shell.svelte";
-  import { browserState } from "./browserState";
+  import type { ToolState } from "./toolState";
 
-  let { session, browser }: { session: SessionView; browser: BrowserView } = $props();
-  const { label, tone } = $derived(browserState(browser, session));
+  let { icon: Icon, label, tone, note }: ToolState & { icon: typeof Globe } = $props();
 </script>
 
 <button
   class="button quiet"
   aria-label={label}
-  title={label}
+  title={note ?? label}
   aria-haspopup="dialog"
   onclick={() => shell.open("browser")}
 >
-  <span class="globe {tone}"><Globe size={16} /></span>
+  <span class="symbol {tone}"><Icon size={16} /></span>
   <span class="label">{label}</span>
 </button>
 
 <style>
-  .globe {
+  .symbol {
     position: relative;
     display: flex;
   }
 
-  .globe:not(.off)::after {
+  .symbol:not(.off)::after {
     position: absolute;
     right: -4px;
     bottom: -3px;
@@ -37,12 +35,12 @@
     content: "";
   }
 
-  .globe.attention::after {
+  .symbol.attention::after {
     border-radius: 3px;
     background: var(--tan);
   }
 
-  @container (max-width: 620px) {
+  @container (max-width: 820px) {
     .label {
       display: none;
     }
