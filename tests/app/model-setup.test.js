@@ -107,6 +107,8 @@ test("a model is set up in the window, with nothing in the environment", async (
       await app.find("status", /It works. Reins reached Chrome\/\d+/);
       await chrome.quit();
       await app.click("button", "Turn the browser on");
+      await app.find("heading", "Let Reins see the screen");
+      await app.click("button", "Skip");
       await app.find("button", "Browser on");
       await app.find("button", `Model: ${model.id}`);
     },

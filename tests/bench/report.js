@@ -31,12 +31,15 @@ function table(header, rows) {
   return lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
-function targetRow({ name, value, limit, unit, strict }) {
-  const wanted = `${strict ? "<" : "≤"} ${limit} ${unit}`;
+function targetRow({ name, value, limit, unit, strict, atLeast }) {
+  const wanted = `${atLeast ? "≥" : strict ? "<" : "≤"} ${limit} ${unit}`;
   if (!Number.isFinite(value)) return [name, "", wanted, "not measured"];
-  const met = strict ? value < limit : value <= limit;
+  const met = atLeast ? value >= limit : strict ? value < limit : value <= limit;
   return [name, `${Number(value.toPrecision(3))} ${unit}`, wanted, met ? "met" : "**missed**"];
 }
+
+export const printTargets = (rows) =>
+  table(["Target", "Reins", "Wanted", "Result"], rows.map(targetRow));
 
 export function report(contestants) {
   const measurements = ROWS.map(([name, metrics, format]) => [
@@ -47,6 +50,6 @@ export function report(contestants) {
   return [
     `Medians after warm-up, on ${cpus().length} × ${cpus()[0].model}, Node ${process.version}.`,
     table(["", ...contestants.map(({ driver }) => driver.title)], measurements),
-    table(["Target", "Reins", "Wanted", "Result"], targets(contestants).map(targetRow)),
+    printTargets(targets(contestants)),
   ].join("\n\n");
 }

@@ -6,7 +6,7 @@ import { until } from "./until.js";
 
 const read = (pid, file) => readFile(`/proc/${pid}/${file}`, "utf8").catch(() => "");
 
-async function descendantsOf(pid) {
+export async function descendantsOf(pid) {
   const threads = await readdir(`/proc/${pid}/task`).catch(() => []);
   const lists = await Promise.all(threads.map((thread) => read(pid, `task/${thread}/children`)));
   const children = lists.join(" ").split(" ").filter(Boolean).map(Number);

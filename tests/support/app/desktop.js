@@ -31,13 +31,13 @@ async function pixelIn(path, x, y) {
 }
 
 /** A display, a window manager and a session bus that share nothing with the developer's. */
-export async function startDesktop(baseEnv, atEnd) {
+export async function startDesktop(baseEnv, atEnd, { size = "1440x1080" } = {}) {
   const folder = join(baseEnv.HOME, "run");
   await mkdir(folder, { mode: 0o700 });
   const env = { ...baseEnv, XDG_RUNTIME_DIR: folder, LANG: "C.UTF-8", NO_AT_BRIDGE: "1" };
 
-  function start(name, args, input) {
-    const started = startProgram(name, args, { env, input });
+  function start(name, args, { input, env: own } = {}) {
+    const started = startProgram(name, args, { env: { ...env, ...own }, input });
     atEnd(started.stop);
     return started;
   }
@@ -47,7 +47,7 @@ export async function startDesktop(baseEnv, atEnd) {
     return (await promisify(execFile)(program(name), args.map(String), options)).stdout.trim();
   }
 
-  const screen = ["-screen", "0", "1440x1080x24", "-fbdir", folder];
+  const screen = ["-screen", "0", `${size}x24`, "-fbdir", folder];
   const display = start("Xvfb", ["-displayfd", "1", "-nolisten", "tcp", "-noreset", ...screen]);
   env.DISPLAY = `:${await display.firstLine()}`;
 
@@ -74,6 +74,7 @@ export async function startDesktop(baseEnv, atEnd) {
   return {
     env,
     run,
+    start,
 
     /** The id of the first visible window that fits. A search fails if a window goes while it runs. */
     findWindow: (...terms) =>
@@ -85,10 +86,16 @@ export async function startDesktop(baseEnv, atEnd) {
 
     pixel: (x, y) => pixelIn(join(folder, "Xvfb_screen0"), x, y),
 
+    /** Starts the accessibility bus, which programs started after it can be read through. */
+    startAccessibility: () =>
+      start("at-spi-bus-launcher", ["--launch-immediately"]).ready(() =>
+        ask("org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus.GetAddress").catch(() => false),
+      ),
+
     /** Starts an unlocked GNOME Keyring on the bus. */
     async startKeychain() {
       const flags = ["--foreground", "--unlock", "--components=secrets"];
-      await start("gnome-keyring-daemon", flags, "keyring password").ready(() =>
+      await start("gnome-keyring-daemon", flags, { input: "keyring password" }).ready(() =>
         askKeychain("ReadAlias", "string:default").then(
           (reply) => reply.includes("/collection/"),
           (error) => (error.cmd ? false : Promise.reject(error)),

@@ -13,7 +13,7 @@ export const BROWSER_READY = {
 };
 
 /** A sandbox, a desktop, a scripted model and the fixture site, all ended with the test. */
-export async function setUp(t, { config, protocol } = {}) {
+export async function setUp(t, { config, protocol, size } = {}) {
   const atEnd = endingsOf(t);
   const box = await sandbox({ config });
   atEnd(box.remove);
@@ -21,7 +21,9 @@ export async function setUp(t, { config, protocol } = {}) {
   atEnd(model.close);
   const site = await startSite();
   atEnd(site.close);
-  const desktop = await startDesktop({ ...box.env, REINS_WORKSPACE: box.workspace }, atEnd);
+  const desktop = await startDesktop({ ...box.env, REINS_WORKSPACE: box.workspace }, atEnd, {
+    size,
+  });
 
   return {
     home: box.home,

@@ -9,7 +9,7 @@ import { until } from "../until.js";
 const ownTools = fileURLToPath(new URL("../../../.tools/bin", import.meta.url));
 
 export function program(name) {
-  const folders = [ownTools, ...process.env.PATH.split(delimiter)];
+  const folders = [ownTools, "/usr/libexec", ...process.env.PATH.split(delimiter)];
   const path = folders.map((folder) => join(folder, name)).find(existsSync);
   if (!path) throw new Error(`${name} is missing. To install it, run scripts/test`);
   return path;
@@ -36,6 +36,7 @@ export function startProgram(name, args, { env, input } = {}) {
 
   return {
     pid: child.pid,
+    output,
     ready,
     firstLine: () => ready(() => /^(.+)\n/.exec(output.stdout)?.[1]),
     async stop() {

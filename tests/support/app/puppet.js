@@ -2,7 +2,7 @@ import { callsOf } from "../mcp.js";
 import { call, say } from "../model/index.js";
 
 // Only turns a hang into a failure.
-const DEADLINE_MS = 120_000;
+const DEADLINE_MS = 90_000;
 
 /**
  * Lets a test make the model's calls one at a time, within one run. Between calls the model is
@@ -33,6 +33,13 @@ export function puppetOf(app, model) {
       const first = nextRequest();
       await (typeof begin === "string" ? app.send(begin) : begin());
       return first;
+    },
+
+    /** Makes several calls in one reply. */
+    together(...calls) {
+      const next = nextRequest();
+      answer({ calls: calls.map(([name, args]) => ({ name, args })) });
+      return next;
     },
 
     /** Makes a call after which the run is expected to be stopped. */

@@ -33,6 +33,7 @@ export async function openWindow(desktop, env, atEnd) {
     id,
     pid,
     press,
+    ended,
     async quit() {
       await press("alt+F4");
       await ended();

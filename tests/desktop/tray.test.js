@@ -1,0 +1,182 @@
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { test } from "node:test";
+import { stepsOf } from "../support/app/index.js";
+import { hasEnded } from "../support/app/programs.js";
+import { binary } from "../support/sandbox.js";
+import { until } from "../support/until.js";
+import { ofType, setUpDesktop } from "./harness.js";
+
+const TRAY = "--edge top --align right --widthtype pixel --width 60 --height 32".split(" ");
+/** How far down the menu each item is, as a share of its height. */
+const MENU = {
+  Browser: 0.19,
+  Desktop: 0.31,
+  "Session Auto": 0.43,
+  "Take back": 0.56,
+  "Allow Reins again": 0.68,
+  Open: 0.81,
+  Quit: 0.94,
+};
+
+const isShowing = (desktop, id) =>
+  desktop.run("xwininfo", "-id", id).then((facts) => facts.includes("IsViewable"));
+
+test("the tray, on a real tray host", async (t) => {
+  let trayer;
+  let bus;
+  const { app, agent, computer, desktop, xdotool, boundsOf, home, ...scene } = await setUpDesktop(
+    t,
+    {
+      config: { approvalMode: "edits", tools: { browser: { mode: "headless" } } },
+      async before({ desktop }) {
+        trayer = desktop.start("trayer", TRAY);
+        await desktop.findWindow("--class", "trayer");
+        bus = desktop.start("dbus-monitor", ["interface=org.freedesktop.Notifications"]);
+      },
+    },
+  );
+  const step = stepsOf(t);
+  const tray = await boundsOf(await desktop.findWindow("--class", "trayer"));
+  const icon = [tray.x + tray.width - 16, tray.y + 16];
+
+  async function choose(item) {
+    const menu = await until("the tray's menu", async () => {
+      await xdotool("mousemove", ...icon, "click", 1);
+      const open = async () => {
+        const ids = await xdotool(
+          "search",
+          "--all",
+          "--onlyvisible",
+          "--pid",
+          app.pid,
+          "--name",
+          "^reins-app$",
+        ).catch(() => "");
+        const found = await Promise.all(ids.split("\n").filter(Boolean).map(boundsOf));
+        return found.find(({ height }) => height > 100);
+      };
+      return until("it to open", open, 2000).catch(() => false);
+    });
+    // GTK takes a release that comes this soon for the end of the click that opened the menu.
+    await xdotool(
+      "sleep",
+      0.6,
+      "mousemove",
+      menu.x + 60,
+      Math.round(menu.y + menu.height * MENU[item]),
+      "click",
+      1,
+    );
+  }
+
+  await step("its switches and the window's follow each other", async () => {
+    await choose("Browser");
+    await app.find("button", "Browser on");
+    await app.send("/browser off");
+    await app.find("button", "Browser off");
+    await choose("Browser");
+    await app.find("button", "Browser on");
+
+    await choose("Desktop");
+    await app.find("button", "Desktop off");
+    assert.equal(
+      JSON.parse(await readFile(join(home, "config.json"))).tools.computer.enabled,
+      false,
+    );
+    await choose("Desktop");
+    await app.find("button", "Desktop on");
+  });
+
+  await step("session Auto is confirmed in the window the first time", async () => {
+    await choose("Session Auto");
+    await app.click("button", "Turn on Auto");
+    await app.find("switch", "Session Auto", ({ checked }) => checked);
+    await choose("Session Auto");
+    await app.find("switch", "Session Auto", ({ checked }) => !checked);
+  });
+
+  await step("Take back holds until it is lifted", async () => {
+    await choose("Take back");
+    await app.find("status", /^You have taken control back/);
+    await choose("Allow Reins again");
+    await app.gone("status", /^You have taken control back/);
+  });
+
+  await step(
+    "closing hides the window, and an approval then gets a notification and a small one",
+    async () => {
+      const target = await scene.recorder("Easel", "500x300+20+60");
+      await scene.begin();
+      await app.press("alt+F4");
+      await until("the window to hide", async () => !(await isShowing(desktop, app.id)));
+
+      async function allowed(calling) {
+        const id = await desktop.findWindow("--name", "^Approval needed$");
+        assert.notEqual(await xdotool("getactivewindow").catch(() => "none"), id);
+        const { x, y, height } = await boundsOf(id);
+        let isDone = false;
+        const result = calling.finally(() => (isDone = true));
+        await until("Allow once to be pressed", async () => {
+          // It is the one dark green thing at the left of the window.
+          for (let down = height - 1; down > 60 && (await isShowing(desktop, id)); down -= 8) {
+            const [red, green, blue] = await desktop.pixel(x + 45, y + down);
+            if (red < 60 && green > 70 && green < 120 && blue < 100)
+              return xdotool("mousemove", x + 45, y + down - 4, "click", 1).then(() => false);
+          }
+          return isDone || !(await isShowing(desktop, id));
+        });
+        return result;
+      }
+      const shot = await allowed(computer.ok("screenshot"));
+      await until("a notification", () =>
+        bus.output.stdout.includes("An action needs your approval"),
+      );
+      await xdotool("windowactivate", "--sync", target.id);
+      await allowed(computer.ok("click", scene.pixelFor(shot, 200, 200)));
+      assert.equal(ofType(await target.take(), "ButtonPress").length, 1);
+      await computer.refused("click", scene.pixelFor(shot, ...icon), /own window or tray icon/);
+    },
+  );
+
+  await step("Open brings it back, and so does starting the app again", async () => {
+    await choose("Open");
+    await until("the window", () => isShowing(desktop, app.id));
+    await agent.finish("Done.");
+    await app.press("alt+F4");
+    await until("the window to hide", async () => !(await isShowing(desktop, app.id)));
+
+    await desktop.run("env", binary("reins-app"));
+    await until("the window", () => isShowing(desktop, app.id));
+  });
+
+  await step("a window that is hidden when the tray goes comes back", async () => {
+    await app.press("alt+F4");
+    await until("the window to hide", async () => !(await isShowing(desktop, app.id)));
+    await trayer.stop();
+    await until("the window", () => isShowing(desktop, app.id));
+  });
+
+  await step("Quit ends the app", async () => {
+    desktop.start("trayer", TRAY);
+    await choose("Quit");
+    await app.ended();
+  });
+});
+
+test("with no indicator library the app runs, and closing its window ends it", async (t) => {
+  const { app, desktop } = await setUpDesktop(t);
+  const maps = await readFile(`/proc/${app.pid}/maps`, "utf8");
+  const [library] = /\/\S*appindicator3\S*/.exec(maps);
+  await app.quit();
+
+  desktop.start("trayer", TRAY);
+  await desktop.findWindow("--class", "trayer");
+  const hidden = ["--dev-bind", "/", "/", "--ro-bind", "/dev/null", library];
+  const started = desktop.start("bwrap", [...hidden, binary("reins-app")]);
+  const id = await desktop.findWindow("--name", "^Reins$");
+  await started.ready(() => started.output.stderr.includes("appindicator"));
+  await desktop.run("xdotool", "windowactivate", "--sync", id, "key", "alt+F4");
+  await until("the app to end", () => hasEnded(started.pid));
+});
