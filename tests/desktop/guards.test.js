@@ -142,6 +142,9 @@ test("what stands between the model and the desktop", async (t) => {
   await step(
     "one run holds the desktop, and sends nothing while another's card is showing",
     async () => {
+      // Not by the pointer, since the list reorders as each run goes on.
+      const open = async (title) =>
+        app.evaluate((row) => row.click(), (await app.find("button", title)).element);
       const canvas = await scene.recorder("Canvas", "600x200+20+780");
       await computer.ok("screenshot");
       await xdotool("windowsize", "--sync", app.id, 1100, 700);
@@ -156,17 +159,17 @@ test("what stands between the model and the desktop", async (t) => {
       second.lastCall("computer_screenshot", {});
       await app.card(/screenshot/);
       const clicking = computer.refused("click", pixelFor(shot, 100, 900), /make the call again/);
-      await app.click("button", /^Use my desktop/);
+      await open(/^Use my desktop/);
       await app.find("button", /Click .* in Canvas.* Running$/);
       assert.deepEqual(await canvas.take(), []);
 
-      await app.click("button", /^A second task/);
+      await open(/^A second task/);
       await app.card(/screenshot/);
       await app.click("button", "Stop");
       await clicking;
       await computer.ok("click", pixelFor(shot, 100, 900));
       assert.equal(ofType(await canvas.take(), "ButtonPress").length, 1);
-      await app.click("button", /^Use my desktop/);
+      await open(/^Use my desktop/);
       await agent.finish("Done.");
     },
   );

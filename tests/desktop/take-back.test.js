@@ -62,8 +62,11 @@ test("take-back", async (t) => {
   );
 
   await step("it holds until the user resumes, here and in every other process", async () => {
-    await app.type("Go on");
-    await app.find("alert", /taken control back/);
+    // Just after Reins's own input, a message is refused for that reason first.
+    await app.eventually("the refusal", async () => {
+      await app.type("Go on");
+      return /taken control back/.test((await app.find("alert")).name);
+    });
     assert.equal(await app.draft(), "Go on");
     await assert.rejects(reins("run", "Anything"), /reins resume/);
     assert.match((await resume()).lastResult.text, /unknown/);
