@@ -61,7 +61,9 @@ impl FromStr for AllowedHost {
         let url =
             Url::parse(&format!("host://{address}")).ok().filter(|_| !address.contains(['*', '@']));
         let parsed = url.and_then(|url| {
-            Some((Host::parse(url.host_str()?.trim_end_matches('.')).ok()?, url.port()))
+            // A last dot may be written in other ways, such as %2e.
+            let decoded = Host::parse(url.host_str()?).ok()?.to_string();
+            Some((Host::parse(decoded.trim_end_matches('.')).ok()?, url.port()))
         });
         let (host, port) = parsed.ok_or_else(|| {
             format!("{text:?} is not a host; write it like localhost, nas.local or 127.0.0.1:3000")

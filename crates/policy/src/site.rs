@@ -1,6 +1,6 @@
 use std::{fmt, str::FromStr};
 
-use url::Url;
+use url::{Host, Url};
 
 use crate::ParseError;
 
@@ -20,7 +20,10 @@ impl Site {
             "http" => false,
             _ => return None,
         };
-        let host = url.host_str()?.trim_end_matches('.').to_owned();
+        let (full, bare) = url.host_str().map(|host| (host, host.trim_end_matches('.')))?;
+        // Stored without its dots, the name `127.1..` would be read back as an address.
+        let reads_back = Host::parse(bare).is_ok_and(|host| host.to_string() == bare);
+        let host = if reads_back || bare.is_empty() { bare } else { full }.to_owned();
         Some(Self { secure, host, port: url.port_or_known_default()? })
     }
 
@@ -99,6 +102,9 @@ impl FromStr for BlockedSite {
         let address = text.trim().split_once("://").map_or(text.trim(), |(_, rest)| rest);
         let address = address.trim_start_matches("*.").trim_start_matches('.');
         let site: Site = format!("https://{address}").parse().map_err(|_| not_a_site(text))?;
+        if site.host.starts_with('.') {
+            return site.short().parse().map_err(|_| not_a_site(text));
+        }
         let port = Some(site.port).filter(|port| ![80, 443].contains(port));
         Ok(Self { host: site.host, port })
     }
