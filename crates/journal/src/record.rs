@@ -296,3 +296,31 @@ pub enum Status {
     NotStarted,
     Unknown,
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const JOURNAL: &str = include_str!("../../../tests/fixtures/stored/journal-v6.sql");
+    const RARER: &str = include_str!("../../../tests/fixtures/stored/records-v1.jsonl");
+
+    #[test]
+    fn stored_records_lose_nothing() {
+        for line in RARER.lines() {
+            let record: Record = serde_json::from_str(line).unwrap();
+            assert_eq!(serde_json::to_string(&record).unwrap(), line);
+        }
+    }
+
+    #[test]
+    fn every_kind_of_record_is_in_a_fixture() {
+        // Serde's complaint about an unknown kind lists the known ones.
+        let complaint = serde_json::from_str::<Record>(r#"{"type":""}"#).unwrap_err().to_string();
+        let kinds: Vec<_> = complaint.split('`').skip(3).step_by(2).collect();
+        assert!(kinds.contains(&"routine_ended"), "{complaint}");
+        for kind in kinds {
+            let start = format!(r#"{{"type":"{kind}""#);
+            assert!(JOURNAL.contains(&start) || RARER.contains(&start), "{kind}");
+        }
+    }
+}

@@ -226,3 +226,18 @@ fn a_stored_config_keeps_its_meaning() {
     );
     assert!(servers.lsp[0].name == "zig" && servers.lsp[0].server.is_ok());
 }
+
+#[test]
+fn stored_servers_keep_their_details() {
+    use reins_mcp::Transport::{Http, Stdio};
+    let stored = include_str!("../../../../tests/fixtures/stored/config-v1-servers.jsonc");
+    let config = store(stored, &[]).1.current().unwrap();
+    assert_eq!(config.warnings, [""; 0]);
+    let transport = |index: usize| &config.servers.mcp[index].server.as_ref().unwrap().transport;
+    let (Http(crm), Stdio { cwd, .. }) = (transport(0), transport(1)) else { panic!("swapped") };
+    assert_eq!((crm.client_id.as_deref(), &*crm.headers["X-Team"]), (Some("reins-desk"), "sales"));
+    assert_eq!(crm.scopes, ["read"]);
+    assert_eq!(cwd.as_deref(), Some("/srv/notes"));
+    let zig = config.servers.lsp[0].server.as_ref().unwrap();
+    assert_eq!(zig.initialization_options.as_ref().unwrap()["snippets"], false);
+}
