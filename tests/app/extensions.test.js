@@ -10,6 +10,7 @@ import { fixtureServer, withServers } from "../support/mcp-servers.js";
 import { httpServer } from "../support/mcp-servers/http.js";
 import { oauthServer } from "../support/mcp-servers/issuer.js";
 import { call, say } from "../support/model/index.js";
+import { filesHolding } from "../support/sandbox.js";
 import { until } from "../support/until.js";
 
 const SENDING = /send_email/;
@@ -161,4 +162,16 @@ test("MCP servers, the inbox, trust and language servers in the window", async (
     await app.click("switch", "Use python");
     await row("python", /^(?!.*Off)/);
   });
+});
+
+test("with no keychain, the window refuses a server with a key, and writes the key nowhere", async (t) => {
+  const { start, home } = await setUp(t);
+  const desk = { url: (await httpServer(t)).url, headers: { Authorization: "Bearer canary-4711" } };
+  const app = await start();
+  await app.send("/mcp");
+  await app.click("button", "Paste or import");
+  await app.fill("Servers to import", JSON.stringify({ mcpServers: { desk } }));
+  await app.click("button", "Import");
+  await app.find("alert", /desk was not added: there is no keychain to keep Authorization in/);
+  assert.deepEqual(await filesHolding(home, "canary-4711"), []);
 });

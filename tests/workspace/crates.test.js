@@ -13,7 +13,8 @@ test("crates use exactly the crates that the architecture lists", () => {
   const metadata = ["metadata", "--no-deps", "--format-version", "1"];
   const { packages } = JSON.parse(execFileSync("cargo", metadata, { cwd: root }));
   const own = (crates) => crates.flatMap(({ name }) => /^reins-(\w+)$/.exec(name)?.[1] ?? []);
-  const actual = packages.map((crate) => [own([crate])[0], own(crate.dependencies).sort()]);
+  const shipped = ({ dependencies }) => dependencies.filter(({ kind }) => kind !== "dev");
+  const actual = packages.map((crate) => [own([crate])[0], own(shipped(crate)).sort()]);
 
   assert.deepEqual(Object.fromEntries(actual), Object.fromEntries(documented));
 });

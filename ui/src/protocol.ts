@@ -308,9 +308,13 @@ place: string,
  */
 allows: string, 
 /**
- * False for a grant that ends with the open session.
+ * False for a grant that ends with its session.
  */
-always: boolean, };
+always: boolean, 
+/**
+ * The title of that session, if it is not the open one.
+ */
+otherSession: string | null, };
 
 /**
  * A key of the config that needs no screen of its own.

@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use reins_tool::counted;
+
 use crate::{Audience, Ending};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -40,9 +42,9 @@ impl Budget {
             _ if spent >= dollars => {
                 (format!("${dollars:.2}, having spent ${spent:.2}"), "maxSpend")
             }
-            None if self.steps > steps => (format!("{steps} steps"), "maxSteps"),
+            None if self.steps > steps => (counted(steps as usize, "step"), "maxSteps"),
             None if worked.as_secs_f64() >= minutes * 60.0 => {
-                (format!("{minutes} minutes"), "maxMinutes")
+                (format!("{minutes} minute{}", if minutes == 1.0 { "" } else { "s" }), "maxMinutes")
             }
             _ => return Ok(()),
         };
@@ -61,7 +63,8 @@ impl Budget {
     pub(crate) fn overdrawn(&self) -> Option<Ending> {
         let limit = self.max_calls.filter(|limit| self.calls > *limit)?;
         Some(Ending::paused(format!(
-            "It reached its limit of {limit} tool calls. Resume it, or raise tools.subagents.maxToolCalls in the config."
+            "It reached its limit of {}. Resume it, or raise tools.subagents.maxToolCalls in the config.",
+            counted(limit as usize, "tool call")
         )))
     }
 }

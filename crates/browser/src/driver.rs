@@ -15,7 +15,7 @@ use chromiumoxide::{
     cdp::js_protocol::runtime::EvaluateParams,
     types::Command,
 };
-use reins_tool::{quote, shorten};
+use reins_tool::{defuse, quote, shorten};
 use serde_json::Value;
 use tokio::time::{Instant, timeout};
 
@@ -24,7 +24,6 @@ use crate::{
     caps::Usage,
     connect::{self, Cdp, Isolated, Link, Listening},
     locked,
-    names::defuse,
     rung::{Plan, Rung},
     state::{Listener, State, Tab, Watched, document_interception},
     surroundings::Surroundings,

@@ -28,7 +28,7 @@ mod visit;
 mod watching;
 
 use std::{
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
     time::Duration,
 };
 
@@ -38,6 +38,7 @@ use fault::Fault;
 pub use fleet::{Fleet, Reservation};
 use names::Names;
 pub use page::ARTIFACTS;
+use reins_host::locked;
 use reins_net::Guard;
 use reins_tool::{AnyTool, ToolError};
 use rung::{Plan, Rung};
@@ -186,8 +187,4 @@ impl Browser {
         let tab = driver.state().current_tab()?;
         Ok(Visit::new(driver, tab, timeout))
     }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -13,7 +13,7 @@ const REFS_KEPT: usize = 20_000;
 const CURSORS_KEPT: usize = 64;
 
 static NAME: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\[([etd])([0-9]{1,9})\]").expect("the pattern is a constant"));
+    LazyLock::new(|| Regex::new(r"\[([et])([0-9]{1,9})\]").expect("the pattern is a constant"));
 
 /// Something that a frame's script knows by number.
 #[derive(Clone)]
@@ -35,11 +35,7 @@ pub(crate) struct Names {
 impl Names {
     pub fn avoid(&mut self, text: &str) {
         for (_, [kind, number]) in NAME.captures_iter(text).map(|found| found.extract()) {
-            let last = match kind {
-                "e" => &mut self.last_ref,
-                "t" => &mut self.last_tab,
-                _ => continue,
-            };
+            let last = if kind == "e" { &mut self.last_ref } else { &mut self.last_tab };
             *last = number.parse().unwrap_or(0).max(*last);
         }
     }
@@ -107,9 +103,4 @@ impl Names {
 pub(crate) fn number_in(name: &str, kind: char) -> Option<u64> {
     let name = name.trim().trim_matches(['[', ']', '@']);
     name.strip_prefix("ref=").unwrap_or(name).strip_prefix(kind)?.parse().ok()
-}
-
-/// Page text with anything that imitates a name taken apart.
-pub(crate) fn defuse(text: &str) -> std::borrow::Cow<'_, str> {
-    NAME.replace_all(text, "($1 $2)")
 }

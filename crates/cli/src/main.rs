@@ -39,7 +39,12 @@ fn main() -> ExitCode {
 
 async fn perform(command: Subcommand) -> Result {
     if let Subcommand::TakeBack | Subcommand::Resume = command {
-        reins_runtime::hold_every_process(matches!(command, Subcommand::TakeBack))?;
+        let holds = matches!(command, Subcommand::TakeBack);
+        reins_runtime::hold_every_process(holds)?;
+        match holds {
+            true => eprintln!("Control is taken back. Nothing runs until `reins resume`."),
+            false => eprintln!("Reins may run again."),
+        }
         return Ok(ExitCode::SUCCESS);
     }
     if let Subcommand::Completions { shell } = command {

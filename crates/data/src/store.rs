@@ -3,10 +3,10 @@
 use std::{
     fs,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
 };
 
-use reins_host::Workspace;
+use reins_host::{Workspace, locked};
 use reins_tool::{ToolError, words_of};
 use serde::{Deserialize, Serialize};
 use tokio::sync::RwLock;
@@ -210,7 +210,7 @@ impl Store {
     }
 
     fn index(&self) -> MutexGuard<'_, Option<Index>> {
-        let mut index = self.index.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut index = locked(&self.index);
         index.get_or_insert_with(|| read_index(&self.folder));
         index
     }

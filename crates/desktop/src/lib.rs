@@ -18,11 +18,12 @@ mod shared;
 mod tools;
 mod trial;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 pub use chord::{Chord, Key, Modifier};
 pub use geometry::{Area, Point};
 pub use machine::*;
+use reins_host::locked;
 use reins_tool::{AnyTool, ToolError};
 pub use shared::Desktop;
 
@@ -98,7 +99,7 @@ impl Computer {
     }
 
     fn memory(&self) -> MutexGuard<'_, Memory> {
-        self.memory.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.memory)
     }
 
     /// Every call to the system blocks, and some panic inside an async task.

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, time::Duration};
 
-use reins_tool::{ToolError, quote, shorten};
+use reins_tool::{ToolError, defuse, element_line, quote, shorten};
 
 use crate::{Computer, Element, Result, Window};
 
@@ -53,25 +53,23 @@ fn is_same(a: &Element, b: &Element) -> bool {
     (&a.identity, a.role, &a.name, &a.row) == (&b.identity, b.role, &b.name, &b.row)
 }
 
-/// An app's text must not pass for a ref.
 fn defused(text: &str, most: usize) -> String {
-    shorten(text, most).replace("[e", "[ e")
+    defuse(&shorten(text, most)).into()
 }
 
 fn line(element: &Element, number: u64) -> String {
-    let mut line = format!(
-        "{} {} [e{number}]",
+    let value = element
+        .value
+        .iter()
+        .map(|value| format!("value={}", quote(&shorten(value, MAX_VALUE_CHARS))));
+    let states: Vec<_> = value.chain(element.states.iter().map(ToString::to_string)).collect();
+    element_line(
         element.role.unwrap_or_default(),
-        quote(&defused(&element.name, 150))
-    );
-    if let Some(value) = &element.value {
-        line += &format!(" value={}", quote(&defused(value, MAX_VALUE_CHARS)));
-    }
-    element.states.iter().for_each(|state| line += &format!(" {state}"));
-    if !element.row.is_empty() {
-        line += &format!(" in {}", quote(&defused(&element.row, 100)));
-    }
-    line
+        &shorten(&element.name, 150),
+        Some(number),
+        &states.join(" "),
+        &shorten(&element.row, 100),
+    )
 }
 
 impl Computer {

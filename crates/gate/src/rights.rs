@@ -2,9 +2,10 @@
 
 use std::{
     collections::BTreeSet,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
 };
 
+use reins_host::locked;
 use reins_journal::{Journal, JournalError, Record, StoredGrant};
 use reins_policy::{
     Authority, Facts, Grant, GrantScope, NewSiteGuard, Place, Rule, Site, Tier, Verdict, decide,
@@ -125,7 +126,7 @@ impl Rights {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.state)
     }
 }
 

@@ -7,7 +7,7 @@ const SERVICE: &str = "Reins";
 #[derive(Debug, thiserror::Error)]
 #[error(
     "The system keychain cannot be used ({0}). Start and unlock it (on Linux, GNOME Keyring or \
-     KWallet), or give the key in the REINS_API_KEY environment variable."
+     KWallet) and open Reins again, or give the key in the REINS_API_KEY environment variable."
 )]
 pub struct KeychainError(pub String);
 

@@ -2,9 +2,10 @@
 
 use std::{
     collections::VecDeque,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
 };
 
+use crate::locked;
 use tokio::io::{AsyncRead, AsyncReadExt};
 
 use crate::redact;
@@ -28,7 +29,7 @@ impl Tail {
     }
 
     pub fn push(&self, bytes: &[u8]) {
-        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = locked(&self.0);
         kept.extend(&bytes[bytes.len().saturating_sub(KEPT_BYTES)..]);
         let excess = kept.len().saturating_sub(KEPT_BYTES);
         kept.drain(..excess);
@@ -37,8 +38,7 @@ impl Tail {
     /// At most `count` lines, as one.
     pub fn last_lines(&self, count: usize) -> String {
         const LINE_CHARS: usize = 200;
-        let bytes: Vec<u8> =
-            self.0.lock().unwrap_or_else(PoisonError::into_inner).iter().copied().collect();
+        let bytes: Vec<u8> = locked(&self.0).iter().copied().collect();
         let text = redact::tokens(&String::from_utf8_lossy(&bytes));
         let lines = text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
         let tidy = |line: &str| line.chars().filter(|c| !c.is_control()).take(LINE_CHARS).collect();

@@ -1,9 +1,9 @@
 //! A change to one file, worked out before the card and made only if the file is still the same.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
-use reins_host::{Workspace, plain_name, redact};
+use reins_host::{Workspace, locked, plain_name, redact};
 use reins_policy::{AlwaysAsk, Facts, Tier};
 use reins_tool::{Action, Output, Permit, Prepared, Summary, ToolError, counted};
 use similar::ChangeTag;
@@ -164,7 +164,7 @@ impl Action for Change {
         // Marked here, since the thread goes on even if Stop drops this future.
         permit.begin_effect();
         off_thread(move || {
-            let (plan, _alone) = (self.0, WRITING.lock().unwrap_or_else(PoisonError::into_inner));
+            let (plan, _alone) = (self.0, locked(&WRITING));
             plan.check()?;
             let permissions = plan.before.as_ref().map(|before| before.permissions.clone());
             plan.file.replace(&plan.bytes, permissions)?;

@@ -19,8 +19,6 @@ use async_lsp::{
 use reins_host::{Supervised, Tail, search_path};
 use serde_json::{Value, json};
 use tokio::{
-    io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, DuplexStream},
-    process::ChildStdout,
     sync::watch,
     task::JoinHandle,
     time::{Instant, sleep, timeout},
@@ -28,10 +26,9 @@ use tokio::{
 use tokio_util::compat::{TokioAsyncReadCompatExt, TokioAsyncWriteCompatExt};
 use url::Url;
 
-use crate::{ServerConfig, position::Units};
+use crate::{ServerConfig, framing::sift, position::Units};
 
 const ANSWER_TIME: Duration = Duration::from_secs(30);
-const MAX_MESSAGE_BYTES: u64 = 64 << 20;
 /// What toolchains need to find themselves.
 const TOOLCHAIN_SETTINGS: [&str; 7] = [
     "RUSTUP_HOME",
@@ -307,42 +304,5 @@ fn hear(news: &mut News, AnyNotification { method, params, .. }: AnyNotification
             true
         }
         _ => false,
-    }
-}
-
-/// Passes messages on, and keeps for the error report whatever else the server prints.
-async fn sift(output: ChildStdout, mut messages: DuplexStream, junk: Tail) -> Option<()> {
-    const MAX_JUNK_BYTES: u64 = 1 << 20;
-    let (mut output, mut length, mut allowance) = (BufReader::new(output), None, MAX_JUNK_BYTES);
-    loop {
-        let mut line = Vec::new();
-        allowance -= (&mut output)
-            .take(allowance)
-            .read_until(b'\n', &mut line)
-            .await
-            .ok()
-            .filter(|count| *count > 0)? as u64;
-        let text = String::from_utf8_lossy(&line).to_lowercase();
-        match (text.split_once("content-length:"), length) {
-            (Some((_, stated)), _) => {
-                length = Some(
-                    stated
-                        .trim()
-                        .parse::<u64>()
-                        .ok()
-                        .filter(|bytes| *bytes <= MAX_MESSAGE_BYTES)?,
-                )
-            }
-            (_, Some(bytes)) if text.trim().is_empty() => {
-                messages
-                    .write_all(format!("Content-Length: {bytes}\r\n\r\n").as_bytes())
-                    .await
-                    .ok()?;
-                tokio::io::copy(&mut (&mut output).take(bytes), &mut messages).await.ok()?;
-                (length, allowance) = (None, MAX_JUNK_BYTES);
-            }
-            (_, Some(_)) => {}
-            (_, None) => junk.push(&line),
-        }
     }
 }

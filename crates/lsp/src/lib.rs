@@ -5,6 +5,7 @@
 pub mod catalog;
 mod client;
 mod documents;
+mod framing;
 mod pool;
 mod position;
 mod question;

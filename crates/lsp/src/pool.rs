@@ -3,11 +3,11 @@
 use std::{
     collections::HashMap,
     path::Path,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 
-use reins_host::Workspace;
+use reins_host::{Workspace, locked};
 use reins_tool::ToolError;
 
 use crate::{
@@ -125,8 +125,4 @@ impl Slot {
         locked(&self.history).failure = Some(cause.clone());
         ToolError::failed(cause)
     }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

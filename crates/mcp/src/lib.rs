@@ -17,6 +17,7 @@ use std::{collections::BTreeMap, path::PathBuf, time::Duration};
 
 pub use names::check_name;
 pub use oauth::{sign_in, sign_out};
+use reins_host::locked;
 use reins_policy::Tier;
 pub use secrets::{forget_secrets, store_secrets};
 pub use server::{Server, Status};
@@ -77,8 +78,4 @@ impl Transport {
             Self::Http(http) => http.url.split('?').next().unwrap_or_default().into(),
         })
     }
-}
-
-fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

@@ -60,14 +60,17 @@ pub struct OfferedKey {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct GrantView {
     pub id: String,
     /// The site or app.
     pub place: String,
     /// What it allows there, in plain words.
     pub allows: String,
-    /// False for a grant that ends with the open session.
+    /// False for a grant that ends with its session.
     pub always: bool,
+    /// The title of that session, if it is not the open one.
+    pub other_session: Option<String>,
 }
 
 /// A key of the config that needs no screen of its own.

@@ -5,10 +5,11 @@ use std::{
     fs,
     io::{self, Read},
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
     time::SystemTime,
 };
 
+use reins_host::locked;
 use reins_protocol::RoutineSummary;
 use reins_tool::{decode_text, shorten};
 
@@ -169,7 +170,7 @@ impl Store {
 
     /// One that cannot be used is listed with the reason.
     pub fn list(&self) -> Vec<RoutineSummary> {
-        let mut listed = self.listed.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut listed = locked(&self.listed);
         let mut earlier = std::mem::take(&mut *listed);
         let summary = |name: String| {
             let stamp = self.path(&name).ok().and_then(|path| {

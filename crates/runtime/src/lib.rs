@@ -36,6 +36,7 @@ pub use models::key_variables;
 pub use reins_agent::Ending;
 pub use reins_browser::DebuggingAddress;
 pub use reins_desktop::{Chord, Key, Modifier};
+use reins_host::locked;
 pub use reins_host::{start_again, withhold};
 pub use reins_journal::RunEnd;
 pub use reins_routine::{Job, Progress, Rows, line as routine_line, results_csv};
@@ -77,11 +78,6 @@ shown_as_is!(
     reins_policy::ParseError,
     reins_tool::ToolError
 );
-
-/// A panic elsewhere must not take Stop and the window down with it.
-fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}
 
 /// For work that waits on the disk or the system.
 async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {

@@ -15,7 +15,8 @@ const INTRODUCTION: &str = "# Tool reference
 Generated from the tools' argument types. [Browser](browser.md), [Desktop](desktop.md),
 [Files](files.md), [Subagents](subagents.md), [Language servers](language-servers.md),
 [Data](data.md) and [Routines](routines.md) explain targets, results and limits, and [Approvals](approvals.md) explains tiers. A model or an MCP client calls `browser.click` as
-`browser_click`. Required arguments are in bold.
+`browser_click`. Required arguments are in bold. The agent loads most of these through `tool_search`, whose one
+argument, `query`, says what it needs to do or names the tools.
 ";
 
 fn type_name(schema: &Value) -> String {

@@ -2,9 +2,10 @@
 
 use std::{
     collections::VecDeque,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
 };
 
+use reins_host::locked;
 use reins_tool::{ToolError, quote, shorten};
 use url::Url;
 
@@ -30,7 +31,7 @@ impl Shelf {
         let page = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()) as u16;
         let first = Part { page, document: Arc::new(document), start: 0 };
         if first.end() < first.document.text.len() {
-            let mut pages = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut pages = locked(&self.0);
             pages.truncate(PAGES_KEPT - 1);
             pages.push_front(first.clone());
         }
@@ -38,7 +39,7 @@ impl Shelf {
     }
 
     pub fn part(&self, cursor: &str) -> Result<Part, ToolError> {
-        let pages = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let pages = locked(&self.0);
         let found = cursor.trim().split_once('-').and_then(|(page, start)| {
             let first = pages.iter().find(|kept| format!("f{}", kept.page) == page)?;
             let start =

@@ -1,9 +1,14 @@
 <script lang="ts">
-  import type { SettingsView } from "../protocol";
+  import type { GrantView, SettingsView } from "../protocol";
   import BlockedApps from "./BlockedApps.svelte";
   import EntryList from "./EntryList.svelte";
 
   let { settings, shown }: { settings: SettingsView; shown: boolean } = $props();
+
+  function spanOf({ always, otherSession }: GrantView): string {
+    if (always) return "Always";
+    return otherSession === null ? "This session" : `The running session “${otherSession}”`;
+  }
 </script>
 
 <div class="stack">
@@ -15,7 +20,7 @@
     entries={settings.grants.map((grant) => ({
       key: grant.id,
       name: grant.place,
-      description: `${grant.allows} · ${grant.always ? "Always" : "This session"}`,
+      description: `${grant.allows} · ${spanOf(grant)}`,
       remove: { type: "revokeGrant", grantId: grant.id },
     }))}
   />

@@ -10,7 +10,7 @@ export function clean(text: string): string {
 }
 
 /** The largest index up to `index` that does not split a surrogate pair. */
-export function safeIndex(text: string, index: number): number {
+function safeIndex(text: string, index: number): number {
   return (text.codePointAt(index - 1) ?? 0) > 0xffff ? index - 1 : index;
 }
 

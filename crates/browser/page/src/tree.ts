@@ -110,7 +110,7 @@ export function findLandmarks(selector: string): Element[] {
 }
 
 /** Breadth first, and only both ends of a long list of children. */
-export const outerElements = layoutMemo((root: Element) => {
+const outerElements = layoutMemo((root: Element) => {
   const found = [root];
   for (const parent of found) {
     if (found.length > 400) break;

@@ -1,11 +1,11 @@
 //! Putting a value into a field, and reading back what it really holds.
 
-use reins_tool::{quote, shorten};
+use reins_tool::{defuse, quote, shorten};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Button, Chord};
-use crate::{Fault, Result, Visit, connect::Reply, names::defuse, page::Element, state::Document};
+use crate::{Fault, Result, Visit, connect::Reply, page::Element, state::Document};
 
 const MAX_TEXT_CHARS: usize = 20_000;
 

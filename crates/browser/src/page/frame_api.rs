@@ -243,7 +243,7 @@ impl Visit {
         let lines = lines.iter().map(|line| format!("\n{}", self.print(document, line)));
         Fault::refused(format!(
             "Refused ({refused}): {}{}",
-            crate::names::defuse(&message),
+            reins_tool::defuse(&message),
             lines.collect::<String>()
         ))
     }

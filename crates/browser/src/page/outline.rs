@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use futures_util::{FutureExt, future::BoxFuture};
-use reins_tool::{quote, shorten};
+use reins_tool::{defuse, element_line, quote, shorten};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Budget, Id, Line, Outline, present};
-use crate::{Fault, Result, Visit, names::defuse, state::Document};
+use crate::{Fault, Result, Visit, state::Document};
 
 const MAX_FRAME_DEPTH: usize = 4;
 const FRAMES_PER_DOCUMENT: usize = 8;
@@ -183,23 +183,13 @@ impl Visit {
     }
 }
 
-/// `button "Delete" [e7] disabled in "Bob 42.00"`
 pub(crate) fn print(line: &Line, number: Option<u64>) -> String {
-    let reference = number.map(|number| format!(" [e{number}]")).unwrap_or_default();
     match line {
         Line::Text { text } => defuse(text).into(),
-        Line::Frame { name, .. } => format!("frame {}{reference}", quote(&defuse(name))),
+        Line::Frame { name, .. } => element_line("frame", name, number, "", ""),
         Line::Element { role, name, row, state, .. } => {
-            let state = state
-                .iter()
-                .filter(|state| !state.is_empty())
-                .map(|state| format!(" {}", defuse(state)));
-            let row = row.iter().map(|row| format!(" in {}", quote(&defuse(row))));
-            format!(
-                "{role} {}{reference}{}",
-                quote(&defuse(name)),
-                state.chain(row).collect::<String>()
-            )
+            let [state, row] = [state, row].map(|part| part.as_deref().unwrap_or_default());
+            element_line(role, name, number, state, row)
         }
     }
 }

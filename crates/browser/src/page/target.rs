@@ -4,17 +4,13 @@ use std::sync::Arc;
 
 use futures_util::future::join_all;
 use reins_policy::{Consequence, Site};
-use reins_tool::{quote, shorten};
+use reins_tool::{defuse, quote, shorten};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{ElementFacts, Id, Line, Point, sought::Sought};
-use crate::{
-    Fault, Result, Visit,
-    names::{Handle, defuse},
-    state::Document,
-};
+use crate::{Fault, Result, Visit, names::Handle, state::Document};
 
 const MAX_SELECTOR_BYTES: usize = 2000;
 const MATCHES_LISTED: usize = 10;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use chromiumoxide::cdp::browser_protocol::target::{GetTargetInfoParams, GetTargetsParams};
 use reins_policy::{AlwaysAsk, Facts, Place, Site, Tier};
-use reins_tool::{Prepared, Summary, quote, shorten};
+use reins_tool::{Prepared, Summary, defuse, quote, shorten};
 use serde_json::Value;
 use url::Url;
 
@@ -12,7 +12,6 @@ use super::{Common, tabs};
 use crate::{
     Browser, Fault, Result, Visit,
     driver::{Driver, MAX_TABS},
-    names::defuse,
     rung::Plan,
     state::{Tab, without_queries},
     step::errand,

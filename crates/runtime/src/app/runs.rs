@@ -2,17 +2,13 @@
 
 use std::sync::Arc;
 
-use reins_policy::Level;
-use reins_protocol::{
-    Orphan, SessionStatus, SessionSummary, SubagentSetting, SubagentSettings, Update,
-};
+use reins_protocol::{Orphan, SessionStatus, SessionSummary, Update};
 
 use super::{App, launch};
 use crate::{
     Error, Result, Session, Sink,
-    config::{ConfigStore, ConfigValue, SubagentConfig},
     session::Oversight,
-    team::{labelled, name_of, progress, shown_level},
+    team::{labelled, name_of, progress},
 };
 
 const ORPHANS_LISTED: usize = 50;
@@ -147,44 +143,4 @@ impl App {
         source.watch(Some(labelled(&listed.id, sink.clone())));
         Ok(())
     }
-}
-
-pub(super) fn subagent_settings(config: SubagentConfig) -> SubagentSettings {
-    SubagentSettings {
-        model: config.model,
-        level: shown_level(config.level),
-        per_pane: config.per_pane,
-        per_process: config.per_process,
-        timeout_secs: config.timeout_secs.min(config.max_timeout_secs),
-        max_timeout_secs: config.max_timeout_secs,
-    }
-}
-
-pub(super) fn set_subagent_setting(config: &ConfigStore, setting: SubagentSetting) -> Result<()> {
-    const MOST_AT_ONCE: u32 = 100;
-    let number = |value: u32, most: u32| match (1..=most).contains(&value) {
-        true => Ok(ConfigValue::from(value)),
-        false => Err(Error::new(format!("Give a number from 1 to {most}."))),
-    };
-    let change = match setting {
-        SubagentSetting::Model(model) => {
-            let model =
-                model.map(|model| model.trim().to_owned()).filter(|model| !model.is_empty());
-            ("tools.subagents.defaultModel", model.map_or(ConfigValue::Null, Into::into))
-        }
-        SubagentSetting::Level(level) => {
-            ("tools.subagents.capabilityLevel", Level::ALL[level as usize].name().into())
-        }
-        SubagentSetting::Pane(count) => {
-            ("tools.subagents.maxConcurrentPerPane", number(count, MOST_AT_ONCE)?)
-        }
-        SubagentSetting::Process(count) => {
-            ("tools.subagents.maxConcurrentPerProcess", number(count, MOST_AT_ONCE)?)
-        }
-        SubagentSetting::Timeout(seconds) => (
-            "tools.subagents.defaultTimeoutSecs",
-            number(seconds, config.current()?.subagents.max_timeout_secs)?,
-        ),
-    };
-    config.edit(|_| vec![change])
 }

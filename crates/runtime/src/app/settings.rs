@@ -2,8 +2,8 @@
 
 use reins_gate::HeldGrant;
 use reins_net::AllowedHost;
-use reins_policy::{BlockedSite, GrantScope, Tier};
-use reins_protocol::{GrantView, ModelView, SettingsView};
+use reins_policy::{BlockedSite, GrantScope, Level, Tier};
+use reins_protocol::{GrantView, ModelView, SettingsView, SubagentSetting, SubagentSettings};
 
 use super::{
     App,
@@ -11,9 +11,10 @@ use super::{
 };
 use crate::{
     Error, Result,
-    config::{ConfigStore, ConfigValue, preferences},
+    config::{ConfigStore, ConfigValue, SubagentConfig, preferences},
     locked,
     models::ModelChoice,
+    team::shown_level,
 };
 
 impl App {
@@ -38,10 +39,10 @@ impl App {
             browser: self.browser_view(&browser),
             desktop: self.desktop_view(),
             blocked_apps: config.map(|config| names(&config.blocked_apps)).unwrap_or_default(),
-            grants: self.grants().await.iter().map(shown_grant).collect(),
+            grants: self.grants().await,
             blocked_sites: config.map(|config| names(&config.blocked_sites)).unwrap_or_default(),
             allowed_hosts: config.map(|config| names(&config.allowed_hosts)).unwrap_or_default(),
-            subagents: super::runs::subagent_settings(
+            subagents: subagent_settings(
                 config.map(|config| config.subagents.clone()).unwrap_or_default(),
             ),
             preferences: config.map(preferences).unwrap_or_default(),
@@ -58,23 +59,37 @@ impl App {
     pub(super) async fn revoke_grant(&self, id: &str) -> Result<()> {
         for session in self.shelf.shown().into_iter().chain(self.shelf.sessions()) {
             let rights = &session.toolbox.rights;
-            if let Some(held) =
-                rights.grants().await?.iter().find(|held| shown_grant(held).id == id)
-            {
+            let is_it = |held: &&HeldGrant| shown_grant(held, session.id()).id == id;
+            if let Some(held) = rights.grants().await?.iter().find(is_it) {
                 return Ok(rights.revoke(held).await?);
             }
         }
         Ok(())
     }
 
-    async fn grants(&self) -> Vec<HeldGrant> {
-        let grants = match self.shelf.shown() {
+    /// Those of the open session, and of any other that is at work and so could use them now.
+    async fn grants(&self) -> Vec<GrantView> {
+        let shown = self.shelf.shown();
+        let shown_id = shown.as_ref().map_or("", |session| session.id());
+        let own = match &shown {
             Some(session) => session.toolbox.rights.grants().await,
             None => HeldGrant::stored(&self.core.journal).await,
         };
-        grants
+        let own = own
             .inspect_err(|error| tracing::warn!(%error, "the grants could not be listed"))
-            .unwrap_or_default()
+            .unwrap_or_default();
+        let mut listed: Vec<_> = own.iter().map(|held| shown_grant(held, shown_id)).collect();
+        for other in self.shelf.sessions() {
+            if other.id() == shown_id || !other.is_busy() {
+                continue;
+            }
+            let held = other.toolbox.rights.grants().await.unwrap_or_default();
+            listed.extend(held.iter().filter(|held| !held.always).map(|held| GrantView {
+                other_session: Some(other.view().title),
+                ..shown_grant(held, other.id())
+            }));
+        }
+        listed
     }
 }
 
@@ -115,7 +130,47 @@ pub(super) fn set_allowed(config: &ConfigStore, host: &str, allowed: bool) -> Re
     })
 }
 
-fn shown_grant(HeldGrant { grant, always }: &HeldGrant) -> GrantView {
+fn subagent_settings(config: SubagentConfig) -> SubagentSettings {
+    SubagentSettings {
+        model: config.model,
+        level: shown_level(config.level),
+        per_pane: config.per_pane,
+        per_process: config.per_process,
+        timeout_secs: config.timeout_secs.min(config.max_timeout_secs),
+        max_timeout_secs: config.max_timeout_secs,
+    }
+}
+
+pub(super) fn set_subagent_setting(config: &ConfigStore, setting: SubagentSetting) -> Result<()> {
+    const MOST_AT_ONCE: u32 = 100;
+    let number = |value: u32, most: u32| match (1..=most).contains(&value) {
+        true => Ok(ConfigValue::from(value)),
+        false => Err(Error::new(format!("Give a number from 1 to {most}."))),
+    };
+    let change = match setting {
+        SubagentSetting::Model(model) => {
+            let model =
+                model.map(|model| model.trim().to_owned()).filter(|model| !model.is_empty());
+            ("tools.subagents.defaultModel", model.map_or(ConfigValue::Null, Into::into))
+        }
+        SubagentSetting::Level(level) => {
+            ("tools.subagents.capabilityLevel", Level::ALL[level as usize].name().into())
+        }
+        SubagentSetting::Pane(count) => {
+            ("tools.subagents.maxConcurrentPerPane", number(count, MOST_AT_ONCE)?)
+        }
+        SubagentSetting::Process(count) => {
+            ("tools.subagents.maxConcurrentPerProcess", number(count, MOST_AT_ONCE)?)
+        }
+        SubagentSetting::Timeout(seconds) => (
+            "tools.subagents.defaultTimeoutSecs",
+            number(seconds, config.current()?.subagents.max_timeout_secs)?,
+        ),
+    };
+    config.edit(|_| vec![change])
+}
+
+fn shown_grant(HeldGrant { grant, always }: &HeldGrant, session_id: &str) -> GrantView {
     let allows = match grant.scope {
         GrantScope::Scripts => "Running scripts".into(),
         GrantScope::Tier(Tier::Control) => "Opening, reading and acting on pages".into(),
@@ -129,10 +184,11 @@ fn shown_grant(HeldGrant { grant, always }: &HeldGrant) -> GrantView {
         GrantScope::Tier(tier) => tier.doing()[..1].to_uppercase() + &tier.doing()[1..],
     };
     GrantView {
-        id: format!("{always} {} {allows}", grant.place),
+        id: format!("{} {} {allows}", if *always { "always" } else { session_id }, grant.place),
         place: grant.place.to_string(),
         allows,
         always: *always,
+        other_session: None,
     }
 }
 

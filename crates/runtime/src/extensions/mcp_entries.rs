@@ -167,11 +167,15 @@ impl Core {
             };
             let transport = &mut section.transport;
             transport.kind = if transport.url.is_some() { "http" } else { "stdio" }.into();
+            let mut left = Vec::new();
             for settings in [&mut transport.env, &mut transport.headers] {
-                let left =
-                    reins_mcp::store_secrets(settings, reins_journal::new_id).await.into_iter();
-                added.notes.extend(left.map(|key| format!("There is no keychain, so {key} of {name} is in the config as plain text. Write ${{VARIABLE}} there instead.")));
+                left.extend(reins_mcp::store_secrets(settings, reins_journal::new_id).await);
             }
+            if self.is_app() && !left.is_empty() {
+                added.notes.push(format!("{name} was not added: there is no keychain to keep {} in. Write ${{VARIABLE}} there, and set that variable before Reins starts.", left.join(" and ")));
+                continue;
+            }
+            added.notes.extend(left.iter().map(|key| format!("There is no keychain, so {key} of {name} is in the config as plain text. Write ${{VARIABLE}} there instead.")));
             changes.push((name.clone(), EntryChange::Add(json!(section))));
             added.names.push(name);
         }

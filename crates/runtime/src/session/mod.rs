@@ -23,6 +23,7 @@ use reins_policy::Mode;
 use reins_protocol::{SessionView, Usage};
 use reins_tool::{AnyTool, Catalog, Tool};
 use run::Run;
+pub(crate) use shown::chosen_mode;
 pub(crate) use shown::{shown_status, shown_usage};
 use tokio::sync::{OnceCell, watch};
 use tokio_util::sync::CancellationToken;

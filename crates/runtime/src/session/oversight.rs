@@ -220,7 +220,7 @@ impl Oversight {
             id: self.id.clone(),
             title: transcript.title.clone(),
             status: if waiting { SessionStatus::Waiting } else { transcript.status() },
-            mode: shown_mode(self.mode(state)),
+            mode: super::shown::shown_mode(self.mode(state)),
             session_auto: state.session_auto,
             session_auto_confirmed: state.session_auto_confirmed,
             browser: self.has_browser(state),
@@ -368,14 +368,5 @@ impl Overseer for Oversight {
         });
         self.core.changed.notify_one();
         answered.await.unwrap_or(gate::Answer::Deny { note: None })
-    }
-}
-
-fn shown_mode(mode: Mode) -> protocol::Mode {
-    match mode {
-        Mode::PlanOnly => protocol::Mode::PlanOnly,
-        Mode::Cautious => protocol::Mode::Cautious,
-        Mode::Edits => protocol::Mode::Edits,
-        Mode::Auto => protocol::Mode::Auto,
     }
 }

@@ -1,7 +1,10 @@
 //! The journal's values as the window is sent them.
 
 use reins_journal::{self as journal, Call, NewsKind, Spent, Status};
-use reins_protocol::{ActionStatus, ActionView, Picture, Rect, SessionStatus, SubagentNews, Usage};
+use reins_policy::Mode;
+use reins_protocol::{
+    self as protocol, ActionStatus, ActionView, Picture, Rect, SessionStatus, SubagentNews, Usage,
+};
 
 pub(super) fn action(call: &Call, status: ActionStatus) -> ActionView {
     ActionView {
@@ -16,6 +19,24 @@ pub(super) fn action(call: &Call, status: ActionStatus) -> ActionView {
         diff: call.diff.clone(),
         card: None,
         refused_host: None,
+    }
+}
+
+pub(super) fn shown_mode(mode: Mode) -> protocol::Mode {
+    match mode {
+        Mode::PlanOnly => protocol::Mode::PlanOnly,
+        Mode::Cautious => protocol::Mode::Cautious,
+        Mode::Edits => protocol::Mode::Edits,
+        Mode::Auto => protocol::Mode::Auto,
+    }
+}
+
+pub(crate) fn chosen_mode(mode: protocol::Mode) -> Mode {
+    match mode {
+        protocol::Mode::PlanOnly => Mode::PlanOnly,
+        protocol::Mode::Cautious => Mode::Cautious,
+        protocol::Mode::Edits => Mode::Edits,
+        protocol::Mode::Auto => Mode::Auto,
     }
 }
 
