@@ -1,10 +1,18 @@
 //! A Tauri window with one text box, against which the app's start and memory are measured.
 
+#[path = "../src/drawing.rs"]
+mod drawing;
+
 use tauri::{WebviewUrl, WebviewWindowBuilder, http::Response};
 
 const PAGE: &[u8] = b"<textarea autofocus></textarea>";
 
 fn main() {
+    #[expect(unsafe_code, reason = "it changes the environment")]
+    // SAFETY: no thread has been started.
+    unsafe {
+        drawing::suit_the_machine();
+    }
     tauri::Builder::default()
         .register_uri_scheme_protocol("empty", |_, _| {
             Response::builder()

@@ -2,11 +2,14 @@
 
 #![windows_subsystem = "windows"]
 
+mod drawing;
 mod files;
 mod ipc;
 mod shortcut;
 mod tray;
 mod tray_host;
+#[cfg(target_os = "linux")]
+mod webkitgtk;
 mod windows;
 
 use std::{
@@ -24,6 +27,9 @@ use tauri::{AppHandle, Manager, RunEvent, async_runtime};
 /// How soon a minimised window or a vanished tray is noticed. Neither raises an event.
 const LOOK_INTERVAL: Duration = Duration::from_secs(1);
 
+/// Building the tray holds up the main thread, so it waits this long for the window to be drawn.
+const FIRST_DRAWING: Duration = Duration::from_millis(300);
+
 /// The core, or why it could not start, which the window then shows.
 struct Started(Result<Arc<App>, String>);
 
@@ -36,8 +42,12 @@ fn main() {
     // SAFETY: no thread has been started.
     unsafe {
         reins_runtime::withhold(reins_runtime::key_variables());
+        drawing::suit_the_machine();
     }
-    let shell = tauri::Builder::default()
+    let builder = tauri::Builder::default();
+    #[cfg(target_os = "macos")]
+    let builder = builder.on_web_content_process_terminate(|view| drop(view.reload()));
+    let shell = builder
         .manage(Restarting::default())
         .plugin(tauri_plugin_single_instance::init(|shell, _, _| windows::show_main(shell)))
         .plugin(tauri_plugin_global_shortcut::Builder::new().build())
@@ -84,12 +94,20 @@ fn set_up(shell: &AppHandle) -> tauri::Result<()> {
     if let Ok(app) = &app {
         windows::remember_main(shell, &app.window_file())?;
     }
-    windows::open_main(shell)?;
-    if let Ok(app) = app {
-        app.keep_shortcut_with(shortcut::Keeper::new(shell, &app));
-        tray::add(shell, &app);
-        async_runtime::spawn(follow_status(shell.clone(), app));
+    let appearing = windows::open_main(shell)?;
+    if let Ok(app) = &app {
+        app.keep_shortcut_with(shortcut::Keeper::new(shell, app));
     }
+    let shell = shell.clone();
+    async_runtime::spawn(async move {
+        appearing.await;
+        let Ok(app) = app else { return Ok(()) };
+        tokio::time::sleep(FIRST_DRAWING).await;
+        shell.clone().run_on_main_thread(move || {
+            tray::add(&shell, &app);
+            async_runtime::spawn(follow_status(shell, app));
+        })
+    });
     Ok(())
 }
 

@@ -1,14 +1,15 @@
 //! The main window, the pill, and the window for an approval while the main one is hidden.
 
-use std::{path::Path, time::Duration};
+use std::{path::Path, sync::Arc, time::Duration};
 
 use reins_protocol::{Activity, Status};
 use tauri::{
-    AppHandle, LogicalPosition, Manager, Url, WebviewUrl, WebviewWindowBuilder, Window,
-    WindowEvent, Wry, window::Color,
+    AppHandle, LogicalPosition, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder,
+    Window, WindowEvent, Wry, webview::PageLoadEvent, window::Color,
 };
 use tauri_plugin_notification::NotificationExt;
 use tauri_plugin_window_state::StateFlags;
+use tokio::sync::Notify;
 
 use crate::tray;
 
@@ -20,6 +21,8 @@ const APPROVAL_SIZE: (f64, f64) = (440.0, 560.0);
 /// Until its page has loaded.
 const PILL_COLOUR: Color = Color(0x12, 0x3b, 0x2e, 0xff);
 const APPEARING: Duration = Duration::from_millis(1500);
+/// The main window appears after this long, whatever has become of its page.
+const LOADING: Duration = Duration::from_secs(2);
 const MARGIN: f64 = 12.0;
 
 fn builder<'a>(
@@ -28,6 +31,21 @@ fn builder<'a>(
     page: &str,
 ) -> WebviewWindowBuilder<'a, Wry, AppHandle> {
     WebviewWindowBuilder::new(shell, label, WebviewUrl::App(page.into())).on_navigation(is_own_page)
+}
+
+fn open(builder: WebviewWindowBuilder<Wry, AppHandle>) -> tauri::Result<WebviewWindow> {
+    let window = builder.build()?;
+    #[cfg(target_os = "linux")]
+    {
+        let is_main = window.label() == MAIN;
+        window.with_webview(move |view| {
+            crate::webkitgtk::reload_after_crash(&view.inner());
+            if is_main {
+                crate::webkitgtk::rest_the_caret(&view.inner());
+            }
+        })?;
+    }
+    Ok(window)
 }
 
 /// The windows hold the approval cards, so no link or dropped file may replace a page.
@@ -46,13 +64,26 @@ pub fn remember_main(shell: &AppHandle, file: &Path) -> tauri::Result<()> {
     )
 }
 
-pub fn open_main(shell: &AppHandle) -> tauri::Result<()> {
-    builder(shell, MAIN, "index.html")
+/// It appears with its page: there is no white flash, and WebKit does not stall on drawing nothing.
+pub fn open_main(shell: &AppHandle) -> tauri::Result<impl Future<Output = ()> + use<>> {
+    let loaded = Arc::new(Notify::new());
+    let tell = loaded.clone();
+    let main = builder(shell, MAIN, "index.html")
         .title("Reins")
         .inner_size(1100.0, 760.0)
         .min_inner_size(420.0, 480.0)
-        .build()
-        .map(drop)
+        .visible(false)
+        .on_page_load(move |_, load| {
+            if load.event() == PageLoadEvent::Finished {
+                tell.notify_one();
+            }
+        });
+    open(main)?;
+    let shell = shell.clone();
+    Ok(async move {
+        let _ = tokio::time::timeout(LOADING, loaded.notified()).await;
+        show_main(&shell);
+    })
 }
 
 pub fn show_main(shell: &AppHandle) {
@@ -142,7 +173,7 @@ fn set_shown(shell: &AppHandle, label: &str, shown: bool) -> tauri::Result<()> {
                 .always_on_top(true)
                 .visible_on_all_workspaces(true)
                 .visible(false);
-            if label == PILL { small.background_color(PILL_COLOUR) } else { small }.build()?
+            open(if label == PILL { small.background_color(PILL_COLOUR) } else { small })?
         }
     };
     if let Some(display) =

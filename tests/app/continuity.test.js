@@ -3,9 +3,11 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setUp, stepsOf } from "../support/app/index.js";
-
+import { signal } from "../support/app/programs.js";
 import { assertIncludes } from "../support/cli.js";
-import { call, say } from "../support/model/index.js";
+import { call, forever, say } from "../support/model/index.js";
+import { webViewOf } from "../support/processes.js";
+import { binary } from "../support/sandbox.js";
 import { calls } from "../support/team.js";
 import { until } from "../support/until.js";
 
@@ -93,4 +95,22 @@ test("the window picks up where it was", async (t) => {
     });
     assertIncludes(await readFile(`/proc/${pid}/environ`, "utf8"), model.env.REINS_API_KEY);
   });
+});
+
+// WebDriver gives up on a page that has crashed, so this uses real keys.
+test("a page whose process is killed comes back, in the same session", async (t) => {
+  const { model, desktop } = await setUp(t, { concurrent: true });
+  model.add(forever(() => say("Heard.")));
+  const { pid } = desktop.start("env", [binary("reins-app")], { env: model.env });
+  const id = await desktop.findWindow("--pid", pid, "--name", "^Reins$");
+  const sendUntilHeard = (word) =>
+    until(`the model to hear ${word}`, async () => {
+      await desktop.run("xdotool", "windowactivate", id, "key", ...word, "Return", "sleep", 0.5);
+      return model.requests.find(({ userText }) => userText.includes(word));
+    });
+
+  await sendUntilHeard("kiwi");
+  const page = (await webViewOf(pid)).find(({ name }) => name.startsWith("WebKitWeb"));
+  signal(page.pid, "SIGKILL");
+  assertIncludes((await sendUntilHeard("plum")).userText, "kiwi");
 });

@@ -8,7 +8,7 @@ import { usersChrome } from "../support/app/users-chrome.js";
 import { newConversation } from "../support/model/index.js";
 import { until } from "../support/until.js";
 import { printTargets } from "./report.js";
-import { asTest, quantile, timed } from "./timing.js";
+import { asTest, median, quantile, timed } from "./timing.js";
 
 const TAKE_BACKS = 100;
 const CAPTURES = 15;
@@ -47,7 +47,7 @@ async function captures(scene) {
       times[index].push(await timed(ways[index]));
     }
   }
-  return times.map((values) => Math.round(quantile(values, 0.5)));
+  return times.map((values) => Math.round(median(values)));
 }
 
 async function typingSpeed(computer, at, typed) {

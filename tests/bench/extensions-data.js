@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { startRun } from "../data/harness.js";
 import { duckdb } from "../support/extensions.js";
 import { printTargets } from "./report.js";
-import { asTest, quantile, timed } from "./timing.js";
+import { asTest, median, timed } from "./timing.js";
 
 const ROWS = 1_000_000;
 const ROUNDS = 5;
@@ -36,7 +36,7 @@ async function measure(t) {
     if (got.join("\n") !== expected.trim()) throw new Error(`Reins gave ${got}, not ${expected}`);
   }
   await puppet.finish("Done.");
-  return Object.fromEntries(Object.entries(times).map(([name, all]) => [name, quantile(all, 0.5)]));
+  return Object.fromEntries(Object.entries(times).map(([name, all]) => [name, median(all)]));
 }
 
 export async function dataTargets() {

@@ -7,7 +7,7 @@ import { call, say } from "../support/model/index.js";
 import { calls, pending } from "../support/team.js";
 import { LOOSE_SEARCHES, PLAIN_SEARCHES, TOOLS_BY_SERVER } from "./mcp-tools.js";
 import { printTargets } from "./report.js";
-import { asTest, quantile, timed } from "./timing.js";
+import { asTest, median, timed } from "./timing.js";
 
 const TRIALS = 15;
 // Few enough that a run is never compacted.
@@ -71,7 +71,7 @@ async function firstRequestTargets() {
     }
   }
   const values = (name, key) => trials[name].map((trial) => trial[key]);
-  const ms = (name) => quantile(values(name, "ms"), 0.5);
+  const ms = (name) => median(values(name, "ms"));
   console.error(Object.keys(trials).map((name) => `${name}: ${Math.round(ms(name))} ms`));
   const againstNone = (name, what) => ({
     name: `Time to the first request with ${what}, against none`,

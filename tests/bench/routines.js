@@ -9,7 +9,7 @@ import { setUpRoutines, step } from "../routines/harness.js";
 import { page, POST, serve } from "../routines/sites/serve.js";
 import { assertExit, assertIncludes } from "../support/cli.js";
 import { printTargets } from "./report.js";
-import { asTest, quantile, timed } from "./timing.js";
+import { asTest, median, quantile, timed } from "./timing.js";
 
 const ROUNDS = Number(process.argv[2] ?? 15);
 const SCRIPT = fileURLToPath(new URL("routines-playwright.js", import.meta.url));
@@ -87,10 +87,10 @@ function stepsFor(address) {
 
 function compare(measure, times) {
   for (const [name, own] of Object.entries(times)) {
-    const [low, median, high] = [0.25, 0.5, 0.75].map((share) => Math.round(quantile(own, share)));
-    console.log(`${measure}. ${name}: ${median} ms, with quartiles of ${low} and ${high}`);
+    const [low, middle, high] = [0.25, 0.5, 0.75].map((share) => Math.round(quantile(own, share)));
+    console.log(`${measure}. ${name}: ${middle} ms, with quartiles of ${low} and ${high}`);
   }
-  const value = quantile(times.Reins, 0.5) / quantile(times.Playwright, 0.5);
+  const value = median(times.Reins) / median(times.Playwright);
   return { name: `${measure}, against Playwright`, value, limit: 1.5, unit: "×" };
 }
 

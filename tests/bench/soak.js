@@ -1,17 +1,17 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { isForNotes } from "../conformance/harness.js";
 import { BROWSER_READY, setUp } from "../support/app/index.js";
 import { hasEnded, signal } from "../support/app/programs.js";
 import { allEnd } from "../support/extensions.js";
 import { fixtureServer } from "../support/mcp-servers.js";
 import { call, forever, say } from "../support/model/index.js";
-import { browserOf, descendantsOf } from "../support/processes.js";
+import { browserOf, descendantsOf, webViewOf } from "../support/processes.js";
 import { seeded } from "../support/random.js";
 import { calls } from "../support/team.js";
 import { until } from "../support/until.js";
 import { ownPssMegabytes } from "./memory.js";
-import { asTest, quantile } from "./timing.js";
+import { asTest, median } from "./timing.js";
 
 const ROUNDS = Number(process.env.REINS_SOAK_CALLS ?? 10_000) / 10;
 /** Memory is a mean over this many rounds, since it rises and falls with each compaction. */
@@ -37,21 +37,12 @@ const round = (site, number) =>
     ["notes_echo", { text: `Round ${number}` }],
   );
 
-const isWebView = (pid) => readFileSync(`/proc/${pid}/comm`, "utf8").startsWith("WebKit");
-
 async function sample(pid) {
-  const family = await descendantsOf(pid);
-  const webView = family.filter((child) => {
-    try {
-      return isWebView(child);
-    } catch {
-      return false;
-    }
-  });
+  const [family, webView] = [await descendantsOf(pid), await webViewOf(pid)];
   return {
     family,
     core: ownPssMegabytes(pid),
-    webView: webView.reduce((sum, child) => sum + ownPssMegabytes(child), 0),
+    webView: webView.reduce((sum, child) => sum + ownPssMegabytes(child.pid), 0),
     files: readdirSync(`/proc/${pid}/fd`).length,
     processes: family.length,
   };
@@ -127,12 +118,7 @@ export async function soakTargets() {
   const [early, late] = [samples.slice(WINDOW * 1.5, WINDOW * 2.5), samples.slice(-WINDOW)];
   const mean = (part, of) => part.reduce((sum, each) => sum + of(each), 0) / part.length;
   const growth = (of) => mean(late, of) / mean(early, of);
-  const median = (part, field) =>
-    quantile(
-      part.map((each) => each[field]),
-      0.5,
-    );
-  const added = (field) => median(late, field) - median(early, field);
+  const added = (of) => median(late.map(of)) - median(early.map(of));
   console.error(counts);
   return [
     {
@@ -147,7 +133,7 @@ export async function soakTargets() {
       limit: 1.2,
       unit: "×",
     },
-    { name: "File descriptors added", value: added("files"), limit: 0, unit: "" },
-    { name: "Processes added", value: added("processes"), limit: 0, unit: "" },
+    { name: "File descriptors added", value: added(({ files }) => files), limit: 0, unit: "" },
+    { name: "Processes added", value: added(({ processes }) => processes), limit: 0, unit: "" },
   ];
 }

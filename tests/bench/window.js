@@ -8,15 +8,13 @@ import { descendantsOf } from "../support/processes.js";
 import { calls } from "../support/team.js";
 import { isForNotes } from "../conformance/harness.js";
 import { pssMegabytes } from "./memory.js";
-import { asTest, quantile } from "./timing.js";
+import { asTest, median, quantile } from "./timing.js";
 
 const STARTS = 9;
 const SETTLE_MS = 4000;
 const IDLE_MS = 60_000;
 const CALLS_AT_ONCE = 50;
 const REPLY = "Here is **one more** finding, with `code` and a few plain words.\n\n".repeat(40);
-
-const median = (values) => quantile(values, 0.5);
 
 /** Both are timed until the page has a text box with the focus. */
 async function starts(t) {

@@ -13,6 +13,13 @@ export async function descendantsOf(pid) {
   return [...children, ...(await Promise.all(children.map(descendantsOf))).flat()];
 }
 
+/** The processes that WebKit has started for the app, each with its name. */
+export async function webViewOf(app) {
+  const named = async (pid) => ({ pid, name: await read(pid, "comm") });
+  const family = await Promise.all((await descendantsOf(app)).map(named));
+  return family.filter(({ name }) => name.startsWith("WebKit"));
+}
+
 /** The processes, profile and environment of the browser that `pid` has started. */
 export async function browserOf(pid) {
   const pids = await descendantsOf(pid);

@@ -4,9 +4,9 @@
   import ConfirmAuto from "./header/ConfirmAuto.svelte";
   import type { Update } from "./protocol";
   import { routines } from "./routines/store.svelte";
-  import Onboarding from "./settings/Onboarding.svelte";
   import { savedStep } from "./settings/onboardingStep";
   import Startup from "./Startup.svelte";
+  import { extras } from "./state/extras.svelte";
   import { shell } from "./state/shell.svelte";
   import { applyUpdate, chartsOf, emptyView, subagentsOf, type View } from "./state/view";
   import { transcript } from "./subagents/transcript.svelte";
@@ -35,10 +35,14 @@
     } else applyUpdate(view, update);
   }
 
-  onMount(() => {
-    subscribe(onUpdate).catch((rejection: unknown) => {
-      failure = messageOf(rejection);
-    });
+  function fail(rejection: unknown): void {
+    failure = messageOf(rejection);
+  }
+
+  onMount(() => void subscribe(onUpdate).catch(fail));
+
+  $effect(() => {
+    if (view.settings && onboarding) extras.load().catch(fail);
   });
 
   $effect(() => {
@@ -46,10 +50,10 @@
   });
 </script>
 
-{#if failure !== null || !view.settings || !view.session}
+{#if failure !== null || !view.settings || !view.session || (onboarding && !extras.parts)}
   <Startup {failure} />
-{:else if onboarding}
-  <Onboarding
+{:else if onboarding && extras.parts}
+  <extras.parts.Onboarding
     settings={view.settings}
     {interruptedAt}
     held={activity === "takenBack"}

@@ -6,14 +6,8 @@
   import Footer from "./composer/Footer.svelte";
   import Reminders from "./composer/Reminders.svelte";
   import TakenBackBanner from "./composer/TakenBackBanner.svelte";
-  import ExtensionsSheet from "./extensions/ExtensionsSheet.svelte";
-  import InboxSheet from "./extensions/InboxSheet.svelte";
   import TrustBanner from "./extensions/TrustBanner.svelte";
-  import TrustSheet from "./extensions/TrustSheet.svelte";
   import Header from "./header/Header.svelte";
-  import HelpSheet from "./header/HelpSheet.svelte";
-  import ModelPicker from "./models/ModelPicker.svelte";
-  import SidePanel from "./panel/SidePanel.svelte";
   import type {
     Activity,
     ChartSummary,
@@ -26,16 +20,10 @@
     SubagentView,
   } from "./protocol";
   import FollowedBatch from "./routines/FollowedBatch.svelte";
-  import RoutineSheets from "./routines/RoutineSheets.svelte";
   import { routines } from "./routines/store.svelte";
-  import DeleteSession from "./sessions/DeleteSession.svelte";
-  import Drawer from "./sessions/Drawer.svelte";
-  import RenameSession from "./sessions/RenameSession.svelte";
-  import SessionPicker from "./sessions/SessionPicker.svelte";
   import Sidebar from "./sessions/Sidebar.svelte";
   import ConfigBanners from "./settings/ConfigBanners.svelte";
-  import SettingsSheet from "./settings/SettingsSheet.svelte";
-  import WorkspaceSheet from "./settings/WorkspaceSheet.svelte";
+  import { extras } from "./state/extras.svelte";
   import { narrow, wide } from "./state/layout";
   import { goToSession, shell } from "./state/shell.svelte";
   import { isUnderWay } from "./state/view";
@@ -73,6 +61,11 @@
   const held = $derived(activity === "takenBack");
   const stoppable = $derived(isUnderWay(session) || subagents.some(isLive));
   const sidebarFits = $derived(shell.panelOpen ? wide.current : !narrow.current);
+
+  $effect(() => {
+    if (shell.overlay || shell.asking || shell.reviewingTrust || routines.sheet)
+      void shell.report(extras.load());
+  });
 
   function toggleSubagents(): Promise<void> {
     const shown = shell.panelOpen && shell.panelTab === "subagents";
@@ -128,41 +121,13 @@
       {/if}
     </div>
   </main>
-  {#if shell.panelOpen}
-    <SidePanel {session} {sessions} {subagents} {settings} {charts} {extensions} />
+  {#if shell.panelOpen && extras.parts}
+    <extras.parts.SidePanel {session} {sessions} {subagents} {settings} {charts} {extensions} />
   {/if}
 </div>
 
-{#if routines.sheet}
-  <RoutineSheets sheet={routines.sheet} browser={settings.browser} />
-{/if}
-
-{#if shell.overlay === "model" || shell.overlay === "localModel" || shell.overlay === "browser" || shell.overlay === "permissions" || shell.overlay === "agents" || shell.overlay === "advanced"}
-  <SettingsSheet page={shell.overlay} {settings} {session} />
-{:else if shell.overlay === "tools" || shell.overlay === "mcp" || shell.overlay === "lsp" || shell.overlay === "duckdb"}
-  <ExtensionsSheet tab={shell.overlay} {extensions} configError={settings.configError} />
-{:else if shell.overlay === "inbox"}
-  <InboxSheet {pending} configError={settings.configError} />
-{:else if shell.overlay === "switchModel" && settings.model}
-  <ModelPicker {session} model={settings.model} />
-{:else if shell.overlay === "workspace"}
-  <WorkspaceSheet current={session.workspace} next={settings.workspace} />
-{:else if shell.overlay === "help"}
-  <HelpSheet takeBackKey={settings.desktop.shortcut} />
-{:else if shell.overlay === "picker"}
-  <SessionPicker {sessions} {orphans} openId={session.id} />
-{:else if shell.overlay === "drawer"}
-  <Drawer {sessions} openId={session.id} pending={pending.length} />
-{/if}
-
-{#if shell.reviewingTrust && extensions}
-  <TrustSheet trust={extensions.trust} />
-{/if}
-
-{#if shell.asking?.action === "rename"}
-  <RenameSession session={shell.asking.session} onclose={shell.stopAsking} />
-{:else if shell.asking?.action === "delete"}
-  <DeleteSession session={shell.asking.session} onclose={shell.stopAsking} />
+{#if extras.parts}
+  <extras.parts.Sheets {settings} {sessions} {session} {extensions} {orphans} />
 {/if}
 
 <style>

@@ -1,7 +1,7 @@
 import { countOf } from "../common/count";
 import type { Usage } from "../protocol";
 
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+const compact = formatOf({ notation: "compact", maximumFractionDigits: 1 });
 const cents = dollars({});
 const tiny = dollars({ maximumSignificantDigits: 2 });
 const exact = dollars({ maximumFractionDigits: 6 });
@@ -12,8 +12,8 @@ export function briefUsage(usage: Usage): string {
   // Rounded down, since 100% would say that nothing was paid for in full.
   const hits = cachedTokens > 0 ? Math.floor((100 * cachedTokens) / inputTokens) : 0;
   return [
-    `${compact.format(inputTokens)} in`,
-    `${compact.format(outputTokens)} out`,
+    `${compact(inputTokens)} in`,
+    `${compact(outputTokens)} out`,
     ...(hits > 0 ? [`${hits}% cached`] : []),
     cost(usage, rounded),
   ].join(" · ");
@@ -35,7 +35,13 @@ function cost({ costUsd, knownCostUsd }: Usage, format: (amount: number) => stri
 }
 
 function dollars(digits: Intl.NumberFormatOptions): (amount: number) => string {
-  return new Intl.NumberFormat("en", { style: "currency", currency: "USD", ...digits }).format;
+  return formatOf({ style: "currency", currency: "USD", ...digits });
+}
+
+/** Made at its first use, since the first one loads the locale's data. */
+function formatOf(options: Intl.NumberFormatOptions): (amount: number) => string {
+  let made: Intl.NumberFormat | undefined;
+  return (amount) => (made ??= new Intl.NumberFormat("en", options)).format(amount);
 }
 
 function rounded(amount: number): string {

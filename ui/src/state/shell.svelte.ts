@@ -1,6 +1,7 @@
 import { tick } from "svelte";
 import { dispatch, messageOf } from "../backend";
 import type { ModelView, SessionSummary, SessionView } from "../protocol";
+import { extras } from "./extras.svelte";
 import { narrow } from "./layout";
 
 export type SettingsTab = "model" | "browser" | "permissions" | "agents" | "advanced";
@@ -93,6 +94,7 @@ class Shell {
     if (!this.panelOpen) this.#panelOpener = document.activeElement;
     this.panelOpen = true;
     this.panelTab = tab;
+    if (!extras.parts) await extras.load();
     await this.focusPanel();
   }
 
