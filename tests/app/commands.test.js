@@ -23,6 +23,13 @@ test("commands and session Auto", async (t) => {
     await app.gone("dialog");
   });
 
+  await step("Esc closes a sheet from its search box", async () => {
+    await app.send("/tools");
+    await app.click("searchbox");
+    await app.press("a", "Escape");
+    await app.gone("dialog");
+  });
+
   await step("an unknown command is kept, and not sent", async () => {
     await app.type("/teleport");
     await app.find("alert", /no command \/teleport/);

@@ -41,6 +41,10 @@ test("a model is set up in the window, with nothing in the environment", async (
 
   await step("sending with no model names the cause and keeps the message", async () => {
     await app.click("button", "Skip for now");
+    await app.find("heading", "Choose a browser");
+    await app.click("button", "Skip");
+    await app.gone("heading", "Choose a browser");
+    await app.click("button", "Skip");
     await app.type("Say hello");
     await app.find("alert", /No model is set up.*\/model/);
     assert.equal(await app.draft(), "Say hello");

@@ -56,6 +56,10 @@ test("on a fresh home with no model, the tour is offered and completes", async (
   await step("it leads to set-up, and is offered again later", async () => {
     await app.click("button", "Set up Reins");
     await app.click("button", "Skip for now");
+    await app.find("heading", "Choose a browser");
+    await app.click("button", "Skip");
+    await app.gone("heading", "Choose a browser");
+    await app.click("button", "Skip");
     await app.find("button", "Browser off");
     await app.send("/routine");
     await app.find("status", "No routines yet");

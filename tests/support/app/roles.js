@@ -14,7 +14,7 @@ export function describeRole(role, within) {
     navigation: "nav",
     radio: "input[type=radio]",
     region: "section[aria-labelledby]",
-    textbox: "textarea, input:not([type=radio], [type=search])",
+    textbox: "textarea, input:not([type=radio])",
   };
   const tidy = (text) => text.replace(/\s+/g, " ").trim();
   const nameOf = (element) =>

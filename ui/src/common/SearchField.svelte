@@ -7,7 +7,8 @@
 
 <label class="inline">
   <Search size={14} />
-  <input type="search" placeholder="Search" spellcheck="false" bind:value {...attributes} />
+  <!-- Not of the type "search", which keeps Esc from the sheet round it. -->
+  <input role="searchbox" placeholder="Search" spellcheck="false" bind:value {...attributes} />
 </label>
 
 <style>
@@ -30,10 +31,5 @@
     min-width: 0;
     outline: 0;
     color: var(--ink);
-    appearance: none;
-  }
-
-  input::-webkit-search-cancel-button {
-    display: none;
   }
 </style>

@@ -78,6 +78,7 @@
     }
 
     div {
+      flex-wrap: wrap;
       padding-inline: 14px 0;
     }
 

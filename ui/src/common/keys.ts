@@ -2,7 +2,7 @@ import { macChord } from "./chord";
 
 const IS_MAC = navigator.userAgent.includes("Mac");
 
-export const SHORTCUTS = {
+const SHORTCUTS = {
   approval: "j",
   stop: ".",
   newSession: "n",
@@ -19,9 +19,17 @@ export function chordLabel(chord: string): string {
   return IS_MAC ? macChord(chord) : chord;
 }
 
+/** In another alphabet, the key that stands in that place on a US keyboard. */
+function latinKey({ key, code }: KeyboardEvent): string {
+  if (!/^(?!\p{Script=Latin})\p{Letter}$/u.test(key)) return key.toLowerCase();
+  return { Comma: ",", Period: "." }[code] ?? code.replace("Key", "").toLowerCase();
+}
+
 export function isShortcut(event: KeyboardEvent, shortcut: Shortcut): boolean {
-  const held = IS_MAC ? event.metaKey : event.ctrlKey;
-  return held && !event.altKey && event.key.toLowerCase() === SHORTCUTS[shortcut];
+  // On a Mac the other Ctrl keys edit text.
+  const takesCtrl = !IS_MAC || shortcut === "subagents";
+  const held = (IS_MAC && event.metaKey) || (takesCtrl && event.ctrlKey);
+  return held && !event.altKey && latinKey(event) === SHORTCUTS[shortcut];
 }
 
 /** WebKit ends a composition before the keydown that commits it, which only the key code shows. */

@@ -1,6 +1,5 @@
 <script lang="ts">
-  import CircleAlert from "@lucide/svelte/icons/circle-alert";
-  import Download from "@lucide/svelte/icons/download";
+  import JobStatus from "../composer/JobStatus.svelte";
   import type { JobView } from "../protocol";
   import { shell, type ExtensionsTab } from "../state/shell.svelte";
 
@@ -16,22 +15,9 @@
 </script>
 
 {#if job.state === "running" || failed}
-  <button class={["inline", { failed }]} aria-haspopup="dialog" onclick={() => shell.open(tab)}>
-    {#if job.state === "running"}
-      <Download size={13} /> Installing {job.subject}…
-    {:else}
-      <CircleAlert size={13} /> <span role="alert">Installation failed</span>
-    {/if}
-  </button>
+  <JobStatus
+    text={failed ? "Installation failed" : `Installing ${job.subject}…`}
+    {failed}
+    onclick={() => shell.open(tab)}
+  />
 {/if}
-
-<style>
-  button {
-    color: var(--accent);
-    font-weight: 550;
-  }
-
-  .failed {
-    color: var(--danger);
-  }
-</style>

@@ -9,10 +9,12 @@
   let { takeBackKey }: { takeBackKey: string } = $props();
 
   const KEYS: [key: string, effect: string][] = [
+    ["Esc Esc Esc", "In a tab that Reins is driving, take it back"],
     ["Enter", "Send, or steer the run under way"],
     ["Shift+Enter", "Start a new line"],
     ["Shift+Tab", "Turn session Auto on or off"],
-    ["Esc", "Leave the message box, to tab backwards"],
+    ["↑ / ↓, Tab", "Among the commands that / offers, select one and complete it"],
+    ["Esc", "Close a list, sheet or panel, or leave the message box to tab backwards"],
     [shortcutLabel("approval"), "Go to the next approval or question that is waiting"],
     [shortcutLabel("stop"), "Stop the run and its subagents"],
     [shortcutLabel("subagents"), "Show or hide the subagents"],

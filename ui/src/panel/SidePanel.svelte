@@ -1,28 +1,12 @@
 <script lang="ts">
+  import type { ComponentProps } from "svelte";
   import Callout from "../common/Callout.svelte";
   import { modal } from "../common/modal";
-  import type {
-    ChartSummary,
-    ExtensionsView,
-    SessionSummary,
-    SessionView,
-    SettingsView,
-    SubagentView,
-  } from "../protocol";
   import { narrow } from "../state/layout";
   import { shell } from "../state/shell.svelte";
   import PanelContent from "./PanelContent.svelte";
 
-  interface Props {
-    session: SessionView;
-    sessions: SessionSummary[];
-    subagents: SubagentView[];
-    settings: SettingsView;
-    charts: ChartSummary[];
-    extensions: ExtensionsView | null;
-  }
-
-  let content: Props = $props();
+  let content: ComponentProps<typeof PanelContent> = $props();
   const { session, subagents } = $derived(content);
   const waiting = $derived(
     session.status === "waiting" ||

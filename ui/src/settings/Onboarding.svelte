@@ -23,6 +23,7 @@
 
   let { settings, interruptedAt, held, onsaving, onfinish }: Props = $props();
   let step = $state(untrack(() => (settings.model ? interruptedAt : null)));
+  let modelSkipped = $state(false);
 
   /** Saved on arrival, since macOS can restart Reins from its own prompt too. */
   function goTo(next: DesktopStep): void {
@@ -47,7 +48,7 @@
     <InputStep desktop={settings.desktop} onfinish={finish} />
   {:else if step === "screen"}
     <ScreenStep desktop={settings.desktop} onskip={finish} onnext={() => goTo("input")} />
-  {:else if settings.model}
+  {:else if settings.model || modelSkipped}
     <BrowserStep browser={settings.browser} onfinish={() => goTo("screen")} />
   {:else}
     <OnboardingPage
@@ -61,7 +62,9 @@
         <TourOffer />
       {/if}
       <ModelForm {settings} {onsaving}>
-        <button type="button" class="button quiet" onclick={finish}>Skip for now</button>
+        <button type="button" class="button quiet" onclick={() => (modelSkipped = true)}>
+          Skip for now
+        </button>
       </ModelForm>
     </OnboardingPage>
   {/if}
