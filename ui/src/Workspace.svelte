@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { untrack } from "svelte";
   import { dispatch } from "./backend";
   import Chat from "./chat/Chat.svelte";
   import { isShortcut } from "./common/keys";
@@ -62,9 +63,17 @@
   const stoppable = $derived(isUnderWay(session) || subagents.some(isLive));
   const sidebarFits = $derived(shell.panelOpen ? wide.current : !narrow.current);
 
+  const hasSheet = $derived(
+    Boolean(shell.overlay || shell.asking || shell.reviewingTrust || routines.sheet),
+  );
+
   $effect(() => {
-    if (shell.overlay || shell.asking || shell.reviewingTrust || routines.sheet)
-      void shell.report(extras.load());
+    if (hasSheet) void shell.report(extras.load());
+  });
+
+  // In a window that turns narrow the panel becomes a dialog, which would cover an open sheet.
+  $effect.pre(() => {
+    if (narrow.current && untrack(() => hasSheet)) shell.panelOpen = false;
   });
 
   function toggleSubagents(): Promise<void> {

@@ -1,21 +1,24 @@
 import { expect, test, vi } from "vitest";
+import type { Shortcut } from "./keys";
 
-async function keysOn(userAgent) {
+async function isPressedOn(userAgent: string, shortcut: Shortcut, press: Partial<KeyboardEvent>) {
   vi.resetModules();
   vi.stubGlobal("navigator", { userAgent });
-  return import("./keys");
+  const { isShortcut } = await import("./keys");
+  return isShortcut({ ctrlKey: false, metaKey: false, ...press } as KeyboardEvent, shortcut);
 }
 
-test("a shortcut goes by its letter, or by its place where the layout has no such letter", async () => {
-  const { isShortcut } = await keysOn("Linux");
-  const pressed = (key, code) => isShortcut({ ctrlKey: true, key, code }, "subagents");
-  expect([pressed("g", "KeyU"), pressed("п", "KeyG")]).toEqual([true, true]);
-  expect([pressed("i", "KeyG"), pressed("г", "KeyU")]).toEqual([false, false]);
+test.each([
+  ["g", "KeyU", true],
+  ["п", "KeyG", true],
+  ["i", "KeyG", false],
+  ["г", "KeyU", false],
+])("Ctrl with %s on %s: by its letter, or its place in another alphabet", async (key, code, is) => {
+  expect(await isPressedOn("Linux", "subagents", { ctrlKey: true, key, code })).toBe(is);
 });
 
 test("on a Mac, Ctrl+G works too, and the other Ctrl keys stay the text box's", async () => {
-  const { isShortcut } = await keysOn("Macintosh");
-  expect(isShortcut({ ctrlKey: true, key: "g" }, "subagents")).toBe(true);
-  expect(isShortcut({ metaKey: true, key: "g" }, "subagents")).toBe(true);
-  expect(isShortcut({ ctrlKey: true, key: "n" }, "newSession")).toBeFalsy();
+  expect(await isPressedOn("Macintosh", "subagents", { ctrlKey: true, key: "g" })).toBe(true);
+  expect(await isPressedOn("Macintosh", "subagents", { metaKey: true, key: "g" })).toBe(true);
+  expect(await isPressedOn("Macintosh", "newSession", { ctrlKey: true, key: "n" })).toBe(false);
 });

@@ -16,7 +16,7 @@
 
 {#if job.state === "running" || failed}
   <JobStatus
-    text={failed ? "Installation failed" : `Installing ${job.subject}…`}
+    text={job.state === "running" ? `Installing ${job.subject}…` : "Installation failed"}
     {failed}
     onclick={() => shell.open(tab)}
   />
