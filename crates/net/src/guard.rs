@@ -58,12 +58,12 @@ impl FromStr for AllowedHost {
             return Ok(Self { host: Host::Ipv6(address), port: None });
         }
         // A scheme with no default port, so that an explicit 80 or 443 is kept.
-        let url =
-            Url::parse(&format!("host://{address}")).ok().filter(|_| !address.contains(['*', '@']));
+        let url = Url::parse(&format!("host://{address}")).ok().filter(|_| !address.contains('@'));
         let parsed = url.and_then(|url| {
-            // A last dot may be written in other ways, such as %2e.
+            // A star or a last dot may be written in other ways, such as %2e.
             let decoded = Host::parse(url.host_str()?).ok()?.to_string();
-            Some((Host::parse(decoded.trim_end_matches('.')).ok()?, url.port()))
+            let host = Host::parse(decoded.trim_end_matches('.')).ok();
+            Some((host.filter(|_| !decoded.contains('*'))?, url.port()))
         });
         let (host, port) = parsed.ok_or_else(|| {
             format!("{text:?} is not a host; write it like localhost, nas.local or 127.0.0.1:3000")
@@ -262,7 +262,7 @@ mod tests {
         ] {
             assert_eq!(check(url, &allowed).await, Err(refusal));
         }
-        for text in ["", "*", "a b", "host:port"] {
+        for text in ["", "*", "nas%2A", "a b", "host:port"] {
             assert!(text.parse::<AllowedHost>().is_err(), "{text}");
         }
     }
