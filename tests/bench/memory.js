@@ -7,8 +7,14 @@ export function pssMegabytes(pids) {
   return sizes.reduce((sum, size) => sum + size);
 }
 
-export const ownPssMegabytes = (pid) =>
-  Number(/^Pss:\s+(\d+)/m.exec(readProc(`${pid}/smaps_rollup`))?.[1] ?? 0) / 1024;
+const megabytes = (pid, field) =>
+  Number(new RegExp(`^${field}:\\s+(\\d+)`, "m").exec(readProc(`${pid}/smaps_rollup`))?.[1] ?? 0) /
+  1024;
+
+export const ownPssMegabytes = (pid) => megabytes(pid, "Pss");
+
+/** Without the pages of files, which the system takes back over time, and so would hide a leak. */
+export const allocatedMegabytes = (pid) => megabytes(pid, "Pss_Anon");
 
 function withDescendants(pid) {
   const children = unlessGone(() => readdirSync(`/proc/${pid}/task`), [])

@@ -10,7 +10,7 @@ import { browserOf, descendantsOf, webViewOf } from "../support/processes.js";
 import { seeded } from "../support/random.js";
 import { calls } from "../support/team.js";
 import { until } from "../support/until.js";
-import { ownPssMegabytes } from "./memory.js";
+import { allocatedMegabytes } from "./memory.js";
 import { asTest, median } from "./timing.js";
 
 const ROUNDS = Number(process.env.REINS_SOAK_CALLS ?? 10_000) / 10;
@@ -41,8 +41,8 @@ async function sample(pid) {
   const [family, webView] = [await descendantsOf(pid), await webViewOf(pid)];
   return {
     family,
-    core: ownPssMegabytes(pid),
-    webView: webView.reduce((sum, child) => sum + ownPssMegabytes(child.pid), 0),
+    core: allocatedMegabytes(pid),
+    webView: webView.reduce((sum, child) => sum + allocatedMegabytes(child.pid), 0),
     files: readdirSync(`/proc/${pid}/fd`).length,
     processes: family.length,
   };
