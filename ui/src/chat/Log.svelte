@@ -124,6 +124,11 @@
     outline-offset: -2px;
   }
 
+  /* With no GPU, WebKit draws every scrollbar last, and so over a dialog. */
+  :global(body:has(dialog[open])) .scroller:not(:global(dialog *)) {
+    overflow-y: hidden;
+  }
+
   .column {
     flex: none;
     padding-bottom: 16px;
