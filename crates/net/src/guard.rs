@@ -58,7 +58,8 @@ impl FromStr for AllowedHost {
             return Ok(Self { host: Host::Ipv6(address), port: None });
         }
         // A scheme with no default port, so that an explicit 80 or 443 is kept.
-        let url = Url::parse(&format!("host://{address}")).ok().filter(|_| !address.contains('@'));
+        let url =
+            Url::parse(&format!("host://{address}")).ok().filter(|_| !address.contains(['*', '@']));
         let parsed = url.and_then(|url| {
             // A star or a last dot may be written in other ways, such as %2e.
             let decoded = Host::parse(url.host_str()?).ok()?.to_string();
@@ -262,7 +263,7 @@ mod tests {
         ] {
             assert_eq!(check(url, &allowed).await, Err(refusal));
         }
-        for text in ["", "*", "nas%2A", "a b", "host:port"] {
+        for text in ["", "*", "nas%2A", "nas/*", "a b", "host:port"] {
             assert!(text.parse::<AllowedHost>().is_err(), "{text}");
         }
     }
