@@ -68,7 +68,7 @@
   );
 
   $effect(() => {
-    if (hasSheet) void shell.report(extras.load());
+    if (hasSheet && !extras.parts) void shell.report(extras.load());
   });
 
   // In a window that turns narrow the panel becomes a dialog, which would cover an open sheet.

@@ -1,6 +1,6 @@
 import type * as Parts from "../extras";
 
-/** More than half of the UI, which the chat does not need, and so is loaded at its first use. */
+/** The part of the UI that the chat does not need, loaded at its first use. */
 class Extras {
   parts: typeof Parts | null = $state.raw(null);
 
