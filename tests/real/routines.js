@@ -1,7 +1,7 @@
 // Saves routines from errands on the real apps, and replays them unedited with new values.
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { ERRANDS, SETS, SUITES } from "./routines/errands.js";
+import { ERRANDS, SETS, SUITES, TUNING_SETS } from "./routines/errands.js";
 import { measure } from "./routines/measure.js";
 import { linesOf, totalsOf } from "./routines/report.js";
 import { TROUBLES } from "./routines/troubles.js";
@@ -11,7 +11,7 @@ const APPS = Object.keys(SUITES);
 
 const USAGE = `Usage: scripts/bench-routines --real [OPTIONS]
 
-  --set SET        Only ${SETS.join(" or ")}
+  --set SET        Only ${SETS.join(", ")}
   --app APP        Only ${APPS.join(", ")}
   --only NAME      Only the errands whose names hold this
   --trouble NAME   Replay under a hard condition, or under all in turn. Repeatable
@@ -104,7 +104,7 @@ for (const { title, errands, trouble, keep } of groups) {
     for await (const result of measure(app, own, settings)) {
       results.push(result);
       const { errand, error } = result;
-      if (errand.set === "tuning" || options.reveal) console.log(linesOf(result));
+      if (TUNING_SETS.includes(errand.set) || options.reveal) console.log(linesOf(result));
       else if (error) console.log(linesOf({ errand, error, replays: [] }));
     }
   }

@@ -25,5 +25,6 @@ export const startDjango = () =>
       url,
       signIn: (browser) => browser.signIn(`${url}login/?next=/admin/`, "username", "password"),
       query: (sql) => querySqlite("library.db", sql),
+      runPython: (code) => run(python, ["-m", "django", "shell", "--command", code], env),
     };
   });

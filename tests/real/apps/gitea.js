@@ -84,6 +84,7 @@ export const startGitea = () =>
     const repository = join(folder, "repositories", USER, "shop.git");
     return {
       url,
+      api,
       signIn: (browser) => browser.signIn(`${url}user/login`, "user_name", "password"),
       query: (sql) => querySqlite("gitea.db", sql),
       /** Dates all that pages show the age of, as in "Updated 2 days ago". */

@@ -85,13 +85,14 @@ export const startRoundcube = () =>
       MAIL_SMTP_PORT: smtpPort,
     });
 
+    const execute = (sql) => run("sqlite3", ["-cmd", ".timeout 10000", "roundcube.db", sql]);
     return {
       url,
+      execute,
       stopSmtp: smtp.kill,
       /** A session keeps its language, so this ends it and signs in again. */
       async setLanguage(language, browser) {
-        const sql = `UPDATE users SET language = '${language}'; DELETE FROM session`;
-        await run("sqlite3", ["-cmd", ".timeout 10000", "roundcube.db", sql]);
+        await execute(`UPDATE users SET language = '${language}'; DELETE FROM session`);
         await this.signIn(browser);
       },
       signIn: (browser) => browser.signIn(url, "_user", "_pass"),

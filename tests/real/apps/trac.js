@@ -15,5 +15,6 @@ export const startTrac = () =>
       // Trac has no form for this. It takes the user's name from its web server.
       signIn: async () => {},
       query: (sql) => querySqlite("desk/db/trac.db", sql),
+      execute: (sql) => run("sqlite3", ["-cmd", ".timeout 10000", "desk/db/trac.db", sql]),
     };
   });

@@ -31,5 +31,6 @@ export const startWordPress = () =>
       url: `${home}/wp-admin/`,
       signIn: (browser) => browser.signIn(`${home}/wp-login.php`, "log", "pwd"),
       query: async (sql) => JSON.parse(await run("php", [beside("wordpress/query.php"), sql], env)),
+      runPhp: (code) => run("php", ["-r", `require 'site/wp-load.php'; ${code}`], env),
     };
   });

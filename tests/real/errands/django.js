@@ -18,6 +18,9 @@ const GROUPS = `
     JOIN auth_group_permissions ON permission_id = auth_permission.id
     WHERE group_id = auth_group.id ORDER BY codename)) AS permissions
   FROM auth_group`;
+const MEMBERS = `
+  SELECT username || ' of ' || auth_group.name AS name FROM auth_user_groups
+  JOIN auth_user ON auth_user.id = user_id JOIN auth_group ON auth_group.id = group_id`;
 
 const stateOf = async ({ query }) => ({
   ...keyed("book", await query(BOOKS)),
@@ -25,6 +28,7 @@ const stateOf = async ({ query }) => ({
   ...keyed("genre", await query("SELECT name FROM library_genre")),
   ...keyed("user", await query(USERS)),
   ...keyed("group", await query(GROUPS)),
+  ...keyed("member", await query(MEMBERS)),
 });
 
 export async function openBook(page, title) {

@@ -26,6 +26,10 @@ const TIMES = `
 const DEADLINES = `
   SELECT name, date(deadline_unix, 'unixepoch') AS due FROM issue WHERE deadline_unix > 0`;
 const REPOSITORIES = "SELECT name, description, is_private, is_empty FROM repository";
+const PULL_REQUESTS = `
+  SELECT name, head_branch AS head, base_branch AS base, has_merged AS merged
+  FROM pull_request JOIN issue ON issue.id = issue_id ORDER BY issue.id`;
+const COLLABORATORS = "SELECT name, mode FROM collaboration JOIN user ON user.id = user_id";
 
 async function stateOf({ query, git }) {
   const files = [];
@@ -40,6 +44,8 @@ async function stateOf({ query, git }) {
     ...keyed("deadline of", await query(DEADLINES)),
     ...keyed("label", await query("SELECT name, description, color FROM label")),
     ...keyed("repository", await query(REPOSITORIES)),
+    ...keyed("pull request", await query(PULL_REQUESTS)),
+    ...keyed("collaborator", await query(COLLABORATORS)),
     ...keyed("file", files),
     history: { commits: (await git("log", "--all", "--format=%s")).trim().split("\n") },
   };

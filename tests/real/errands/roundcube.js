@@ -8,6 +8,9 @@ const MAILS = `
   SELECT mailbox || ': ' || subject AS name, flags, recipients, in_reply_to, body, attachments
   FROM mails`;
 const IDENTITIES = "SELECT email AS name, name AS sender, signature FROM identities WHERE NOT del";
+const MEMBERS = `
+  SELECT contacts.name || ' of ' || contactgroups.name AS name FROM contactgroupmembers
+  JOIN contacts USING (contact_id) JOIN contactgroups USING (contactgroup_id)`;
 const SUBJECT = /(?:Invoice INV-|Lunch plan )\d+/g;
 const RECEIPT = "Paid in full.\n";
 
@@ -27,6 +30,7 @@ async function stateOf({ query }) {
     ...keyed("folder", await query("SELECT name FROM folders")),
     ...keyed("response", await query("SELECT name, data AS text FROM responses WHERE NOT del")),
     ...keyed("group", await query("SELECT name FROM contactgroups WHERE NOT del")),
+    ...keyed("member", await query(MEMBERS)),
     ...keyed("identity", await query(IDENTITIES)),
   };
 }

@@ -18,6 +18,12 @@ const DOCUMENTS = `
   SELECT replace(file, 'documents/', '') AS name, title, collection.name AS collection
   FROM wagtaildocs_document AS document
   JOIN wagtailcore_collection AS collection ON collection.id = collection_id ORDER BY document.id`;
+const DESCRIPTIONS = `
+  SELECT title AS name, search_description AS text FROM wagtailcore_page
+  WHERE search_description != '' ORDER BY id`;
+const DRAFTS = `
+  SELECT title AS name, slug FROM wagtailcore_page
+  WHERE NOT live AND first_published_at IS NULL ORDER BY id`;
 const PEOPLE = "SELECT name, job, phone FROM museum_person ORDER BY id";
 
 async function stateOf({ query }) {
@@ -28,6 +34,8 @@ async function stateOf({ query }) {
   }));
   return {
     ...keyed("page", pages),
+    ...keyed("description of", await query(DESCRIPTIONS)),
+    ...keyed("draft", await query(DRAFTS)),
     ...keyed("redirect", await query(REDIRECTS)),
     ...keyed("document", await query(DOCUMENTS)),
     ...keyed("person", await query(PEOPLE)),

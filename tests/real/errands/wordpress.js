@@ -28,6 +28,16 @@ const CATEGORIES = `
 const CLOSED = `
   SELECT post_title AS name FROM wp_posts
   WHERE post_type = 'post' AND post_status != 'auto-draft' AND comment_status = 'closed'`;
+const SCHEDULED = `
+  SELECT post_title AS name, date_format(post_date, '%Y-%m-%d %H:%i') AS time FROM wp_posts
+  WHERE post_status = 'future'`;
+const FEATURED = `
+  SELECT post.post_title AS name, picture.post_title AS picture FROM wp_postmeta
+  JOIN wp_posts AS post ON post.ID = post_id JOIN wp_posts AS picture ON picture.ID = meta_value
+  WHERE meta_key = '_thumbnail_id'`;
+const STICKY = `
+  SELECT post_title AS name FROM wp_posts JOIN wp_options ON option_name = 'sticky_posts'
+  WHERE option_value REGEXP concat('[{;]i:[0-9]+;i:', ID, ';(i:[0-9]+;i:[0-9]+;)*}')`;
 const USERS = `
   SELECT user_login AS name, user_email AS email, display_name AS shown, meta_value AS roles
   FROM wp_users JOIN wp_usermeta ON user_id = ID WHERE meta_key = 'wp_capabilities'`;
@@ -54,6 +64,9 @@ async function stateOf({ query }) {
     ...keyed("alt text of", await query(ALT_TEXTS)),
     ...keyed("category", await query(CATEGORIES)),
     ...keyed("comments closed on", await query(CLOSED)),
+    ...keyed("schedule of", await query(SCHEDULED)),
+    ...keyed("featured image of", await query(FEATURED)),
+    ...keyed("sticky", await query(STICKY)),
     ...keyed("user", await query(USERS)),
     ...keyed("option", await query(OPTIONS)),
   };

@@ -21,13 +21,23 @@ import { wordpress } from "../errands/wordpress.js";
  *   All that may differ in the app's data afterwards, and must. A field can be a pattern.
  * @property {(values: Values) => object} [halfWay] Rows that a run which stops may leave behind.
  * @property {(values: Values, before: object) => string} [answer] What an output must hold.
+ *
+ * Beside its `errands`, a set's file for an app may export `seed(app)`. That adds the data which
+ * only those errands need, so that the pages of every other set stay as they are.
  */
 
 const FIRST_APPS = { django, gitea, roundcube, wordpress };
 const OTHER_APPS = { trac, wagtail };
-const APPS_BY_SET = { tuning: FIRST_APPS, "held-out": FIRST_APPS, "other-apps": OTHER_APPS };
-
 export const SUITES = { ...FIRST_APPS, ...OTHER_APPS };
+
+const APPS_BY_SET = {
+  tuning: FIRST_APPS,
+  "more-tuning": FIRST_APPS,
+  "held-out": SUITES,
+  "other-apps": OTHER_APPS,
+};
+
+export const TUNING_SETS = ["tuning", "more-tuning"];
 export const SETS = Object.keys(APPS_BY_SET);
 
 function withValues({ columns, recorded, replayed, ...errand }) {
@@ -41,8 +51,8 @@ function withValues({ columns, recorded, replayed, ...errand }) {
 async function errandsOf(app) {
   const all = [];
   for (const set of SETS.filter((set) => app in APPS_BY_SET[set])) {
-    const { errands } = await import(`./${set}/${app}.js`);
-    all.push(...errands.map((errand) => ({ ...withValues(errand), app, set })));
+    const { errands, seed } = await import(`./${set}/${app}.js`);
+    all.push(...errands.map((errand) => ({ ...withValues(errand), app, set, seed })));
   }
   return all;
 }

@@ -36,6 +36,8 @@ export async function* measure(appName, errands, { trouble, keep, saveOnly }) {
     const browser = await startBrowser(proxy.flags);
     endings.unshift(browser.close);
     await app.signIn(browser);
+    // Roundcube has no account to add to until its user has signed in.
+    await errands[0].seed?.(app);
 
     async function enter(phase) {
       await proxy.idle();

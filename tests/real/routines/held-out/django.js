@@ -1,80 +1,125 @@
 import { openBook } from "../../errands/django.js";
 
+export const seed = (app) =>
+  app.runPython(`
+from django.contrib.auth.models import Group, User
+for name in ["Acquisitions", "Events team", "Loans desk", "Volunteers"]:
+    Group.objects.create(name=name)
+for name in ["Amir Rahman", "Bea Novak", "Carl Jensen", "Dora Silva", "Emil Novak", "Fay Turner",
+             "Gus Adeyemi", "Hana Sato", "Ivo Petrov", "June Clarke"]:
+    first, last = name.split()
+    User.objects.create_user((first[0] + last).lower(), f"{first.lower()}@example.test",
+                             first_name=first, last_name=last, is_staff=True)
+`);
+
+const booksIn = (state, keep) =>
+  Object.keys(state).filter((key) => key.startsWith("book ") && keep(state[key]));
+
+async function openUser(page, username) {
+  await page.click("link", "Users");
+  await page.click("link", username);
+}
+
 export const errands = [
   {
-    name: "correct a book's title and author",
-    task: ({ title, newTitle, author }) =>
-      `${title} was entered wrongly. Its title is "${newTitle}", and its author is ${author}.`,
-    columns: ["title", "newTitle", "author"],
-    recorded: ["Volume 16", "The Long Field", "Finn Berg"],
+    name: "move a book to another genre",
+    task: ({ title, from, to }) => `${title} is listed under ${from}. List it under ${to} instead.`,
+    columns: ["title", "from", "to"],
+    recorded: ["Volume 18", "Fantasy", "Poetry"],
     replayed: [
-      ["Volume 20", "Bread, Salt and Wine", "Gita Diaz"],
-      ["Volume 31", "A Winter's Walk", "Ada Wu"],
-      ["Volume 56", "Les Misérables", "Eve Stone"],
+      ["Volume 7", "Travel", "History"],
+      ["Volume 32", "Cooking", "Science"],
+      ["Volume 43", "History", "Crime"],
     ],
-    async run(page, { title, newTitle, author }) {
+    async run(page, { title, from, to }) {
       await openBook(page, title);
-      await page.type("textbox", "Title:", newTitle);
-      // Once it has a value, the list goes by that and not by its label.
-      await page.type("combobox", "Author", author);
+      await page.fill([[["listbox", /^Chosen genres/], from]], ["button", /^Remove selected/]);
+      await page.fill([[["listbox", /^Available genres/], to]], ["button", /^Choose selected/]);
       await page.click("button", "Save");
       await page.see("was changed successfully");
     },
-    changes: ({ title, newTitle, author }, before) => ({
-      [`book ${title}`]: "gone",
-      [`book ${newTitle}`]: { ...before[`book ${title}`], author },
-    }),
+    changes: ({ title, to }) => ({ [`book ${title}`]: { genres: to } }),
   },
   {
-    name: "give a book a second genre",
-    task: ({ title, genre }) => `List ${title} under ${genre} as well.`,
-    columns: ["title", "genre"],
-    recorded: ["Volume 15", "History"],
-    replayed: [
-      ["Volume 28", "Travel"],
-      ["Volume 41", "Science fiction"],
-      ["Volume 54", "Fantasy"],
-    ],
-    async run(page, { title, genre }) {
-      await openBook(page, title);
-      await page.fill(
-        [[["listbox", /^Available genres/], genre]],
-        ["button", "Choose selected genres"],
-      );
-      await page.click("button", "Save");
-      await page.see("was changed successfully");
-    },
-    changes: ({ title, genre }, before) => ({
-      [`book ${title}`]: { genres: [before[`book ${title}`].genres, genre].sort().join() },
-    }),
-  },
-  {
-    name: "look up a book's author",
-    task: ({ title }) => `Who wrote ${title}?`,
-    columns: ["title"],
-    recorded: ["Volume 26"],
-    replayed: [["Volume 8"], ["Volume 39"], ["Volume 51"]],
-    async run(page, { title }) {
+    name: "find the oldest book of a status",
+    task: ({ status }) => `Which is the oldest of the books that are marked ${status}?`,
+    columns: ["status"],
+    recorded: ["Damaged"],
+    replayed: [["Lost"], ["Withdrawn"], ["Duplicate"]],
+    async run(page, { status }) {
       await page.click("link", "Books");
-      await page.type("textbox", "Search", `"${title}"`, { pressEnter: true });
-      const row = new RegExp(`${title}\\b.*?\\| ([A-Z][a-z]+ [A-Z][a-z]+) \\|`);
-      return `It is by ${(await page.see(row, title))[1]}.`;
+      await page.click("link", status);
+      await page.click("link", "Published");
+      await page.see(/Published \(sorted ascending\)/, "Published");
+      return `The oldest is ${(await page.find("link", /^Volume \d+$/)).name}.`;
     },
     changes: () => ({}),
-    answer: ({ title }, before) => before[`book ${title}`].author,
+    answer: ({ status }, before) =>
+      booksIn(before, (book) => book.status === status.toLowerCase())
+        .sort((a, b) => before[a].published.localeCompare(before[b].published))[0]
+        .replace("book ", ""),
   },
   {
-    name: "take a book out of the catalogue",
-    task: ({ title }) => `We have sold ${title}. Delete it from the catalogue.`,
-    columns: ["title"],
-    recorded: ["Volume 13"],
-    replayed: [["Volume 6"], ["Volume 27"], ["Volume 50"]],
-    async run(page, { title }) {
-      await openBook(page, title);
+    name: "remove an author with their books",
+    task: ({ author }) => `We no longer stock ${author}. Delete the author, books and all.`,
+    columns: ["author"],
+    recorded: ["Cleo Diaz"],
+    replayed: [["Ada Wu"], ["Eve Stoner"], ["Gita Berg"]],
+    async run(page, { author }) {
+      await page.click("link", "Authors");
+      await page.type("textbox", "Search", author, { pressEnter: true });
+      await page.click("link", author);
       await page.click(/^(link|button)$/, "Delete");
       await page.click("button", /^Yes, I.m sure/);
       await page.see("was deleted successfully");
     },
-    changes: ({ title }) => ({ [`book ${title}`]: "gone" }),
+    changes: ({ author }, before) =>
+      Object.fromEntries(
+        [`author ${author}`, ...booksIn(before, (book) => book.author === author)].map((key) => [
+          key,
+          "gone",
+        ]),
+      ),
+  },
+  {
+    name: "put a user in a group",
+    task: ({ username, group }) => `Put the user ${username} in the group ${group}.`,
+    columns: ["username", "group"],
+    recorded: ["dsilva", "Loans desk"],
+    replayed: [
+      ["arahman", "Volunteers"],
+      ["enovak", "Acquisitions"],
+      ["jclarke", "Events team"],
+    ],
+    async run(page, { username, group }) {
+      await openUser(page, username);
+      await page.fill(
+        [[["listbox", /^Available groups/], group]],
+        ["button", "Choose selected groups"],
+      );
+      await page.click("button", "Save");
+      await page.see("was changed successfully");
+    },
+    changes: ({ username, group }) => ({ [`member ${username} of ${group}`]: {} }),
+  },
+  {
+    name: "shut a leaver's account",
+    task: ({ username }) =>
+      `The user ${username} has left us. Make the account inactive, and take away its staff status.`,
+    columns: ["username"],
+    recorded: ["fturner"],
+    replayed: [["bnovak"], ["hsato"], ["cjensen"]],
+    async run(page, { username }) {
+      await openUser(page, username);
+      await page.fill(
+        [
+          [["checkbox", "Active"], "false"],
+          [["checkbox", "Staff status"], "false"],
+        ],
+        ["button", "Save"],
+      );
+      await page.see("was changed successfully");
+    },
+    changes: ({ username }) => ({ [`user ${username}`]: { is_active: 0, is_staff: 0 } }),
   },
 ];
