@@ -4,8 +4,8 @@ BUILD_PACKAGES=(build-essential ca-certificates curl pkg-config xz-utils libclan
   libegl-dev libgbm-dev libgtk-3-dev libpipewire-0.3-dev libssl-dev libwayland-dev
   libwebkit2gtk-4.1-dev libxcb1-dev libxcb-randr0-dev libxkbcommon-dev)
 RUN_PACKAGES=(at-spi2-core bubblewrap libayatana-appindicator3-1)
-TEST_PACKAGES=(chromium dbus-x11 fonts-dejavu-core gnome-keyring imagemagick libnss3-tools microsocks
-  mousepad openbox openssl procps python3 python3-venv sqlite3 squid-openssl trayer webkit2gtk-driver
+TEST_PACKAGES=(chromium dbus-x11 fonts-dejavu-core gnome-keyring imagemagick libfaketime libnss3-tools
+  microsocks mousepad openbox openssl procps python3 python3-venv sqlite3 squid-openssl trayer webkit2gtk-driver
   x11-utils x11-xkb-utils xauth xdotool xvfb zenity)
 BROWSERS=(google-chrome google-chrome-stable chromium chromium-browser microsoft-edge brave-browser)
 RUST_MINOR=95

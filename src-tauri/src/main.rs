@@ -1,4 +1,4 @@
-//! The desktop shell: windows, the tray, the shortcut and IPC. Every decision is the runtime's.
+//! The desktop shell: windows, the tray, the shortcut and IPC. Every decision is made in the core.
 
 #![windows_subsystem = "windows"]
 
@@ -13,15 +13,13 @@ mod webkitgtk;
 mod windows;
 
 use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::{Arc, atomic::Ordering},
     time::Duration,
 };
 
+use ipc::{Restarting, Started};
+use reins_frontend::App;
 use reins_machine::ThisMachine;
-use reins_runtime::App;
 use tauri::{AppHandle, Manager, RunEvent, async_runtime};
 
 /// How soon a minimised window or a vanished tray is noticed. Neither raises an event.
@@ -30,18 +28,11 @@ const LOOK_INTERVAL: Duration = Duration::from_secs(1);
 /// Building the tray holds up the main thread, so it waits this long for the window to be drawn.
 const FIRST_DRAWING: Duration = Duration::from_millis(300);
 
-/// The core, or why it could not start, which the window then shows.
-struct Started(Result<Arc<App>, String>);
-
-/// Tauri's own restart would lose the keys that were taken out of the environment.
-#[derive(Default)]
-struct Restarting(AtomicBool);
-
 fn main() {
     #[expect(unsafe_code, reason = "it changes the environment")]
     // SAFETY: no thread has been started.
     unsafe {
-        reins_runtime::withhold(reins_runtime::key_variables());
+        reins_host::withhold(reins_config::key_variables());
         drawing::suit_the_machine();
     }
     let builder = tauri::Builder::default();
@@ -77,7 +68,7 @@ fn main() {
                 async_runtime::block_on(app.shut_down());
             }
             if shell.state::<Restarting>().0.load(Ordering::Relaxed)
-                && let Err(error) = reins_runtime::start_again()
+                && let Err(error) = reins_host::start_again()
             {
                 tracing::warn!(%error, "Reins could not start again");
             }
@@ -112,7 +103,8 @@ fn set_up(shell: &AppHandle) -> tauri::Result<()> {
 }
 
 async fn follow_status(shell: AppHandle, app: Arc<App>) {
-    let (mut changes, mut small) = (app.status(), windows::Small::default());
+    let mut changes = app.status();
+    let mut small = windows::Small::default();
     changes.mark_changed();
     loop {
         let has_changed = tokio::time::timeout(LOOK_INTERVAL, changes.changed()).await.is_ok();

@@ -2,11 +2,13 @@
 
 use std::{
     collections::BTreeSet,
-    sync::{Arc, Mutex, PoisonError, Weak},
+    sync::{Arc, Mutex, Weak},
 };
 
+use reins_desktop::{Chord, Modifier};
+use reins_frontend::{App, ShortcutKeeper};
+use reins_host::locked;
 use reins_machine::KeyWatch;
-use reins_runtime::{App, Chord, Modifier, ShortcutKeeper};
 use tauri::AppHandle;
 use tauri_plugin_global_shortcut::{GlobalShortcutExt, Shortcut, ShortcutState};
 
@@ -36,7 +38,8 @@ impl Keeper {
             .replace("Meta", "Super")
             .parse()
             .map_err(|_| "the system does not know that key")?;
-        let (shortcuts, take_back) = (self.shell.global_shortcut(), self.take_back());
+        let shortcuts = self.shell.global_shortcut();
+        let take_back = self.take_back();
         if !shortcuts.is_registered(shortcut) {
             let registered = shortcuts.on_shortcut(shortcut, move |_, _, event| {
                 if event.state == ShortcutState::Pressed {
@@ -54,7 +57,7 @@ impl Keeper {
 
 impl ShortcutKeeper for Keeper {
     fn listen_for(&self, chord: &Chord) -> Result<(), String> {
-        let mut listening = self.listening.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut listening = locked(&self.listening);
         // On Linux this is also the proof, since registering can succeed with nobody listening.
         let watch = KeyWatch::start(chord, self.take_back())?;
         let mut shortcuts = vec![self.register(chord)?];

@@ -5,8 +5,8 @@ use std::{
     sync::Arc,
 };
 
+use reins_frontend::App;
 use reins_protocol::{Activity, Command, RoutineCommand, Status};
-use reins_runtime::App;
 use tauri::{
     AppHandle, Manager, Wry, async_runtime,
     image::Image,
@@ -30,14 +30,9 @@ struct Tray {
 pub fn add(shell: &AppHandle, app: &Arc<App>) {
     // With no indicator library on Linux, building it panics.
     match catch_unwind(AssertUnwindSafe(|| build(shell, app.clone()))) {
-        Ok(Ok(tray)) => drop(shell.manage(tray)),
+        Ok(Ok(tray)) => drop((shell.manage(tray), shell.manage(tray_host::IconExists))),
         _ => tracing::warn!("there is no tray icon"),
     }
-}
-
-/// Only then can a hidden window be brought back.
-pub fn is_showing(shell: &AppHandle) -> bool {
-    shell.try_state::<Tray>().is_some() && tray_host::exists()
 }
 
 fn build(shell: &AppHandle, app: Arc<App>) -> tauri::Result<Tray> {
@@ -134,7 +129,8 @@ pub fn show(shell: &AppHandle, status: &Status) {
 
 fn list_routines(shell: &AppHandle, menu: &Submenu<Wry>, names: &[String]) -> tauri::Result<()> {
     let names = &names[..names.len().min(MOST_ROUTINES)];
-    let (ids, shown) = (names.iter().map(|name| format!("{RUN_ROUTINE}{name}")), menu.items()?);
+    let ids = names.iter().map(|name| format!("{RUN_ROUTINE}{name}"));
+    let shown = menu.items()?;
     if shown.iter().map(|item| item.id().0.clone()).ne(ids.clone()) {
         shown.iter().try_for_each(|item| menu.remove(item))?;
         for (id, name) in ids.zip(names) {
@@ -156,7 +152,8 @@ fn icon_for(activity: Activity) -> Image<'static> {
         Activity::Waiting => [0xf0, 0xa8, 0x30, 0xff],
         Activity::TakenBack => [0xe0, 0x48, 0x38, 0xff],
     };
-    let (mut rgba, width) = (icon.rgba().to_vec(), icon.width() as i32);
+    let mut rgba = icon.rgba().to_vec();
+    let width = icon.width() as i32;
     for (index, pixel) in (0..).zip(rgba.chunks_exact_mut(4)) {
         match (index % width - DOT_CENTRE).pow(2) + (index / width - DOT_CENTRE).pow(2) {
             distance if distance <= DOT_RADIUS.pow(2) => pixel.copy_from_slice(&colour),

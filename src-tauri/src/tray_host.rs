@@ -1,12 +1,22 @@
 //! Whether anything on this desktop shows tray icons.
 
+use tauri::{AppHandle, Manager};
+
+/// Managed once Reins's icon has been built.
+pub struct IconExists;
+
+/// Only then can a hidden window be brought back.
+pub fn shows_icon(shell: &AppHandle) -> bool {
+    shell.try_state::<IconExists>().is_some() && exists()
+}
+
 #[cfg(not(target_os = "linux"))]
-pub fn exists() -> bool {
+fn exists() -> bool {
     true
 }
 
 #[cfg(target_os = "linux")]
-pub fn exists() -> bool {
+fn exists() -> bool {
     has_x11_tray().unwrap_or_default() || has_status_notifier().unwrap_or_default()
 }
 

@@ -30,7 +30,8 @@ pub fn rest_the_caret(view: &WebView) {
             Some(running) => running.remove(),
             None => settings.set_gtk_cursor_blink(true),
         }
-        let (settings, ended) = (settings.clone(), timer.clone());
+        let settings = settings.clone();
+        let ended = timer.clone();
         timer.set(Some(glib::timeout_add_seconds_local_once(seconds, move || {
             ended.take();
             settings.set_gtk_cursor_blink(false);

@@ -11,7 +11,7 @@ use tauri_plugin_notification::NotificationExt;
 use tauri_plugin_window_state::StateFlags;
 use tokio::sync::Notify;
 
-use crate::tray;
+use crate::tray_host;
 
 const MAIN: &str = "main";
 const PILL: &str = "pill";
@@ -99,7 +99,7 @@ pub fn on_event(window: &Window, event: &WindowEvent) {
     let WindowEvent::CloseRequested { api, .. } = event else { return };
     api.prevent_close();
     match window.label() {
-        MAIN if !tray::is_showing(window.app_handle()) => window.app_handle().exit(0),
+        MAIN if !tray_host::shows_icon(window.app_handle()) => window.app_handle().exit(0),
         PILL => {}
         _ => drop(window.hide()),
     }
@@ -123,7 +123,7 @@ pub struct Small {
 impl Small {
     pub fn follow(&mut self, shell: &AppHandle, status: &Status) -> tauri::Result<()> {
         let Some(main) = shell.get_webview_window(MAIN) else { return Ok(()) };
-        if !main.is_visible()? && !tray::is_showing(shell) {
+        if !main.is_visible()? && !tray_host::shows_icon(shell) {
             show_main(shell);
         }
         if std::mem::replace(&mut self.has_pill, status.driving.is_some()) != self.has_pill {
@@ -195,9 +195,10 @@ fn set_shown(shell: &AppHandle, label: &str, shown: bool) -> tauri::Result<Optio
     if let Some(display) =
         window.primary_monitor()?.or(window.available_monitors()?.into_iter().next())
     {
-        let (area, scale) = (display.work_area(), display.scale_factor());
-        let (corner, size) =
-            (area.position.to_logical::<f64>(scale), area.size.to_logical::<f64>(scale));
+        let area = display.work_area();
+        let scale = display.scale_factor();
+        let corner = area.position.to_logical::<f64>(scale);
+        let size = area.size.to_logical::<f64>(scale);
         let (x, y) = match label {
             PILL => ((size.width - PILL_SIZE.0) / 2.0, size.height - PILL_SIZE.1 - MARGIN),
             _ => (size.width - APPROVAL_SIZE.0 - MARGIN, MARGIN),

@@ -5,17 +5,20 @@ import { test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { assertHolds } from "../browser/harness.js";
 import { stepsOf } from "../support/app/index.js";
+import { skippingClock } from "../support/clock.js";
 import { connectionsTo } from "../support/processes.js";
 import { until } from "../support/until.js";
 import { setUpChrome } from "./harness.js";
 
-const HESITATION_MS = 40_000;
+// Long enough for Reins to notice that its clock has skipped.
+const WATCHED_MS = 4000;
 
 test("each thing that stands between Reins and the user's Chrome is named", async (t) => {
+  const clock = await skippingClock(t);
   const { app, agent, chrome, site, ...scene } = await setUpChrome(t, {
     debugging: false,
     folder: (home) => join(home, "elsewhere"),
-    env: ({ folder }) => ({ ROLIT_BROWSER_USER_DATA_DIR: folder }),
+    env: ({ folder }) => ({ ROLIT_BROWSER_USER_DATA_DIR: folder, ...clock.env }),
   });
   const step = stepsOf(t);
   const url = site.url("/inbox");
@@ -66,12 +69,9 @@ test("each thing that stands between Reins and the user's Chrome is named", asyn
     async () => {
       const { result } = await approve();
       await chrome.untilPrompt();
-      const seen = new Set();
-      for (
-        const end = performance.now() + HESITATION_MS;
-        performance.now() < end;
-        await pause(50)
-      ) {
+      const seen = new Set(await connectionsTo(chrome.port));
+      await clock.skip(40 - WATCHED_MS / 1000);
+      for (const end = performance.now() + WATCHED_MS; performance.now() < end; await pause(50)) {
         for (const connection of await connectionsTo(chrome.port)) seen.add(connection);
       }
       await chrome.allow();

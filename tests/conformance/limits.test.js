@@ -70,7 +70,8 @@ forEachClient((protocol) => {
 
   test("the limit on minutes pauses", async (t) => {
     const context = await open(t, protocol, { agent: { maxMinutes: 0.005 } });
-    context.model.add(() => pause(300, write("a")));
+    // A timer can fire early, so the reply takes well over the limit of 300 ms.
+    context.model.add(() => pause(400, write("a")));
     await assertPauses(context, /0\.005 minutes.*agent\.maxMinutes/, ["a"]);
   });
 

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, test } from "node:test";
 import { stepsOf } from "../support/app/index.js";
 import { assertExit, assertIncludes, setUp } from "../support/cli.js";
+import { skippingClock } from "../support/clock.js";
 import { allEnd, coreOf, dispatch, processesOf, withDuckdb } from "../support/extensions.js";
 import { call, say } from "../support/model/index.js";
 import { startRegistries } from "../support/registries.js";
@@ -116,14 +117,15 @@ async function fromSetUpToCharts(t) {
   });
 }
 
-// The wait for the endless query costs no time beside the other tests.
 describe("DuckDB", { concurrency: true }, () => {
   test("from its set-up to charts", fromSetUpToCharts);
 
   test("a query is ended after 30 s", async (t) => {
-    const { app, data, puppet } = await startRun(t);
+    const clock = await skippingClock(t);
+    const { app, data, puppet } = await startRun(t, { ...withDuckdb(), ...clock.env });
     const refused = data.refused("query", ENDLESS, /stopped after 30 s/);
     const query = await queryOf(app);
+    await clock.skip(30);
     await refused;
     await allEnd(query);
     await puppet.finish("Done.");

@@ -5,6 +5,7 @@ import { describe, test } from "node:test";
 import { setUp, stepsOf } from "../support/app/index.js";
 import { signal } from "../support/app/programs.js";
 import { assertIncludes } from "../support/cli.js";
+import { FAST_CLOCK } from "../support/clock.js";
 import { allEnd, coreOf, familyOf, processesOf, writeFiles } from "../support/extensions.js";
 import { startRegistries } from "../support/registries.js";
 import { runWith, wordsServer } from "./harness.js";
@@ -159,14 +160,13 @@ async function realServers(t) {
   });
 }
 
-// The wait for the server that hangs costs no time beside the other test.
 describe("language servers", { concurrency: true }, () => {
   test("real ones, installed in the app", realServers);
 
   test("one that hangs is given up and ended", async (t) => {
-    const { lsp, pids, finish } = await runWith(t, [wordsServer("w", "hangs", "lingers")], {
-      "a.w": "let tea",
-    });
+    const servers = [wordsServer("w", "hangs", "lingers")];
+    const files = { "a.w": "let tea" };
+    const { lsp, pids, finish } = await runWith(t, servers, files, { env: FAST_CLOCK });
     await lsp.refused("hover", { path: "a.w", symbol: "tea" }, /did not answer in 30 s/);
     await allEnd(await pids());
     await finish();

@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { assertHolds, assertLacks, sharedReins, siteFor, withQuery } from "../browser/harness.js";
+import { FAST_CLOCK } from "../support/clock.js";
 import { cursor } from "../support/mcp.js";
 import { browserOf } from "../support/processes.js";
 import { startSite } from "../support/site.js";
@@ -11,10 +12,11 @@ import { startSite } from "../support/site.js";
 const blocked = await startSite({ host: "127.0.0.2" });
 after(() => blocked.close());
 const setUp = sharedReins({ config: { policy: { blockedSites: [blocked.origin] } } });
+const setUpFast = sharedReins({ env: FAST_CLOCK });
 
 /** Fetches from a server that answers as `respond` does. */
-async function fetchFrom(t, respond, input) {
-  const { reins } = await setUp(t);
+async function fetchFrom(t, respond, input, start = setUp) {
+  const { reins } = await start(t);
   const server = createServer((request, response) => respond(response, request));
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => server.close().closeAllConnections());
@@ -131,7 +133,8 @@ test("an endless trickle and a silent server stop at 15 s", async (t) => {
     const timer = setInterval(() => response.write("tick\n"), 200);
     response.on("close", () => clearInterval(timer));
   }
-  const [endless, silent] = await Promise.all([fetchFrom(t, trickle), fetchFrom(t, () => {})]);
+  const endless = await fetchFrom(t, trickle, {}, setUpFast);
+  const silent = await fetchFrom(t, () => {}, {}, setUpFast);
   assertHolds(endless, "had not ended after 15 s", "tick");
   assertHolds(silent, "did not answer in 15 s");
 });

@@ -54,6 +54,9 @@ failures: Array<string>, };
  */
 export type Update = { "type": "sessions", sessions: Array<SessionSummary>, } | { "type": "orphans", orphans: Array<Orphan>, } | { "type": "subagents", sessionId: string, subagents: Array<SubagentView>, } | { "type": "subagent", id: string, update: Update, } | { "type": "settings", settings: SettingsView, } | { "type": "extensions", extensions: ExtensionsView, } | { "type": "charts", sessionId: string, charts: Array<ChartSummary>, } | { "type": "routines", routines: Array<RoutineSummary>, tour: TourView | null, } | { "type": "status", status: Status, } | { "type": "confirmSessionAuto" } | { "type": "opened", session: SessionView, items: Array<Item>, } | { "type": "session", session: SessionView, } | { "type": "item", index: number, item: Item, } | { "type": "dropped", count: number, } | { "type": "text", index: number, text: string, };
 
+/**
+ * Ordered from the least authority to the most.
+ */
 export type Mode = "plan-only" | "cautious" | "edits" | "auto";
 
 export type SessionStatus = "idle" | "running" | "waiting" | "failed" | "orphaned";
@@ -262,10 +265,7 @@ baseUrl: string | null,
  */
 variable: string, };
 
-/**
- * Which browser a session drives.
- */
-export type BrowserMode = "chrome" | "cdp" | "headed" | "headless";
+export type BrowserMode = "headless" | "headed" | "chrome" | "cdp";
 
 export type BrowserView = { enabled: boolean, mode: BrowserMode, 
 /**
@@ -298,6 +298,9 @@ name: string, state: ChromeState,
  */
 settingsAddress: string, };
 
+/**
+ * From the furthest from a connection to the nearest.
+ */
 export type ChromeState = "missing" | "tooOld" | "closed" | "unreadable" | "debuggingOff" | "ready" | "awaitingConsent" | "connected";
 
 /**
@@ -452,6 +455,9 @@ export type Activity = "idle" | "working" | "waiting" | "takenBack";
 
 export type WaitingCard = { sessionId: string, sessionTitle: string, card: Card, };
 
+/**
+ * The most that a subagent may ever use.
+ */
 export type Level = "c0" | "c1" | "c2" | "c3";
 
 /**

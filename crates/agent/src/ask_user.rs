@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use reins_policy::{Facts, Tier};
-use reins_tool::{Prepared, Summary, Tool, ToolError, shorten};
+use reins_tool::{Prepared, Summary, Tool, ToolError, refuse, shorten};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -35,22 +35,17 @@ pub struct Args {
     hand_over: bool,
 }
 
-#[async_trait]
 impl Tool for AskUser {
     type Args = Args;
     const NAME: &'static str = "agent.ask_user";
     const TITLE: &'static str = "Ask you";
     const DESCRIPTION: &'static str = "Asks the user a question and waits for the answer. Never ask for a password: use handOver.";
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Read
-    }
+    const CORE: bool = true;
+    const TIER: Tier = Tier::Read;
 
     async fn prepare(&self, Args { question, hand_over }: Args) -> Result<Prepared, ToolError> {
         if question.trim().is_empty() || question.chars().count() > MAX_QUESTION_CHARS {
-            return Err(ToolError::refused(format!(
-                "Give a `question` of 1 to {MAX_QUESTION_CHARS} characters."
-            )));
+            refuse!("Give a `question` of 1 to {MAX_QUESTION_CHARS} characters.");
         }
         let summary = match hand_over {
             true => Summary::new(["Hand", "Handed"], "the tab to you"),

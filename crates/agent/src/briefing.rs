@@ -59,7 +59,8 @@ impl Agent {
         let text_only = self.lessons.is_text_only(model);
         let catalog = self.gate.catalog();
         // Asked first, so that a server that connects in between has its tools among the specs.
-        let (is_settling, specs) = (catalog.is_settling(), catalog.specs());
+        let is_settling = catalog.is_settling();
+        let specs = catalog.specs();
         let loaded = specs.iter().filter(|spec| self.toolset.is_loaded(spec));
         // A server that is connecting again would otherwise cost two epochs.
         let earlier = self

@@ -24,7 +24,8 @@ pub(crate) fn accept(
     reply: Reply,
     used_ids: &HashSet<String>,
 ) -> (Vec<journal::Block>, Vec<PendingCall>) {
-    let (mut blocks, mut calls) = (Vec::new(), Vec::<PendingCall>::new());
+    let mut blocks = Vec::new();
+    let mut calls = Vec::<PendingCall>::new();
     let count = reply.blocks.len();
     for (position, block) in reply.blocks.into_iter().enumerate() {
         match block {
@@ -37,7 +38,7 @@ pub(crate) fn accept(
                     && id.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
                 let fresh =
                     !used_ids.contains(&id) && calls.iter().all(|call| call.request.id != id);
-                let id = if legal && fresh { id } else { format!("call_{}", journal::new_id()) };
+                let id = if legal && fresh { id } else { format!("call_{}", reins_host::new_id()) };
                 let parsed = parse_arguments(
                     &arguments,
                     reply.ending == Ending::CutOff && position + 1 == count,

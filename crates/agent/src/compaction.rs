@@ -1,6 +1,6 @@
 //! Starting a conversation again, shorter, before it fills the model's window.
 //!
-//! The new one opens with the ledger, which holds the user's words and what was done, and with
+//! The new one opens with the action history, which holds the user's words and what was done, and with
 //! notes by the model, which hold what it found. The latest turns follow as they were.
 
 use reins_gate::{fence, unfence};
@@ -9,7 +9,9 @@ use reins_model::{Block, Client, Ending, Fault, Message, ModelError, Request};
 use reins_tool::shorten;
 use tokio_util::sync::CancellationToken;
 
-use crate::{Agent, Halt, calls::billed, conversation::weight_of, ledger::without_middle, prompt};
+use crate::{
+    Agent, TurnError, calls::billed, conversation::weight_of, history::without_middle, prompt,
+};
 
 /// The rest is for one more result, the notes, and the reply.
 const FULL_PERCENT: u64 = 75;
@@ -25,7 +27,7 @@ impl Agent {
         most_tokens: u64,
         overflows: u32,
         stop: &CancellationToken,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), TurnError> {
         let window = self.lessons.window(model).min(most_tokens);
         let is_full =
             |agent: &Self| agent.conversation.estimated_tokens() > window * FULL_PERCENT / 100;
@@ -56,9 +58,9 @@ impl Agent {
 
     /// The latest message is never cut to fit, and nothing is given up for one that cannot.
     pub(crate) fn can_compact(&self, model: &Client) -> bool {
-        let ledger = &self.conversation.ledger;
-        let latest_tokens = ledger.messages().next_back().map_or(0, str::len) as u64 / 4;
-        (ledger.turns > 0 || ledger.messages().count() > 1)
+        let history = &self.conversation.history;
+        let latest_tokens = history.messages().next_back().map_or(0, str::len) as u64 / 4;
+        (history.turns > 0 || history.messages().count() > 1)
             && latest_tokens < self.lessons.window(model)
     }
 
@@ -73,7 +75,7 @@ impl Agent {
         });
         let kept_turns = kept_turns.count();
 
-        let outline = conversation.ledger.outline(kept_turns, room / 4, room / 8);
+        let outline = conversation.history.outline(kept_turns, room / 4, room / 8);
         let notes = shorten(&notes, MOST_NOTE_CHARS.min(room / 8));
         let mut parts = vec![prompt::COMPACTED.into(), outline.text];
         parts.extend(
@@ -109,7 +111,7 @@ impl Agent {
         room: usize,
         fits: bool,
         stop: &CancellationToken,
-    ) -> Result<String, Halt> {
+    ) -> Result<String, TurnError> {
         let conversation = &self.conversation;
         if conversation.messages.len() == 1 {
             return Ok(conversation.notes.clone());
@@ -146,7 +148,7 @@ impl Agent {
         model: &Client,
         request: Request<'_>,
         stop: &CancellationToken,
-    ) -> Result<Option<String>, Halt> {
+    ) -> Result<Option<String>, TurnError> {
         let reply = match self.request_reply(model, &request, |_| {}, stop).await? {
             Ok(reply) => reply,
             Err(error) if is_about_this_request(&error) => return Ok(None),

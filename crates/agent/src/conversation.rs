@@ -12,7 +12,7 @@ use reins_tool::{Tool, wire_name};
 
 use crate::{
     ToolSearch,
-    ledger::{Kind, Ledger},
+    history::{ActionHistory, Kind},
     prompt,
 };
 
@@ -37,7 +37,7 @@ pub(crate) struct Conversation {
     pub unanswered: Vec<CallRequest>,
     /// Intents that have no outcome yet.
     pub started: Vec<Call>,
-    pub ledger: Ledger,
+    pub history: ActionHistory,
     /// What the model wrote for the last compaction.
     pub notes: String,
     /// The weight just after it.
@@ -177,7 +177,7 @@ impl Conversation {
         self.setting = setting.clone().or(self.setting.take());
         let mut delivered: Vec<String> = setting.into_iter().collect();
         for Queued { text, kind, .. } in self.queue.drain(..count.min(self.queue.len())) {
-            self.ledger.add(kind, &text);
+            self.history.add(kind, &text);
             delivered.push(text);
         }
         self.user_turn().1.extend(delivered);
@@ -234,7 +234,8 @@ impl Conversation {
     }
 
     fn add_reply(&mut self, stored: Vec<journal::Block>) {
-        let (said, mut blocks) = (journal::Block::text_of(&stored), Vec::new());
+        let said = journal::Block::text_of(&stored);
+        let mut blocks = Vec::new();
         for block in stored {
             blocks.push(match block {
                 journal::Block::Text { text } => Block::Text(text),
@@ -255,9 +256,9 @@ impl Conversation {
         // Providers reject an empty message, which this would be once its reasoning is dropped.
         if blocks.iter().any(|block| !matches!(block, Block::Opaque(_))) {
             self.messages.push(Message::Assistant(blocks));
-            self.ledger.turns += 1;
+            self.history.turns += 1;
             if self.unanswered.is_empty() {
-                self.ledger.add(Kind::Answer, &format!("you replied: {said}"));
+                self.history.add(Kind::Answer, &format!("you replied: {said}"));
             }
         }
     }
@@ -268,9 +269,10 @@ impl Conversation {
         else {
             return;
         };
-        self.ledger.add_outcome(&outcome);
+        self.history.add_outcome(&outcome);
         let CallRequest { id: call_id, name, .. } = self.unanswered.remove(position);
-        let (is_error, mut text) = (outcome.status != Status::Done, outcome.text);
+        let is_error = outcome.status != Status::Done;
+        let mut text = outcome.text;
         match outcome.image {
             Some(_) if self.epoch.as_ref().is_some_and(|epoch| epoch.text_only) => {
                 text += prompt::PICTURE_WITHHELD

@@ -9,7 +9,7 @@ mod budget;
 mod calls;
 mod compaction;
 mod conversation;
-mod ledger;
+mod history;
 mod lessons;
 mod loops;
 mod prompt;
@@ -21,16 +21,18 @@ mod vocabulary;
 
 use std::{sync::Arc, time::Duration};
 
-pub use ask_user::{AskUser, Asker, Response};
 use async_trait::async_trait;
-pub use budget::{Budget, Limits};
 use conversation::{Conversation, Urgency};
 use lessons::Lessons;
-pub use prompt::{CONTINUE_NOTE, STOPPED_NOTE, TAKEN_BACK_NOTE, errand_note, news_for_parent};
 use reins_gate::Gate;
 use reins_journal::{JournalError, RunEnd, SessionLog};
 use reins_model::Client;
-use reins_policy::{Level, Mode};
+
+pub use ask_user::{AskUser, Asker, Response};
+pub use budget::{Budget, Limits};
+pub use prompt::{
+    CONTINUE_NOTE, STOPPED_NOTE, Situation, TAKEN_BACK_NOTE, errand_note, news_for_parent,
+};
 pub use search::{ToolSearch, Toolset};
 
 pub const FAMILY: &str = "agent";
@@ -57,16 +59,6 @@ pub trait Models: Send + Sync {
     async fn current(&self) -> Result<Client, String>;
 }
 
-/// What the model is told about its surroundings whenever they change.
-pub struct Situation {
-    pub mode: Mode,
-    pub interactive: bool,
-    /// Present for a subagent.
-    pub level: Option<Level>,
-    /// The name of the workspace's folder.
-    pub workspace: String,
-}
-
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Ending {
     pub end: RunEnd,
@@ -91,18 +83,18 @@ impl From<RunEnd> for Ending {
 }
 
 /// Why a run goes no further.
-enum Halt {
+enum TurnError {
     Ended(Ending),
     Journal(JournalError),
 }
 
-impl From<Ending> for Halt {
+impl From<Ending> for TurnError {
     fn from(ending: Ending) -> Self {
         Self::Ended(ending)
     }
 }
 
-impl From<JournalError> for Halt {
+impl From<JournalError> for TurnError {
     fn from(error: JournalError) -> Self {
         Self::Journal(error)
     }

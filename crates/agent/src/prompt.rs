@@ -2,10 +2,8 @@
 
 use reins_gate::fence;
 use reins_journal::NewsKind;
-use reins_policy::Tier;
+use reins_policy::{Attendance, Level, Mode, Tier};
 use reins_tool::quote;
-
-use crate::Situation;
 
 const MAIN_AGENT: &str = "\
 You are Reins, an agent that does tasks for the user on their computer, by calling tools.
@@ -75,8 +73,11 @@ pub(crate) const PICTURE_WITHHELD: &str =
 /// Appended to the conversation, since changing the system prompt would void every cache.
 pub(crate) fn setting(situation: &Situation) -> String {
     let today = jiff::ZonedDateTime::now().strftime("%A %Y-%m-%d").to_string();
-    let unattended =
-        if situation.interactive { "" } else { " Nobody is present to approve or answer." };
+    let unattended = if situation.attendance.can_answer() {
+        ""
+    } else {
+        " Nobody is present to approve or answer."
+    };
     let level = situation.level.map(|level| {
         let tiers = Tier::ALL.into_iter().filter(|tier| level.admits(*tier)).map(Tier::doing);
         format!(
@@ -129,4 +130,14 @@ pub fn news_for_parent(id: &str, kind: NewsKind, text: &str) -> String {
         NewsKind::Ended => "ended without an answer. Only the user can resume it",
     };
     format!("[Reins] Subagent {id} {what}:\n{}", fence(&format!("subagent {id}"), text))
+}
+
+/// What the model is told about its surroundings whenever they change.
+pub struct Situation {
+    pub mode: Mode,
+    pub attendance: Attendance,
+    /// Present for a subagent.
+    pub level: Option<Level>,
+    /// The name of the workspace's folder.
+    pub workspace: String,
 }

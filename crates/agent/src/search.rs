@@ -4,14 +4,14 @@ use std::{
     cmp::Reverse,
     collections::{BTreeMap, BTreeSet, HashSet},
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex, MutexGuard,
         atomic::{AtomicBool, Ordering},
     },
     time::Duration,
 };
 
-use async_trait::async_trait;
-use reins_gate::Overseer;
+use reins_gate::Authoriser;
+use reins_host::locked;
 use reins_policy::{Facts, Tier};
 use reins_tool::{Catalog, Prepared, Spec, Summary, Tool, ToolError, shorten, words_of};
 use schemars::JsonSchema;
@@ -30,20 +30,20 @@ const MOST_NAMED_IN_FAMILY: usize = 30;
 /// The tools that can be found, and which of them the model has been shown.
 pub struct Toolset {
     catalog: Catalog,
-    overseer: Arc<dyn Overseer>,
+    authoriser: Arc<dyn Authoriser>,
     /// By their wire names.
     loaded: Mutex<HashSet<String>>,
     text_only: AtomicBool,
 }
 
 impl Toolset {
-    pub fn new(catalog: Catalog, overseer: Arc<dyn Overseer>) -> Self {
-        Self { catalog, overseer, loaded: Mutex::default(), text_only: AtomicBool::new(false) }
+    pub fn new(catalog: Catalog, authoriser: Arc<dyn Authoriser>) -> Self {
+        Self { catalog, authoriser, loaded: Mutex::default(), text_only: AtomicBool::new(false) }
     }
 
     /// Shows the family's core tools, unless it is switched off.
     pub fn load_core(&self, family: &str) {
-        if self.overseer.switched_off(family).is_none() {
+        if self.authoriser.switched_off(family).is_none() {
             let core = self
                 .catalog
                 .specs()
@@ -57,7 +57,7 @@ impl Toolset {
         if let Some(tool) = self
             .catalog
             .find(name)
-            .filter(|tool| self.overseer.switched_off(tool.spec.family()).is_none())
+            .filter(|tool| self.authoriser.switched_off(tool.spec.family()).is_none())
         {
             self.loaded().insert(tool.spec.wire.clone());
         }
@@ -84,7 +84,7 @@ impl Toolset {
     }
 
     fn loaded(&self) -> MutexGuard<'_, HashSet<String>> {
-        self.loaded.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.loaded)
     }
 
     fn search(&self, query: &str) -> String {
@@ -94,7 +94,7 @@ impl Toolset {
         let families: BTreeSet<&str> = specs.iter().map(|spec| spec.family()).collect();
         let off: BTreeMap<&str, String> = families
             .into_iter()
-            .filter_map(|family| Some((family, self.overseer.switched_off(family)?)))
+            .filter_map(|family| Some((family, self.authoriser.switched_off(family)?)))
             .collect();
         let is_on = |spec: &&Spec| !off.contains_key(spec.family());
         // Tools that are off take part, or a search for one would load the next best thing.
@@ -166,21 +166,18 @@ pub struct Args {
     query: String,
 }
 
-#[async_trait]
 impl Tool for ToolSearch {
     type Args = Args;
     const NAME: &'static str = "tool_search";
     const TITLE: &'static str = "Look for tools";
     const DESCRIPTION: &'static str = "Finds and loads more tools, such as those for a browser, data files and charts, source code, or the user's connected services.";
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Read
-    }
+    const TIER: Tier = Tier::Read;
 
     async fn prepare(&self, Args { query }: Args) -> Result<Prepared, ToolError> {
         let summary =
             Summary::new(["Look", "Looked"], format!("for tools: “{}”", shorten(&query, 60)));
-        let (toolset, query) = (self.0.clone(), shorten(&query, 1000));
+        let toolset = self.0.clone();
+        let query = shorten(&query, 1000);
         Ok(Prepared::simple(Facts::new(Tier::Read), summary, |_| async move {
             toolset.catalog.settle(CONNECTING_TIME).await;
             Ok(toolset.search(&query).into())

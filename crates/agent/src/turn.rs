@@ -5,7 +5,7 @@ use reins_model::{self as model, Client, Fault, ModelError, Progress, Reply, Req
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Agent, Budget, Ending, Halt, Models, calls,
+    Agent, Budget, Ending, Models, TurnError, calls,
     loops::{Loops, Verdict},
     prompt,
 };
@@ -27,12 +27,13 @@ impl Agent {
         for tool in declared.chain(&self.conversation.late_tools) {
             self.toolset.keep(&tool.name);
         }
-        let (mut loops, mut reminders) = (Loops::default(), 0);
+        let mut loops = Loops::default();
+        let mut reminders = 0;
         loop {
             match self.step(models, budget, &mut loops, &mut reminders, stop).await {
                 Ok(()) => {}
-                Err(Halt::Ended(ending)) => return Ok(ending),
-                Err(Halt::Journal(error)) => return Err(error),
+                Err(TurnError::Ended(ending)) => return Ok(ending),
+                Err(TurnError::Journal(error)) => return Err(error),
             }
         }
     }
@@ -44,7 +45,7 @@ impl Agent {
         loops: &mut Loops,
         reminders: &mut u32,
         stop: &CancellationToken,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), TurnError> {
         if stop.is_cancelled() {
             return Err(stopped().into());
         }
@@ -63,7 +64,8 @@ impl Agent {
         };
         *reminders = if reminder.is_some() { *reminders + 1 } else { 0 };
         let reminder = reminder.filter(|_| *reminders <= MOST_RECOVERIES);
-        let (final_ending, usage) = (ending_of(&reply), calls::billed(reply.usage, &model));
+        let final_ending = ending_of(&reply);
+        let usage = calls::billed(reply.usage, &model);
         let (blocks, calls) = calls::accept(reply, &self.conversation.call_ids);
         let note = reminder.map(|text| Record::Note { text: text.into() });
         self.log
@@ -100,8 +102,10 @@ impl Agent {
         model: &Client,
         most_tokens: u64,
         stop: &CancellationToken,
-    ) -> Result<Reply, Halt> {
-        let (mut recoveries, mut overflows, mut afresh) = (0, 0, false);
+    ) -> Result<Reply, TurnError> {
+        let mut recoveries = 0;
+        let mut overflows = 0;
+        let mut afresh = false;
         loop {
             self.brief(model, afresh).await?;
             self.make_room(model, most_tokens, overflows, stop).await?;
@@ -125,7 +129,7 @@ impl Agent {
         &self,
         model: &Client,
         stop: &CancellationToken,
-    ) -> Result<Result<Reply, ModelError>, Halt> {
+    ) -> Result<Result<Reply, ModelError>, TurnError> {
         let mut shown = String::new();
         let show = |delta: Option<&str>| match delta {
             Some(delta) => {
@@ -164,7 +168,7 @@ impl Agent {
         request: &Request<'_>,
         mut show: impl FnMut(Option<&str>) + Send,
         stop: &CancellationToken,
-    ) -> Result<Result<Reply, ModelError>, Halt> {
+    ) -> Result<Result<Reply, ModelError>, TurnError> {
         let mut follow = |progress: Progress<'_>| match progress {
             Progress::Text(delta) => show(Some(delta)),
             Progress::Retrying { cause, delay } => {

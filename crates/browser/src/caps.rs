@@ -5,31 +5,23 @@ use std::{
     time::Duration,
 };
 
+use async_trait::async_trait;
 use tokio::time::Instant;
 
 use crate::{
-    Browser, Caps, Happening, Result,
+    Caps, Happening, Result,
     driver::Driver,
+    kind::JudgedBrowser,
     locked,
+    pool::Evictable,
     state::{Download, Stance},
+    surroundings::Surroundings,
 };
 
 const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 /// How long a routine's row may hold the lifetime cap off.
 const LONGEST_DEFERRAL_SECS: u32 = 600;
 const MEGABYTE: u64 = 1 << 20;
-
-pub(crate) struct Usage {
-    started: Instant,
-    users: usize,
-    last: Instant,
-}
-
-impl Default for Usage {
-    fn default() -> Self {
-        Self { started: Instant::now(), users: 0, last: Instant::now() }
-    }
-}
 
 /// A call, an open card or a hand-over. While one exists the browser is not idle.
 pub(crate) struct InUse(Arc<Driver>);
@@ -57,40 +49,40 @@ impl Driver {
         (!is_busy && !state.lost).then_some(usage.last)
     }
 
-    pub fn hold_to_caps(self: &Arc<Self>, process_id: u32) -> Result<()> {
-        self.surroundings.fleet.enrol(self);
-        tokio::spawn(watch(Arc::downgrade(self), process_id, self.surroundings.settings()?.caps));
-        Ok(())
+    /// Connects, and holds a browser that Reins starts to its caps.
+    pub async fn start(
+        surroundings: &Arc<Surroundings>,
+        judged: &JudgedBrowser,
+    ) -> Result<Arc<Self>> {
+        let driver = Self::connect(surroundings, judged).await?;
+        if let Some(process_id) = driver.process_id {
+            surroundings.pool.add(driver.clone());
+            tokio::spawn(watch(Arc::downgrade(&driver), process_id, surroundings.settings()?.caps));
+        }
+        Ok(driver)
     }
 
-    fn old_age(&self, caps: Caps, grace: u32) -> Option<String> {
-        let (age, most) = (locked(&self.usage).started.elapsed().as_secs(), caps.lifetime_secs);
+    pub fn old_age(&self, caps: Caps, grace: u32) -> Option<String> {
+        let age = locked(&self.usage).started.elapsed().as_secs();
+        let most = caps.lifetime_secs;
         (age >= u64::from(most) + u64::from(grace))
             .then(|| format!("it reached tools.browser.maxLifetimeSecs, which is {most}"))
     }
+}
 
-    pub async fn end_at_cap(&self, reason: String) {
+#[async_trait]
+impl Evictable for Driver {
+    fn spare_since(&self) -> Option<Instant> {
+        let is_driving = self.state().is_driving();
+        self.idle_since().filter(|_| !is_driving)
+    }
+
+    async fn end_at_cap(&self, reason: String) {
         let sentence = format!("The browser was ended because {reason}.");
         tracing::info!(reason, "a cap ended a browser");
         self.surroundings.tell(Happening::Notice(sentence.clone()));
         self.watched.change(|state| (state.ending, state.lost) = (Some(sentence), true));
         self.end().await;
-    }
-}
-
-impl Browser {
-    /// While the value lives, the lifetime cap waits for [`Browser::end_if_old`].
-    pub fn defer_lifetime_cap(&self) -> Arc<()> {
-        self.surroundings.errand.clone()
-    }
-
-    pub async fn end_if_old(&self) {
-        if let Some(driver) = self.current().filter(|driver| driver.rung.is_isolated())
-            && let Ok(settings) = self.surroundings.settings()
-            && let Some(reason) = driver.old_age(settings.caps, 0).filter(|_| !driver.state().lost)
-        {
-            driver.end_at_cap(reason).await;
-        }
     }
 }
 

@@ -7,12 +7,14 @@ use std::{
 };
 
 use chromiumoxide::{
-    cdp::browser_protocol::{
-        browser::{GetVersionParams, SetDownloadBehaviorBehavior, SetDownloadBehaviorParams},
-        page::{BringToFrontParams, CloseParams},
-        target::{CloseTargetParams, CreateTargetParams, SetDiscoverTargetsParams},
+    cdp::{
+        browser_protocol::{
+            browser::{GetVersionParams, SetDownloadBehaviorBehavior, SetDownloadBehaviorParams},
+            page::{BringToFrontParams, CloseParams},
+            target::{CloseTargetParams, CreateTargetParams, SetDiscoverTargetsParams},
+        },
+        js_protocol::runtime::EvaluateParams,
     },
-    cdp::js_protocol::runtime::EvaluateParams,
     types::Command,
 };
 use reins_page::{Observation, Standing, shorten};
@@ -22,15 +24,14 @@ use tokio::time::{Instant, timeout};
 
 use crate::{
     Fault, Happening, Result,
-    caps::Usage,
-    connect::{self, Cdp, Isolated, Link, Listening, find_program, snap_folder},
+    connect::{self, Cdp, Link, Listening, find_program, snap_folder},
+    isolated::Isolated,
+    kind::{BrowserKind, JudgedBrowser},
     locked,
-    rung::{Plan, Rung},
-    state::{Listener, State, Tab, Watched, document_interception},
+    state::{Listener, MAX_TABS, State, Tab, Watched, document_interception},
     surroundings::Surroundings,
 };
 
-pub(crate) const MAX_TABS: usize = 50;
 const BROWSER_TIMEOUT: Duration = Duration::from_secs(15);
 const PING_TIMEOUT: Duration = Duration::from_millis(500);
 const UNLOAD_TIMEOUT: Duration = Duration::from_secs(2);
@@ -39,12 +40,14 @@ pub(crate) struct Driver {
     pub cdp: Cdp,
     pub watched: Arc<Watched>,
     pub surroundings: Arc<Surroundings>,
-    pub rung: Rung,
+    pub kind: BrowserKind,
     pub users_chrome: bool,
     /// It has windows, so a person can see and use its tabs.
     pub visible: bool,
     pub in_bubblewrap: bool,
-    pub usage: Mutex<Usage>,
+    /// Of a browser that Reins started.
+    pub process_id: Option<u32>,
+    pub usage: Mutex<Activity>,
     /// A capture resizes the view while it lasts, so two at once would spoil each other.
     pub capturing: tokio::sync::Mutex<()>,
     connection: Mutex<Option<(Listening, Arc<Link>)>>,
@@ -53,28 +56,33 @@ pub(crate) struct Driver {
 }
 
 impl Driver {
-    pub async fn start(surroundings: &Arc<Surroundings>, plan: &Plan) -> Result<Arc<Self>> {
-        let program = match plan.rung {
-            Rung::Isolated { .. } => find_program(surroundings.settings()?.program.as_deref()).ok(),
+    pub async fn connect(
+        surroundings: &Arc<Surroundings>,
+        judged: &JudgedBrowser,
+    ) -> Result<Arc<Self>> {
+        let program = match judged.kind {
+            BrowserKind::Isolated { .. } => {
+                find_program(surroundings.settings()?.program.as_deref()).ok()
+            }
             _ => None,
         };
         let temporary = program.as_deref().and_then(snap_folder).unwrap_or_else(std::env::temp_dir);
-        let scratch = surroundings.fleet.new_scratch(&temporary).map_err(|error| {
+        let scratch = surroundings.pool.new_scratch(&temporary).map_err(|error| {
             Fault::refused(format!("Cannot create a temporary folder for the browser: {error}."))
         })?;
-        let (link, isolated) = match &plan.rung {
-            Rung::Chrome => (
+        let (link, isolated) = match &judged.kind {
+            BrowserKind::Chrome => (
                 surroundings
-                    .fleet
+                    .pool
                     .chrome
                     .link(&|stage| surroundings.tell(Happening::Attaching(stage)))
                     .await?,
                 None,
             ),
-            Rung::Endpoint(endpoint) => {
-                (connect::connect_to(endpoint, plan.users_chrome).await?.into(), None)
+            BrowserKind::Endpoint(endpoint) => {
+                (connect::connect_to(endpoint, judged.users_chrome).await?.into(), None)
             }
-            Rung::Isolated { headed, profile } => {
+            BrowserKind::Isolated { headed, profile } => {
                 let (isolated, link) =
                     Isolated::start(surroundings, *headed, profile.as_ref(), scratch.path())
                         .await?;
@@ -82,8 +90,8 @@ impl Driver {
             }
         };
         let cdp = link.0.clone();
-        let visible = match plan.rung {
-            Rung::Isolated { headed, .. } => headed,
+        let visible = match judged.kind {
+            BrowserKind::Isolated { headed, .. } => headed,
             _ => !ask_browser(&cdp, GetVersionParams::default()).await?["userAgent"]
                 .to_string()
                 .contains("Headless"),
@@ -92,20 +100,20 @@ impl Driver {
             watched: Arc::default(),
             surroundings: surroundings.clone(),
             isolated: isolated.is_some(),
-            users_chrome: plan.users_chrome,
+            users_chrome: judged.users_chrome,
             visible,
             // Redirecting them would apply to a person's own tabs too.
-            staging: (isolated.is_some() || !plan.users_chrome && !visible)
+            staging: (isolated.is_some() || !judged.users_chrome && !visible)
                 .then(|| scratch.path().join("downloads")),
         };
-        let process_id = isolated.as_ref().and_then(Isolated::process_id);
         let driver = Arc::new(Self {
             watched: listener.watched.clone(),
             surroundings: surroundings.clone(),
-            rung: plan.rung.clone(),
-            users_chrome: plan.users_chrome,
+            kind: judged.kind.clone(),
+            users_chrome: judged.users_chrome,
             visible,
             in_bubblewrap: isolated.as_ref().is_some_and(|isolated| isolated.in_bubblewrap),
+            process_id: isolated.as_ref().and_then(Isolated::process_id),
             usage: Mutex::default(),
             capturing: Default::default(),
             connection: Mutex::new(Some((listener.clone().listen_to(&cdp), link))),
@@ -114,9 +122,6 @@ impl Driver {
             scratch,
         });
         driver.set_up(listener.staging.as_deref()).await?;
-        if let Some(process_id) = process_id {
-            driver.hold_to_caps(process_id)?;
-        }
         if visible {
             driver.keep_lock_alive();
         }
@@ -125,7 +130,7 @@ impl Driver {
 
     async fn set_up(&self, staging: Option<&Path>) -> Result<()> {
         self.cdp.post("", SetDiscoverTargetsParams::new(true));
-        if self.rung.is_isolated() {
+        if self.kind.is_isolated() {
             // Every tab is ours, and only this catches a popup's first request.
             self.command(document_interception()).await?;
         }
@@ -351,4 +356,16 @@ impl Drop for Driver {
 
 async fn ask_browser<C: Command>(cdp: &Cdp, command: C) -> Result<Value> {
     timeout(BROWSER_TIMEOUT, cdp.send("", command)).await.unwrap_or(Err(Fault::Disconnected))
+}
+
+pub(crate) struct Activity {
+    pub started: Instant,
+    pub users: usize,
+    pub last: Instant,
+}
+
+impl Default for Activity {
+    fn default() -> Self {
+        Self { started: Instant::now(), users: 0, last: Instant::now() }
+    }
 }

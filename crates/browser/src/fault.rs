@@ -132,3 +132,5 @@ impl From<WorkspaceError> for Fault {
         Self::refused(error.to_string())
     }
 }
+
+pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;

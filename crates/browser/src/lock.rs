@@ -12,8 +12,8 @@ use tokio::time::Instant;
 
 use crate::{
     connect::Reply,
+    document::{method_call, value},
     driver::Driver,
-    page::{method_call, value},
     state::{Carried, Stance},
 };
 

@@ -7,7 +7,10 @@ use std::{
 
 use regex::Regex;
 
-use crate::{Fault, Result, page::Id, state::Document};
+use crate::{
+    Fault, Result,
+    document::{Document, Id},
+};
 
 const REFS_KEPT: usize = 20_000;
 const CURSORS_KEPT: usize = 64;

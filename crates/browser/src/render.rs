@@ -2,12 +2,12 @@
 
 use std::{sync::Arc, time::Duration};
 
+use reins_protocol::BrowserMode;
 use reins_tool::{Permit, ToolError};
 use url::Url;
 
 use crate::{
-    Browser, Context, Fault, Happening, Mode, Result, Settings, act::Opening,
-    surroundings::Surroundings,
+    Browser, Context, Fault, Happening, Result, Settings, act::Opening, surroundings::Surroundings,
 };
 
 const TIME_LIMIT: Duration = Duration::from_secs(15);
@@ -19,7 +19,7 @@ impl Browser {
         url: Url,
         permit: Permit,
     ) -> Result<(Url, Option<u64>, String), ToolError> {
-        let browser = self.apart(Mode::Headless);
+        let browser = self.apart(BrowserMode::Headless);
         let rendered = browser.markup(url, permit).await;
         browser.release().await;
         Ok(rendered.map_err(|fault| match fault {
@@ -34,9 +34,9 @@ impl Browser {
     }
 
     /// Another browser under the same rules, which keeps nothing and tells the session nothing.
-    pub(crate) fn apart(&self, mode: Mode) -> Self {
-        let (context, usual) =
-            (self.surroundings.context.clone(), self.surroundings.context.settings.clone());
+    pub(crate) fn apart(&self, mode: BrowserMode) -> Self {
+        let context = self.surroundings.context.clone();
+        let usual = self.surroundings.context.settings.clone();
         let settings = Arc::new(move || Ok(Settings { mode, profile: None, ..usual()? }));
         let surroundings = Surroundings::new(Context {
             settings,
@@ -51,19 +51,19 @@ impl Browser {
 
     async fn markup(&self, url: Url, permit: Permit) -> Result<(Url, Option<u64>, String)> {
         let opening = Opening {
-            plan: self.usual_plan()?,
+            judged: self.judge_usual()?,
             url,
             new_tab: false,
             timeout: TIME_LIMIT,
             title: String::new(),
         };
-        let (visit, _) = self.open(opening, permit).await?;
-        let document = visit.showable_page().await.map_err(|fault| match fault {
+        let (call, _) = self.open(opening, permit).await?;
+        let document = call.showable_page().await.map_err(|fault| match fault {
             Fault::NoPage => Fault::failed("That address is a download, not a page."),
             fault => fault,
         })?;
-        let html = visit.ask(&document, "markup", ()).await?;
-        let (url, status) = visit.with_tab(|tab| {
+        let html = call.ask(&document, "markup", ()).await?;
+        let (url, status) = call.with_tab(|tab| {
             let request = tab.traffic.of_this_page().find(|request| request.kind == "Document");
             (tab.url().parse(), request.and_then(|request| request.status))
         })?;

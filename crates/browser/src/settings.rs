@@ -3,15 +3,14 @@
 use std::{fmt, str::FromStr, time::Duration};
 
 use reins_net::AllowedHost;
-use schemars::JsonSchema;
-use serde::Deserialize;
+use reins_protocol::{Attaching, BrowserMode};
 use url::Url;
 
 /// Read afresh for each call.
 #[derive(Clone)]
 pub struct Settings {
     /// Where a session starts.
-    pub mode: Mode,
+    pub mode: BrowserMode,
     pub program: Option<String>,
     pub profile: Option<ProfileName>,
     pub endpoint: Option<Url>,
@@ -24,15 +23,6 @@ pub struct Settings {
     pub lock_lapse: Duration,
     /// There is no window of Reins to resume from, so a tab that was taken back offers a button.
     pub resumes_in_page: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Mode {
-    Headless,
-    Headed,
-    Chrome,
-    Cdp,
 }
 
 /// Limits on the browsers that Reins starts.
@@ -103,10 +93,4 @@ pub enum Happening {
     Saved(String),
     /// A saved screenshot was deleted, whose bytes these were.
     Deleted(Vec<u8>),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Attaching {
-    Debugging,
-    Consent,
 }

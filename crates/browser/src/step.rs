@@ -6,11 +6,11 @@ use async_trait::async_trait;
 use futures_util::{FutureExt, future::BoxFuture};
 use reins_page::{Act, shorten};
 use reins_policy::{Consequence, Facts, Place, Site, Tier};
-use reins_tool::{Action, Output, Permit, Picture, Prepared, Summary, ToolError};
+use reins_tool::{Action, Output, Permit, Picture, Prepared, Summary, ToolError, refuse};
 use tokio::time::Instant;
 
 use crate::{
-    Fault, Result, Visit,
+    Fault, Result, TabCall,
     page::{Element, Held},
     state::Carried,
 };
@@ -24,57 +24,55 @@ type Body<T> = Box<dyn FnOnce(T) -> BoxFuture<'static, Result<Output>> + Send + 
 pub(crate) struct Step {
     pub facts: Facts,
     summary: Summary,
-    visit: Visit,
+    call: TabCall,
     elements: Vec<Element>,
     held: Option<Held>,
     screenshot: bool,
 }
 
 impl Step {
-    pub fn new(mut visit: Visit, tier: Tier, site: Option<Site>, summary: Summary) -> Self {
-        visit.approved = site.clone();
+    pub fn new(mut call: TabCall, tier: Tier, site: Option<Site>, summary: Summary) -> Self {
+        call.approved = site.clone();
         let facts = Facts {
             place: site.map(Place::Site),
-            users_chrome: visit.driver.users_chrome,
-            reads_private: visit.driver.rung.has_sign_ins(),
+            users_chrome: call.driver.users_chrome,
+            reads_private: call.driver.kind.has_sign_ins(),
             ..Facts::new(tier)
         };
-        Self { facts, summary, visit, elements: Vec::new(), held: None, screenshot: false }
+        Self { facts, summary, call, elements: Vec::new(), held: None, screenshot: false }
     }
 
     /// On the page as a whole.
-    pub async fn on_page(visit: Visit, tier: Tier, summary: Summary) -> Result<Self> {
-        let site = visit.admit(&visit.with_tab(|tab| tab.target.clone())?).await?;
-        Ok(Self::new(visit, tier, Some(site), summary))
+    pub async fn on_page(call: TabCall, tier: Tier, summary: Summary) -> Result<Self> {
+        let site = call.admit(&call.with_tab(|tab| tab.target.clone())?).await?;
+        Ok(Self::new(call, tier, Some(site), summary))
     }
 
     /// Input to elements of one site, the first of which the card's picture marks.
-    pub fn acting(visit: Visit, act: Act, elements: &[&Element]) -> Result<Self> {
+    pub fn acting(call: TabCall, act: Act, elements: &[&Element]) -> Result<Self> {
         let targets = elements.iter().map(|element| element.target.clone()).collect();
-        Self::on_elements(visit, Tier::Control, elements, Summary::of(act, targets))
+        Self::on_elements(call, Tier::Control, elements, Summary::of(act, targets))
     }
 
     fn on_elements(
-        visit: Visit,
+        call: TabCall,
         tier: Tier,
         elements: &[&Element],
         summary: Summary,
     ) -> Result<Self> {
         let site = elements.first().map(|element| element.site.clone());
         if elements.iter().any(|element| Some(&element.site) != site.as_ref()) {
-            return Err(Fault::refused(
-                "These elements are in frames of different sites. Use one call for each site.",
-            ));
+            refuse!("These elements are in frames of different sites. Use one call for each site.");
         }
         Ok(Self {
             elements: elements.iter().copied().cloned().collect(),
-            ..Self::new(visit, tier, site, summary)
+            ..Self::new(call, tier, site, summary)
         })
     }
 
     /// On the element if there is one, else on the page.
     pub async fn on(
-        visit: Visit,
+        call: TabCall,
         tier: Tier,
         element: Option<&Element>,
         summary: Summary,
@@ -82,9 +80,9 @@ impl Step {
         match element {
             Some(element) => {
                 let summary = Summary { targets: vec![element.target.clone()], ..summary };
-                Self::on_elements(visit, tier, &[element], summary)
+                Self::on_elements(call, tier, &[element], summary)
             }
-            None => Self::on_page(visit, tier, summary).await,
+            None => Self::on_page(call, tier, summary).await,
         }
     }
 
@@ -97,7 +95,7 @@ impl Step {
     pub async fn sending(mut self, consequence: Option<Consequence>, set: usize) -> Result<Self> {
         self.facts.consequence = consequence;
         let Some(sender) = consequence.and(self.elements.last()) else { return Ok(self) };
-        let held = Held::read(&self.visit, sender, &self.elements[..set]).await?;
+        let held = Held::read(&self.call, sender, &self.elements[..set]).await?;
         if let Some((label, values)) = held.detail() {
             // The row's text would give the same values again, without their labels.
             if held.is_any_in(&sender.target.row) && sender.target.is_alone() {
@@ -115,17 +113,17 @@ impl Step {
 
     pub fn run<O: Into<Output>, F: Future<Output = Result<O>> + Send + 'static>(
         self,
-        body: impl FnOnce(Visit) -> F + Send + Sync + 'static,
+        body: impl FnOnce(TabCall) -> F + Send + Sync + 'static,
     ) -> Prepared {
-        let Self { facts, summary, visit, elements, held, screenshot } = self;
+        let Self { facts, summary, call, elements, held, screenshot } = self;
         let is_on_page = elements.is_empty() && facts.tier != Tier::Command;
         let action = TabAction {
-            page: is_on_page.then(|| page_of(&visit)),
-            time_left: visit.remaining(),
+            page: is_on_page.then(|| page_of(&call)),
+            time_left: call.remaining(),
             pictured: facts.tier == Tier::Control,
             title: summary.title.clone(),
             carries_text: (!facts.tier.only_looks()).then_some(facts.carries_text),
-            visit,
+            call,
             elements,
             held,
             screenshot,
@@ -151,7 +149,7 @@ fn boxed<T, O: Into<Output>, F: Future<Output = Result<O>> + Send + 'static>(
 }
 
 struct TabAction {
-    visit: Visit,
+    call: TabCall,
     /// The clock stands still while a card is open.
     time_left: Duration,
     elements: Vec<Element>,
@@ -163,31 +161,30 @@ struct TabAction {
     /// Absent for a call that only looks.
     carries_text: Option<bool>,
     screenshot: bool,
-    body: Body<Visit>,
+    body: Body<TabCall>,
 }
 
 /// The main document's serial, and its address.
 type PageMark = Option<(Option<u64>, String)>;
 
-fn page_of(visit: &Visit) -> PageMark {
-    visit
-        .with_tab(|tab| (tab.main_document().map(|document| document.serial), tab.url().into()))
+fn page_of(call: &TabCall) -> PageMark {
+    call.with_tab(|tab| (tab.main_document().map(|document| document.serial), tab.url().into()))
         .ok()
 }
 
 /// Calls off the frames' own waiting and guarding when an action ends early, by Stop too. A field
 /// that is enabled later must not be set then, and the user's own input must not be judged.
-struct Unfinished(Option<Visit>);
+struct Unfinished(Option<TabCall>);
 
 impl Drop for Unfinished {
     fn drop(&mut self) {
-        self.0.iter().for_each(Visit::abort_in_frames);
+        self.0.iter().for_each(TabCall::abort_in_frames);
     }
 }
 
 impl TabAction {
-    fn visit_for(&self, time: Duration) -> Visit {
-        Visit { deadline: Instant::now() + time, ..self.visit.clone() }
+    fn visit_for(&self, time: Duration) -> TabCall {
+        TabCall { deadline: Instant::now() + time, ..self.call.clone() }
     }
 }
 
@@ -203,34 +200,34 @@ impl Action for TabAction {
     }
 
     async fn recheck(&self) -> Result<(), ToolError> {
-        let visit = self.visit_for(CARD_TIMEOUT);
-        if self.page.as_ref().is_some_and(|page| *page != page_of(&visit)) {
+        let call = self.visit_for(CARD_TIMEOUT);
+        if self.page.as_ref().is_some_and(|page| *page != page_of(&call)) {
             return Err(Fault::Gone.into());
         }
         for element in &self.elements {
-            visit.confirm(element).await?;
+            call.confirm(element).await?;
         }
         if let Some(held) = &self.held {
-            held.confirm(&visit).await?;
+            held.confirm(&call).await?;
         }
         Ok(())
     }
 
     async fn run(self: Box<Self>, permit: &Permit) -> Result<Output, ToolError> {
-        let visit = Visit { permit: Some(permit.clone()), ..self.visit_for(self.time_left) };
-        let _driving = visit.driver.drive(&self.title);
+        let call = TabCall { permit: Some(permit.clone()), ..self.visit_for(self.time_left) };
+        let _driving = call.driver.drive(&self.title);
         if let Some(carries_text) = self.carries_text {
-            let document = page_of(&visit).and_then(|(serial, _)| serial);
-            visit.driver.note_carried(
-                carries_text.then(|| Carried { site: visit.approved.clone(), document }),
+            let document = page_of(&call).and_then(|(serial, _)| serial);
+            call.driver.note_carried(
+                carries_text.then(|| Carried { site: call.approved.clone(), document }),
             );
         }
         let has_input = self.pictured && !self.elements.is_empty();
-        let mut unfinished = Unfinished(has_input.then(|| visit.clone()));
-        let output = (self.body)(visit.clone()).await?;
+        let mut unfinished = Unfinished(has_input.then(|| call.clone()));
+        let output = (self.body)(call.clone()).await?;
         // A dialog cuts an action short without an error.
-        unfinished.0.take_if(|visit| visit.with_tab(|tab| tab.dialog.is_none()).unwrap_or(true));
+        unfinished.0.take_if(|call| call.with_tab(|tab| tab.dialog.is_none()).unwrap_or(true));
         drop(unfinished);
-        Ok(visit.illustrated(output, self.screenshot).await)
+        Ok(call.illustrated(output, self.screenshot).await)
     }
 }

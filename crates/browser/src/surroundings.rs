@@ -15,16 +15,17 @@ use tokio::sync::Notify;
 use url::Url;
 
 use crate::{
-    Fleet, Happening, Result, Settings, locked,
+    BrowserPool, Happening, Result, Settings,
+    kind::{BrowserKind, Choice},
+    locked,
     names::Names,
-    page::{ARTIFACTS, Emulated, stamped},
-    rung::{Choice, Rung},
+    viewport::Emulated,
 };
 
 /// What a session gives its browser.
 #[derive(Clone)]
 pub struct Context {
-    pub fleet: Arc<Fleet>,
+    pub pool: Arc<BrowserPool>,
     pub workspace: Workspace,
     pub rules: Arc<dyn SiteRules>,
     pub settings: Arc<dyn Fn() -> Result<Settings, String> + Send + Sync>,
@@ -77,9 +78,9 @@ impl Surroundings {
         chosen.unwrap_or_else(|| Choice::of_user(settings))
     }
 
-    pub fn rung(&self) -> Result<Rung, ToolError> {
+    pub fn kind(&self) -> Result<BrowserKind, ToolError> {
         let settings = self.settings()?;
-        self.choice(&settings).rung(&settings)
+        self.choice(&settings).kind(&settings)
     }
 
     /// Reserves a file for a screenshot or a trace. Returns its path, and that path in the workspace.
@@ -90,8 +91,8 @@ impl Surroundings {
     /// Whether a document may be requested from this address.
     pub async fn admit(&self, url: &Url) -> Result<(), ToolError> {
         self.check_block_list(url)?;
-        match self.rung() {
-            Ok(Rung::Isolated { .. }) => self.guard()?.check(url).await.map_err(refused),
+        match self.kind() {
+            Ok(BrowserKind::Isolated { .. }) => self.guard()?.check(url).await.map_err(refused),
             _ => self.guard()?.check_for_browser(url).await.map_err(refused),
         }
     }
@@ -138,7 +139,7 @@ impl Surroundings {
 
     pub fn guard(&self) -> Result<Guard, ToolError> {
         let settings = self.settings()?;
-        let mut guard = self.fleet.guard(settings.allowed_hosts);
+        let mut guard = self.pool.guard(settings.allowed_hosts);
         guard.reserved_ports.extend(settings.endpoint.and_then(|endpoint| endpoint.port()));
         Ok(guard)
     }
@@ -146,4 +147,10 @@ impl Surroundings {
 
 fn refused(refusal: Refusal) -> ToolError {
     ToolError { refused_host: refusal.private_host(), ..ToolError::refused(refusal.to_string()) }
+}
+
+pub const ARTIFACTS: &str = ".reins/browser";
+
+pub(crate) fn stamped(kind: &str, extension: &str) -> String {
+    format!("{kind}-{}.{extension}", jiff::ZonedDateTime::now().strftime("%Y%m%d-%H%M%S"))
 }

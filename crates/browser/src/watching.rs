@@ -7,9 +7,10 @@ use chromiumoxide::cdp::browser_protocol::page::{
     BringToFrontParams, CaptureScreenshotFormat, CaptureScreenshotParams,
 };
 use reins_policy::Site;
-use reins_tool::{ToolError, shorten};
+use reins_protocol::BrowserMode;
+use reins_tool::{ToolError, refuse, shorten};
 
-use crate::{Browser, Fault, Mode, driver::Driver, state::Tab};
+use crate::{Browser, Fault, driver::Driver, state::Tab};
 
 const PICTURE_TIMEOUT: Duration = Duration::from_secs(2);
 const PICTURE_QUALITY: i64 = 70;
@@ -17,7 +18,7 @@ const PICTURE_QUALITY: i64 = 70;
 pub struct TabStatus {
     pub title: String,
     pub url: String,
-    pub mode: Mode,
+    pub mode: BrowserMode,
     pub visible: bool,
     pub locked: bool,
 }
@@ -27,7 +28,7 @@ impl Browser {
         let (driver, (title, url)) =
             self.with_current_tab(|tab| (shorten(&tab.title, 200), shorten(tab.url(), 2000)))?;
         let locked = driver.visible && driver.state().is_driving();
-        Some(TabStatus { title, url, mode: driver.rung.mode(), visible: driver.visible, locked })
+        Some(TabStatus { title, url, mode: driver.kind.mode(), visible: driver.visible, locked })
     }
 
     /// A JPEG of the current tab, for the user's eyes only. It does not count as use of the browser.
@@ -75,24 +76,24 @@ impl Browser {
         let (driver, (site, is_scripted)) =
             found.and_then(|(driver, page)| Some((driver, page?))).ok_or(Fault::NoPage)?;
         if is_scripted {
-            return Err(ToolError::refused(
-                "A script has been run in this page, and could still be watching what is typed. Reload the page, then hand over.",
-            ));
+            refuse!(
+                "A script has been run in this page, and could still be watching what is typed. Reload the page, then hand over."
+            );
         }
         if !driver.visible {
-            return Err(ToolError::refused(
-                "This browser has no window, so the user cannot take it over. Switch with browser_session to headed or chrome, open the page again, then hand over.",
-            ));
+            refuse!(
+                "This browser has no window, so the user cannot take it over. Switch with browser_session to headed or chrome, open the page again, then hand over."
+            );
         }
         drop(driver.unlock());
         Ok(site)
     }
 
     /// Starts or attaches to that kind of browser, at the user's own request. Returns its version.
-    pub async fn test(&self, mode: Mode) -> Result<String, ToolError> {
+    pub async fn test(&self, mode: BrowserMode) -> Result<String, ToolError> {
         let browser = self.apart(mode);
         let product =
-            async { browser.started(&browser.usual_plan()?).await?.product().await }.await;
+            async { browser.started(&browser.judge_usual()?).await?.product().await }.await;
         browser.release().await;
         Ok(product?)
     }

@@ -8,7 +8,8 @@ use std::{
 };
 
 use reins_journal::{Block, Call, Journal, Outcome, Record, RunEnd, Status};
-use reins_runtime::{Core, Launch, Session};
+use reins_runtime::Supervisor;
+use reins_session::Launch;
 use serde_json::json;
 
 const TRIALS: usize = 101;
@@ -24,7 +25,8 @@ fn records(number: usize, length: usize) -> Vec<Record> {
     let mut records = vec![Record::User { text, attachments: Vec::new() }, Record::RunStarted];
     records.push(Record::Delivered { setting: None, count: 1 });
     for step in 0..(length - 4) / 3 {
-        let (id, arguments) = (format!("call{step}"), json!({ "ref": format!("e{step}") }));
+        let id = format!("call{step}");
+        let arguments = json!({ "ref": format!("e{step}") });
         let blocks = vec![Block::Call {
             id: id.clone(),
             name: "browser_click".into(),
@@ -72,19 +74,18 @@ async fn median(mut trial: impl AsyncFnMut() -> Duration) -> f64 {
 }
 
 /// From the request to the JSON that the window is sent.
-async fn open(core: &Arc<Core>, id: &str) -> Duration {
+async fn open(supervisor: &Arc<Supervisor>, id: &str) -> Duration {
     let started = Instant::now();
-    let session =
-        Session::open(core, Launch { interactive: true, ..Launch::default() }, id).await.unwrap();
-    session.watch(Arc::new(|update| drop(black_box(serde_json::to_string(&update)))));
+    let session = supervisor.open(Launch::attended(), id).await.unwrap();
+    session.feed.watch(Some(Arc::new(|update| drop(black_box(serde_json::to_string(&update))))));
     let taken = started.elapsed();
-    session.close().await;
+    supervisor.close(&session).await;
     taken
 }
 
-async fn search(core: &Core, query: &str) -> Duration {
+async fn search(supervisor: &Supervisor, query: &str) -> Duration {
     let started = Instant::now();
-    let hits = core.search_sessions(query).await.unwrap();
+    let hits = supervisor.search_sessions(query).await.unwrap();
     assert_eq!(hits.is_empty(), query == "zeppelin");
     started.elapsed()
 }
@@ -93,22 +94,25 @@ async fn search(core: &Core, query: &str) -> Duration {
 async fn main() {
     let home =
         PathBuf::from(std::env::var_os("REINS_HOME").expect("REINS_HOME names an empty folder"));
-    let (core, journal) = (Core::start(&home).await.unwrap(), Journal::open(&home).await.unwrap());
+    let supervisor = Supervisor::start(&home, None).await.unwrap();
+    let journal = Journal::open(&home).await.unwrap();
     assert!(journal.sessions().await.unwrap().is_empty(), "REINS_HOME is in use");
     let mut results = json!({});
     for (from, count) in [(0, 100), (100, 1000)] {
         for number in from..count {
             store(&journal, &records(number, 34)).await;
         }
-        results["index"][count.to_string()] = json!(search(&core, "zeppelin").await.as_millis());
+        results["index"][count.to_string()] =
+            json!(search(&supervisor, "zeppelin").await.as_millis());
         for query in QUERIES {
             results["search"][query][count.to_string()] =
-                median(async || search(&core, query).await).await.into();
+                median(async || search(&supervisor, query).await).await.into();
         }
     }
     for length in [100, 10_000] {
         let id = store(&journal, &records(0, length)).await;
-        results["open"][length.to_string()] = median(async || open(&core, &id).await).await.into();
+        results["open"][length.to_string()] =
+            median(async || open(&supervisor, &id).await).await.into();
     }
     println!("{results}");
 }

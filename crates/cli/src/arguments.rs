@@ -1,7 +1,10 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser};
-use reins_runtime::{Allowance, AllowedHost, DebuggingAddress, Launch, Mode};
+use reins_browser::DebuggingAddress;
+use reins_net::AllowedHost;
+use reins_policy::{Allowance, Mode};
+use reins_session::Launch;
 
 /// An agent that works in a browser, within what you allow.
 #[derive(Parser)]

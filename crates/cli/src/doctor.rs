@@ -1,15 +1,20 @@
 use std::{process::ExitCode, sync::Arc};
 
-use reins_runtime::{Core, Fact, examine, examine_model};
+use reins_host::Result;
+use reins_runtime::{Fact, Supervisor, examine, examine_model};
 
-use crate::{Result, output};
+use crate::output;
 
-pub async fn doctor(core: &Arc<Core>, with_model: bool, json: bool) -> Result {
-    let examined = core.clone();
+pub async fn doctor(
+    supervisor: &Arc<Supervisor>,
+    with_model: bool,
+    json: bool,
+) -> Result<ExitCode> {
+    let examined = supervisor.clone();
     let mut facts = tokio::task::spawn_blocking(move || examine(&examined)).await?;
     let mut code = ExitCode::SUCCESS;
     if with_model {
-        let trial = examine_model(core).await;
+        let trial = examine_model(supervisor).await;
         code = if trial.ok { code } else { ExitCode::FAILURE };
         facts.push(trial);
     }

@@ -8,21 +8,22 @@ mod routine;
 mod run;
 mod serve;
 mod sessions;
+mod signals;
 mod stdio;
 
 use std::{path::Path, process::ExitCode, sync::Arc};
 
 use arguments::{Arguments, Subcommand};
 use clap::{CommandFactory, Parser};
-use reins_runtime::Core;
-
-type Result<T = ExitCode> = std::result::Result<T, Box<dyn std::error::Error>>;
+use reins_host::{Home, Result};
+use reins_runtime::Supervisor;
+use reins_session::Hold;
 
 fn main() -> ExitCode {
     #[expect(unsafe_code, reason = "it changes the environment")]
     // SAFETY: no thread has been started.
     unsafe {
-        reins_runtime::withhold(reins_runtime::key_variables());
+        reins_host::withhold(reins_config::key_variables());
     }
     let arguments = Arguments::parse();
     let runtime = tokio::runtime::Builder::new_current_thread()
@@ -38,10 +39,11 @@ fn main() -> ExitCode {
     })
 }
 
-async fn perform(command: Subcommand) -> Result {
+async fn perform(command: Subcommand) -> Result<ExitCode> {
     if let Subcommand::TakeBack | Subcommand::Resume = command {
         let holds = matches!(command, Subcommand::TakeBack);
-        reins_runtime::hold_every_process(holds)?;
+        // It must work whatever state the journal is in.
+        Hold::new(Home::find()?.data_dir()).set(holds)?;
         match holds {
             true => eprintln!("Control is taken back. Nothing runs until `reins resume`."),
             false => eprintln!("Reins may run again."),
@@ -55,55 +57,39 @@ async fn perform(command: Subcommand) -> Result {
         return Ok(ExitCode::SUCCESS);
     }
     let workspace = command.grants().and_then(|grants| grants.workspace.as_deref());
-    let core = Core::start(workspace.unwrap_or(Path::new("."))).await?;
-    let result = perform_with(&core, command).await;
-    core.close().await;
+    let supervisor = Supervisor::start(workspace.unwrap_or(Path::new(".")), None).await?;
+    let result = perform_with(&supervisor, command).await;
+    supervisor.shut_down().await;
     result
 }
 
-async fn perform_with(core: &Arc<Core>, command: Subcommand) -> Result {
+async fn perform_with(supervisor: &Arc<Supervisor>, command: Subcommand) -> Result<ExitCode> {
     // The rest must work while the config is broken.
     let trust = match &command {
         Subcommand::Mcp(mcp) => Some(mcp.trust),
         _ => command.grants().map(|grants| grants.trust),
     };
+    let place = supervisor.workplace();
     if trust.is_some() {
-        core.config_warnings()?.iter().for_each(|warning| output::complain("warning", warning));
+        place
+            .config
+            .current()?
+            .warnings
+            .iter()
+            .for_each(|warning| output::complain("warning", warning));
     }
     if trust == Some(true) {
-        core.trust_workspace_for_now()?;
+        supervisor.services.extensions.trust.give_for_now(&place)?;
     }
     match command {
-        Subcommand::Mcp(command) => mcp::mcp(core, command).await,
-        Subcommand::Routine(command) => routine::routine(core, command).await,
-        Subcommand::Run(run) => run::run(core, run).await,
-        Subcommand::Serve(grants) => serve::serve(core, grants.launch(true)).await,
-        Subcommand::Sessions(sessions) => sessions::sessions(core, sessions).await,
-        Subcommand::Doctor { model, json } => doctor::doctor(core, model, json).await,
+        Subcommand::Mcp(command) => mcp::mcp(supervisor, command).await,
+        Subcommand::Routine(command) => routine::routine(supervisor, command).await,
+        Subcommand::Run(run) => run::run(supervisor, run).await,
+        Subcommand::Serve(grants) => serve::serve(supervisor, grants.launch(true)).await,
+        Subcommand::Sessions(sessions) => sessions::sessions(supervisor, sessions).await,
+        Subcommand::Doctor { model, json } => doctor::doctor(supervisor, model, json).await,
         Subcommand::TakeBack | Subcommand::Resume | Subcommand::Completions { .. } => {
-            unreachable!("they need no core")
+            unreachable!("they need no supervisor")
         }
     }
-}
-
-/// Listens from the moment it is called, and completes on Ctrl+C or SIGTERM.
-#[cfg(unix)]
-fn interruption() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let mut terminate = signal(SignalKind::terminate())?;
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-fn interruption() -> std::io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move {
-        interrupt.recv().await;
-    })
 }

@@ -1,40 +1,50 @@
 use std::{process::ExitCode, sync::Arc};
 
+use reins_extensions::Added;
+use reins_host::Result;
 use reins_protocol::{McpServerView, ToolGroup};
-use reins_runtime::{Added, Core};
+use reins_runtime::Supervisor;
 use serde_json::json;
 
 use crate::{
-    Result,
     arguments::{Mcp, McpAction},
     output::{self, confirm},
 };
 
-pub async fn mcp(core: &Arc<Core>, Mcp { action, json, .. }: Mcp) -> Result {
+pub async fn mcp(supervisor: &Arc<Supervisor>, Mcp { action, json, .. }: Mcp) -> Result<ExitCode> {
+    let extensions = &supervisor.services.extensions;
+    let place = &supervisor.workplace();
     match action {
-        McpAction::Add { name, env, header, oauth, target } => {
-            report(core.add_mcp_server(&name, &target, &[env, header].concat(), oauth).await?, json)
-        }
+        McpAction::Add { name, env, header, oauth, target } => report(
+            extensions
+                .add_mcp_server(place, &name, &target, &[env, header].concat(), oauth)
+                .await?,
+            json,
+        ),
         McpAction::Import { file } => {
             let given = if file == "-" { std::io::read_to_string(std::io::stdin())? } else { file };
-            report(core.import_mcp_servers(&given).await?, json);
+            report(extensions.import_mcp_servers(place, &given).await?, json);
         }
-        McpAction::List => match core.mcp_servers().await? {
-            servers if json => output::json(&servers.iter().map(as_json).collect::<Vec<_>>()),
-            servers if servers.is_empty() => {
-                output::plain("There are no MCP servers yet. Add one with `reins mcp add`.\n")
+        McpAction::List => {
+            extensions.connect_mcp_servers(place).await;
+            match extensions.mcp_groups(place)? {
+                servers if json => output::json(&servers.iter().map(as_json).collect::<Vec<_>>()),
+                servers if servers.is_empty() => {
+                    output::plain("There are no MCP servers yet. Add one with `reins mcp add`.\n")
+                }
+                servers => output::plain(&servers.iter().map(as_lines).collect::<String>()),
             }
-            servers => output::plain(&servers.iter().map(as_lines).collect::<String>()),
-        },
-        McpAction::Remove { name } => {
-            core.remove_mcp_server(&name).await.map(|()| confirm("Removed", &name, json))?
         }
+        McpAction::Remove { name } => extensions
+            .remove_mcp_server(place, &name)
+            .await
+            .map(|()| confirm("Removed", &name, json))?,
         McpAction::Login { name } => {
-            core.sign_in(&name, |page| output::complain("Sign in at", page)).await?;
+            extensions.sign_in(place, &name, |page| output::complain("Sign in at", page)).await?;
             confirm("Authorised", &name, json);
         }
         McpAction::Logout { name } => {
-            core.sign_out(&name).await.map(|()| confirm("Forgot", &name, json))?
+            extensions.sign_out(place, &name).await.map(|()| confirm("Forgot", &name, json))?
         }
     }
     Ok(ExitCode::SUCCESS)

@@ -1,46 +1,52 @@
 use std::{process::ExitCode, sync::Arc};
 
+use reins_host::Result;
 use reins_protocol::{EarlierRows, Event, RoutineDraft, RoutineEdit, RoutineResult, RowResult};
-use reins_runtime::{
-    Core, Progress, Proposal, Rows, Session, Tabs, edit_routine, results_csv, routine_line,
-};
+use reins_replay::{Progress, Rows, Tabs};
+use reins_routine::views::results_csv;
+use reins_runtime::{Proposal, Supervisor, runs};
 use serde_json::json;
 
 use crate::{
-    Result,
     arguments::{Routine, RoutineAction, RoutineRun},
-    interruption, output,
+    output,
     run::{print_updates, see_through},
+    signals::interruption,
 };
 
-pub async fn routine(core: &Arc<Core>, Routine { action, json }: Routine) -> Result {
+pub async fn routine(
+    supervisor: &Arc<Supervisor>,
+    Routine { action, json }: Routine,
+) -> Result<ExitCode> {
     match action {
-        RoutineAction::List => match core.routines().await? {
+        RoutineAction::List => match supervisor.routines().await? {
             routines if json => output::json(&routines),
             routines if routines.is_empty() => output::plain(
                 "There are no routines yet. Save one with: reins routine save SESSION NAME\n",
             ),
-            routines => {
-                routines.iter().for_each(|routine| output::plain(&(routine_line(routine) + "\n")))
-            }
+            routines => routines
+                .iter()
+                .for_each(|routine| output::plain(&(reins_replay::line(routine) + "\n"))),
         },
         RoutineAction::Save { session, name, replace, rename } => {
-            let mut proposal = core.draft_routine(&session).await?;
+            let mut proposal = supervisor.draft_routine(&session).await?;
             for (name, to) in rename {
-                proposal.draft =
-                    edit_routine(&proposal.draft.file, RoutineEdit::RenameParameter { name, to })?;
+                proposal.draft = reins_routine::edit(
+                    &proposal.draft.file,
+                    RoutineEdit::RenameParameter { name, to },
+                )?;
             }
-            core.save_routine(&name, &proposal.draft.file, replace)?;
+            supervisor.save_routine(&name, &proposal.draft.file, replace)?;
             show(&name, proposal, json);
         }
-        RoutineAction::Show { name } => show(&name, core.open_routine(&name)?, json),
-        RoutineAction::Run(run) => return self::run(core, *run, json).await,
-        RoutineAction::Results { name } => match core.routine_results(&name).await? {
+        RoutineAction::Show { name } => show(&name, supervisor.open_routine(&name)?, json),
+        RoutineAction::Run(run) => return self::run(supervisor, *run, json).await,
+        RoutineAction::Results { name } => match supervisor.routine_results(&name).await? {
             results if json => output::json(&results),
             results => output::plain(&String::from_utf8_lossy(&results_csv(&results))),
         },
         RoutineAction::Delete { name } => {
-            core.delete_routine(&name).await?;
+            supervisor.delete_routine(&name).await?;
             output::confirm("Deleted", &name, json);
         }
     }
@@ -76,21 +82,22 @@ fn show(name: &str, Proposal { draft, notes, .. }: Proposal, json: bool) {
 }
 
 async fn run(
-    core: &Arc<Core>,
+    supervisor: &Arc<Supervisor>,
     RoutineRun { name, param, csv, resume, again, redo, allow_empty, dry_run, grants }: RoutineRun,
     json: bool,
-) -> Result {
+) -> Result<ExitCode> {
     let interrupted = interruption()?;
     let earlier = again.then_some(EarlierRows::Repeat).or(resume.then_some(EarlierRows::Skip));
     let rows = csv.map(|file| Rows { file, earlier, redo, allows_empty: allow_empty });
     let is_batch = rows.is_some();
-    let mut job = core.routine_job(&name, &param, rows).await?;
+    let mut job = supervisor.routine_job(&name, &param, rows).await?;
     (job.is_dry, job.tabs) = (dry_run, Tabs::Close);
     job.notes().iter().for_each(|note| output::complain("note", note));
     job.observer = Box::new(move |progress| print_progress(progress, json));
-    let session = Session::create(core, grants.launch(true));
+    let session = supervisor.create(grants.launch(true));
     print_updates(&session, json, !is_batch);
-    session.run_routine(job).await?;
+    let run = runs::RoutineRun::new(job, &session.permissions)?;
+    session.start(Some(run.title()), run).await?;
     see_through(&session, json, interrupted).await
 }
 

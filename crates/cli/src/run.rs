@@ -3,23 +3,29 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+use reins_host::Result;
+use reins_journal::RunEnd;
 use reins_protocol::{ActionStatus, ActionView, Event, Item, NoticeLevel, Update};
-use reins_runtime::{Core, RunEnd, Session, Sink};
+use reins_runtime::Supervisor;
+use reins_session::{Session, Sink};
 
-use crate::{Result, arguments::Run, interruption, output};
+use crate::{arguments::Run, output, signals::interruption};
 
-pub async fn run(core: &Arc<Core>, Run { task, json, browser, resume, grants }: Run) -> Result {
+pub async fn run(
+    supervisor: &Arc<Supervisor>,
+    Run { task, json, browser, resume, grants }: Run,
+) -> Result<ExitCode> {
     let interrupted = interruption()?;
     let launch = grants.launch(browser);
     let session = match &resume {
-        Some(id) => Session::open(core, launch, &core.root_of(id).await?).await?,
-        None => Session::create(core, launch),
+        Some(id) => supervisor.open(launch, id).await?,
+        None => supervisor.create(launch),
     };
     print_updates(&session, json, true);
     let id = resume.as_deref().unwrap_or(session.id());
     match task {
         Some(task) => session.resume_with(id, &task).await?,
-        None => session.resume(id).await?,
+        None => supervisor.resume(&session, id).await?,
     }
     see_through(&session, json, interrupted).await
 }
@@ -33,7 +39,7 @@ pub fn print_updates(session: &Arc<Session>, json: bool, with_actions: bool) {
         introduced: OnceLock::new(),
     };
     let sink: Sink = Arc::new(move |update| printer.print(update));
-    session.watch(sink.clone());
+    session.feed.watch(Some(sink.clone()));
     session.watch_subagents(sink);
 }
 
@@ -41,7 +47,7 @@ pub async fn see_through(
     session: &Session,
     json: bool,
     interrupted: impl Future<Output = ()>,
-) -> Result {
+) -> Result<ExitCode> {
     tokio::select! {
         () = session.settled() => {}
         () = interrupted => session.stop(),

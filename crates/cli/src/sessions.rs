@@ -1,27 +1,38 @@
 use std::{process::ExitCode, sync::Arc};
 
+use reins_host::Result;
 use reins_protocol::{Item, SessionSummary, UndoScope, Undone};
-use reins_runtime::{Core, Launch, Session, SessionExport};
+use reins_runtime::{SessionExport, Supervisor};
+use reins_session::Launch;
 
 use crate::{
-    Result,
     arguments::{Sessions, SessionsAction},
     output::{self, confirm},
 };
 
-pub async fn sessions(core: &Arc<Core>, Sessions { action, json }: Sessions) -> Result {
+pub async fn sessions(
+    supervisor: &Arc<Supervisor>,
+    Sessions { action, json }: Sessions,
+) -> Result<ExitCode> {
     match action {
-        SessionsAction::List if json => output::json(&core.sessions().await?),
-        SessionsAction::List => match core.sessions().await?.as_slice() {
+        SessionsAction::List if json => output::json(&supervisor.stored_sessions().await?),
+        SessionsAction::List => match supervisor.stored_sessions().await?.as_slice() {
             [] => output::plain("There are no sessions yet.\n"),
             sessions => output::plain(&sessions.iter().map(list_line).collect::<String>()),
         },
         SessionsAction::Show { id } | SessionsAction::Export { id } if json => {
-            output::json(&core.export_session(&id).await?.into_json())
+            output::json(&supervisor.export_session(&id).await?.into_json())
         }
-        SessionsAction::Show { id } => output::plain(&transcript(&core.export_session(&id).await?)),
-        SessionsAction::Export { id } => output::plain(&core.export_session(&id).await?.markdown()),
-        SessionsAction::Search { words } => match core.search_sessions(&words.join(" ")).await? {
+        SessionsAction::Show { id } => {
+            output::plain(&transcript(&supervisor.export_session(&id).await?))
+        }
+        SessionsAction::Export { id } => {
+            output::plain(&supervisor.export_session(&id).await?.markdown())
+        }
+        SessionsAction::Search { words } => match supervisor
+            .search_sessions(&words.join(" "))
+            .await?
+        {
             hits if json => output::json(&hits),
             hits if hits.is_empty() => output::plain("No session has those words.\n"),
             hits => hits.iter().for_each(|hit| {
@@ -29,21 +40,21 @@ pub async fn sessions(core: &Arc<Core>, Sessions { action, json }: Sessions) -> 
             }),
         },
         SessionsAction::Rename { id, title } => {
-            core.rename_session(&id, &title).await?;
+            supervisor.rename_session(&id, &title).await?;
             confirm("Renamed", &id, json);
         }
         SessionsAction::Discard { id } => {
-            let session = Session::open(core, Launch::default(), &core.root_of(&id).await?).await?;
+            let session = supervisor.open(Launch::default(), &id).await?;
             session.discard(&id).await?;
             confirm("Discarded", &id, json);
         }
         SessionsAction::Undo { id, last, overwrite } => {
-            let session = Session::open(core, Launch::default(), &core.root_of(&id).await?).await?;
+            let session = supervisor.open(Launch::default(), &id).await?;
             let scope = if last { UndoScope::Last } else { UndoScope::All };
             return Ok(tell_undone(&session.undo(scope, move |_| overwrite).await?, json));
         }
         SessionsAction::Delete { id } => {
-            core.delete_session(&id).await?;
+            supervisor.delete_session(&id).await?;
             confirm("Deleted", &id, json);
         }
     }

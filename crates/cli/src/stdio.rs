@@ -77,7 +77,8 @@ impl Transport<RoleServer> for Stdio {
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = std::io::Result<()>> + Send + 'static {
-        let (sending, output) = (self.messages.send(message), self.output.clone());
+        let sending = self.messages.send(message);
+        let output = self.output.clone();
         async move {
             let _turn = output.lock().await;
             sending.await

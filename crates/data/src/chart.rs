@@ -1,23 +1,13 @@
 //! A chart's definition, and the points that it has now.
 
-use reins_tool::ToolError;
-use schemars::JsonSchema;
+use reins_protocol::{ChartKind, ChartSeries};
+use reins_tool::{ToolError, refuse};
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{Engine, Rows, as_table, identifier};
 
 const MOST_POINTS: usize = 2000;
 const MOST_SERIES: usize = 8;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum ChartKind {
-    Bar,
-    Line,
-    Area,
-    Scatter,
-    Histogram,
-}
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Chart {
@@ -33,34 +23,24 @@ pub struct Chart {
     /// Counts its drawings and other changes.
     pub revision: u32,
     pub labels: Vec<String>,
-    pub series: Vec<Series>,
+    pub series: Vec<ChartSeries>,
     /// Why a live chart still shows its last good data.
     pub error: Option<String>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Series {
-    pub name: String,
-    pub values: Vec<Option<f64>>,
 }
 
 impl Chart {
     pub(crate) async fn draw(&mut self, engine: &Engine) -> Result<(), ToolError> {
         if self.kind != ChartKind::Histogram && !(1..=MOST_SERIES).contains(&self.y.len()) {
-            return Err(ToolError::refused(format!(
-                "Give 1 to {MOST_SERIES} columns of numbers as `y`."
-            )));
+            refuse!("Give 1 to {MOST_SERIES} columns of numbers as `y`.");
         }
         let Rows { columns, rows } = engine.select(&self.points()?, MOST_POINTS + 1).await?;
         if rows.len() > MOST_POINTS {
-            return Err(ToolError::refused(format!(
-                "That is over {MOST_POINTS} points. Aggregate or sample them in the SQL."
-            )));
+            refuse!("That is over {MOST_POINTS} points. Aggregate or sample them in the SQL.");
         }
         let number = |cell: &Option<String>| {
             cell.as_deref()?.parse().ok().filter(|number: &f64| number.is_finite())
         };
-        let series = columns.into_iter().enumerate().skip(1).map(|(at, name)| Series {
+        let series = columns.into_iter().enumerate().skip(1).map(|(at, name)| ChartSeries {
             name,
             values: rows.iter().map(|row| number(&row[at])).collect(),
         });
@@ -75,7 +55,8 @@ impl Chart {
 
     /// A cell that is no number fails the cast, and so is never drawn as zero.
     fn points(&self) -> Result<String, ToolError> {
-        let (source, x) = (as_table(&self.sql)?, identifier(&self.x));
+        let source = as_table(&self.sql)?;
+        let x = identifier(&self.x);
         let numbers = self
             .y
             .iter()

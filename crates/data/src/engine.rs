@@ -114,8 +114,10 @@ impl Engine {
             .take_stdin()
             .zip(child.take_stdout())
             .ok_or_else(|| ToolError::refused("DuckDB's pipes could not be opened."))?;
-        let (id, said, errors, mut answer) =
-            (child.id(), Tail::default(), child.take_stderr(), Vec::new());
+        let id = child.id();
+        let said = Tail::default();
+        let errors = child.take_stderr();
+        let mut answer = Vec::new();
         let finished = async {
             let write = async { drop({ input }.write_all(script.as_bytes()).await) };
             let read = async {

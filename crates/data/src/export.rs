@@ -8,5 +8,5 @@ pub fn to_csv(Chart { x, labels, series, .. }: &Chart) -> Vec<u8> {
             .map(|series| series.values[at].map(|value| value.to_string()).unwrap_or_default());
         [label.clone()].into_iter().chain(values).collect()
     };
-    reins_tool::delimited::to_csv([header].into_iter().chain(labels.iter().enumerate().map(row)))
+    reins_formats::delimited::to_csv([header].into_iter().chain(labels.iter().enumerate().map(row)))
 }

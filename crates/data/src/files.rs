@@ -58,7 +58,8 @@ fn format_of(path: &Path) -> Option<Format> {
 
 /// Newest first. It blocks.
 pub(crate) fn list(workspace: &Workspace) -> Vec<DataFile> {
-    let (root, guard) = (workspace.root(), workspace.clone());
+    let root = workspace.root();
+    let guard = workspace.clone();
     let mut walk = ignore::WalkBuilder::new(root);
     walk.standard_filters(false).max_depth(Some(DEEPEST)).filter_entry(move |entry| {
         let name = entry.file_name().to_string_lossy();

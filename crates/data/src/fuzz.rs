@@ -1,6 +1,8 @@
 //! What must hold for any input, for the fuzzer.
 
-use crate::{json, sheet};
+use reins_formats::sheet;
+
+use crate::json;
 
 pub fn table(bytes: &[u8]) {
     let _ = json::records(bytes, None);

@@ -1,6 +1,7 @@
 //! JSON as exports and APIs give it: a list, a value on each line, or a list inside an object.
 
-use reins_tool::{ToolError, decode_text};
+use reins_formats::decode_text;
+use reins_tool::{ToolError, refuse};
 use serde_json::Value;
 
 /// Past this an object is not searched for its list, since that holds all of it in memory.
@@ -15,7 +16,7 @@ pub(crate) fn records(
     let text = decode_text(bytes);
     let text = text.trim();
     if text.is_empty() {
-        return Err(ToolError::refused("It is empty."));
+        refuse!("It is empty.");
     }
     let whole = (text.starts_with('{') && text.len() < MAX_UNWRAPPED_BYTES)
         .then(|| text.parse::<Value>().ok())
@@ -29,10 +30,7 @@ pub(crate) fn records(
             (None, [one]) if wanted.is_none() => one,
             _ => {
                 let keys: Vec<&str> = lists.iter().take(20).map(|(key, _)| key.as_str()).collect();
-                return Err(ToolError::refused(format!(
-                    "It holds these lists: {}. Give one as `sheet`.",
-                    keys.join(", ")
-                )));
+                refuse!("It holds these lists: {}. Give one as `sheet`.", keys.join(", "));
             }
         };
     Ok((

@@ -13,11 +13,10 @@ pub mod fuzz;
 pub mod install;
 mod json;
 mod load;
-mod sheet;
 mod store;
 mod tools;
 
-pub use chart::{Chart, ChartKind, Series};
+pub use chart::Chart;
 pub use export::to_csv;
 pub use store::{Store, charts_in};
 pub use tools::tools;

@@ -2,13 +2,13 @@
 
 use std::{fs, path::Path};
 
-use reins_tool::{ToolError, off_thread};
+use reins_formats::sheet::{self, Options, Table};
+use reins_tool::{ToolError, off_thread, refuse};
 
 use crate::{
     engine::{Engine, identifier, literal},
     files::{DataFile, Format},
     json,
-    sheet::{self, Options, Table},
 };
 
 const MAX_MEGABYTES: u64 = 500;
@@ -25,7 +25,7 @@ pub(crate) struct Loaded {
 
 /// A copy of the file that DuckDB can read without guessing.
 #[derive(Default)]
-struct Plan {
+struct CleanCopy {
     /// Statements to run first. Each line that they print is a note.
     preparation: String,
     select: String,
@@ -46,9 +46,11 @@ pub(crate) async fn load(
     let copy = fs::create_dir_all(folder)
         .and_then(|()| tempfile::Builder::new().prefix("source").tempfile_in(folder));
     let copy = copy.map_err(|error| cannot(format!("{error}.")))?.into_temp_path();
-    let (source, target, options) = (file.clone(), copy.to_path_buf(), options.clone());
-    let Plan { preparation, select, rows, mut notes } =
-        off_thread(move || plan(&source, &target, &options))
+    let source = file.clone();
+    let target = copy.to_path_buf();
+    let options = options.clone();
+    let CleanCopy { preparation, select, rows, mut notes } =
+        off_thread(move || clean(&source, &target, &options))
             .await
             .map_err(|error| cannot(error.message))?;
 
@@ -75,20 +77,21 @@ pub(crate) async fn load(
     loaded.ok_or_else(|| cannot("DuckDB did not say what it had loaded.".into()))
 }
 
-fn plan(file: &DataFile, copy: &Path, options: &Options) -> Result<Plan, ToolError> {
+fn clean(file: &DataFile, copy: &Path, options: &Options) -> Result<CleanCopy, ToolError> {
     let failed = |error| ToolError::refused(format!("{error}."));
     if file.real.metadata().map_err(failed)?.len() > MAX_MEGABYTES * 1_000_000 {
-        return Err(ToolError::refused(format!("It is over the limit of {MAX_MEGABYTES} MB.")));
+        refuse!("It is over the limit of {MAX_MEGABYTES} MB.");
     }
-    let (bytes, path) = (fs::read(&file.real).map_err(failed)?, literal(&copy.to_string_lossy()));
+    let bytes = fs::read(&file.real).map_err(failed)?;
+    let path = literal(&copy.to_string_lossy());
     let table = match file.format {
         Format::Delimited => sheet::read_delimited(&bytes, options),
         Format::Xlsx => sheet::read_workbook(&bytes, options),
         Format::Parquet => {
             fs::write(copy, &bytes).map_err(failed)?;
-            return Ok(Plan {
+            return Ok(CleanCopy {
                 select: format!("FROM read_parquet({path}, hive_partitioning = false)"),
-                ..Plan::default()
+                ..CleanCopy::default()
             });
         }
         Format::Json => {
@@ -105,7 +108,7 @@ fn plan(file: &DataFile, copy: &Path, options: &Options) -> Result<Plan, ToolErr
                 include_str!("json_guesses.sql"),
                 include_str!("json.sql")
             );
-            return Ok(Plan {
+            return Ok(CleanCopy {
                 preparation,
                 select: "FROM query(getvariable('typed'))".into(),
                 rows: None,
@@ -115,7 +118,8 @@ fn plan(file: &DataFile, copy: &Path, options: &Options) -> Result<Plan, ToolErr
     };
     let Table { text, separator, columns, rows, notes } = table.map_err(ToolError::refused)?;
     fs::write(copy, text).map_err(failed)?;
-    let (mut types, mut selected) = (Vec::new(), Vec::new());
+    let mut types = Vec::new();
+    let mut selected = Vec::new();
     for (at, column) in columns.iter().enumerate() {
         types.push(format!("c{at}: '{}'", column.sql_type));
         selected.push(format!(
@@ -130,5 +134,5 @@ fn plan(file: &DataFile, copy: &Path, options: &Options) -> Result<Plan, ToolErr
         literal(&char::from(separator).to_string()),
         types.join(", ")
     );
-    Ok(Plan { select, rows: Some(rows), notes, ..Plan::default() })
+    Ok(CleanCopy { select, rows: Some(rows), notes, ..CleanCopy::default() })
 }

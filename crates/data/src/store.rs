@@ -6,6 +6,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard},
 };
 
+use reins_formats::sheet::Options;
 use reins_host::{Workspace, locked};
 use reins_tool::{ToolError, words_of};
 use serde::{Deserialize, Serialize};
@@ -17,7 +18,6 @@ use crate::{
     files::DataFile,
     install,
     load::{Loaded, load},
-    sheet::Options,
 };
 
 const INDEX: &str = "index.json";
@@ -159,7 +159,8 @@ impl Store {
         table: &str,
         options: &Options,
     ) -> Result<Loaded, ToolError> {
-        let (_alone, stamp) = (self.database.write().await, file.stamp());
+        let _alone = self.database.write().await;
+        let stamp = file.stamp();
         let loaded = load(&self.engine()?, file, table, options).await?;
         self.change(|index| {
             index.tables.retain(|other| !other.table.eq_ignore_ascii_case(table));

@@ -30,7 +30,8 @@ impl Computer {
         gesture: Gesture,
         mut summary: Summary,
     ) -> Result<Prepared> {
-        let (rules, window) = ((self.rules)()?, aims[0].window.as_ref());
+        let rules = (self.rules)()?;
+        let window = aims[0].window.as_ref();
         let mut facts = apps::judge(window, &rules)?;
         if matches!(&gesture, Gesture::Press(chord) if chord.is_the_systems()) {
             facts.always_ask = Some(AlwaysAsk::SystemKey);
@@ -74,7 +75,8 @@ impl Computer {
                 ..Target::default()
             })
             .collect();
-        let (computer, consequence) = (self.clone(), facts.consequence);
+        let computer = self.clone();
+        let consequence = facts.consequence;
         let action =
             Box::new(Act { computer, aims, gesture, summary: summary.clone(), consequence });
         Ok(Prepared { facts, summary, action })
@@ -92,7 +94,9 @@ impl Action for Act {
     }
 
     async fn recheck(&self) -> Result<()> {
-        let (aims, gesture, approved) = (self.aims.clone(), self.gesture.clone(), self.consequence);
+        let aims = self.aims.clone();
+        let gesture = self.gesture.clone();
+        let approved = self.consequence;
         self.computer
             .off_thread(move |computer| {
                 aims.iter().try_for_each(|aim| computer.confirm(aim))?;
@@ -108,7 +112,8 @@ impl Action for Act {
         let Self { computer, aims, gesture, summary, consequence } = *self;
         computer.hold(&summary.title)?;
         let leash = computer.desktop.leash();
-        let (_cut_by_stop, permit) = (leash.clone(), permit.clone());
+        let _cut_by_stop = leash.clone();
+        let permit = permit.clone();
         let turn = computer.desktop.turn_to_send().await?;
         computer
             .off_thread(move |computer| {

@@ -2,13 +2,13 @@
 
 use std::{sync::Arc, time::Duration};
 
-use reins_tool::{ToolError, shorten};
+use reins_tool::{ToolError, refuse, shorten};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    Computer, Element, Point, Result, Window, WindowKind, apps, look::Seen, shared::Leash,
-    unchanged::Sight,
+    Computer, Element, Point, Result, Window, WindowKind, apps, seen::Seen, shared::Leash,
+    sight::Sight,
 };
 
 pub(crate) const FOCUS_TIME: Duration = Duration::from_secs(2);
@@ -62,7 +62,7 @@ impl Computer {
         let aim = match (target.x, target.y, &target.r#ref) {
             (Some(x), Some(y), None) => self.aim_at_pixel(x, y)?,
             (None, None, Some(name)) => self.aim_at_ref(name)?,
-            _ => return Err(ToolError::refused("Give either both `x` and `y`, or `ref`.")),
+            _ => refuse!("Give either both `x` and `y`, or `ref`."),
         };
         self.check_place(&aim)?;
         let found = aim.element.is_none().then(|| self.control_at(&aim)).flatten();
@@ -83,7 +83,8 @@ impl Computer {
             .into_iter()
             .find(|window| window.kind == WindowKind::Ordinary && window.is_same_app(&last));
         let window = front.ok_or_else(|| stale("the last app used has no window now"))?;
-        let (seen, now) = (self.seen().ok(), (self.rules)()?.model_requests);
+        let seen = self.seen().ok();
+        let now = (self.rules)()?.model_requests;
         let is_read_since = self.memory().inspected.is_some_and(|(id, at)| {
             id == window.id
                 && at < now

@@ -1,7 +1,7 @@
 //! Which windows Reins may send input to, and which always ask.
 
 use reins_policy::{AlwaysAsk, Facts, Place, Tier};
-use reins_tool::{ToolError, shorten};
+use reins_tool::{ToolError, refuse, shorten};
 
 use crate::{Result, Rules, Window, WindowKind};
 
@@ -95,9 +95,9 @@ pub(crate) fn judge(window: Option<&Window>, rules: &Rules) -> Result<Facts> {
     let always_ask = match window {
         Some(window) if window.is_reins() => return Err(own_window()),
         _ if is_browser && rules.awaits_consent => {
-            return Err(ToolError::refused(
-                "The browser is asking whether to allow remote debugging, which only the user may answer.",
-            ));
+            refuse!(
+                "The browser is asking whether to allow remote debugging, which only the user may answer."
+            );
         }
         Some(window) if window.is_sensitive() => Some(AlwaysAsk::SensitiveApp),
         _ if is_browser && !rules.blocks.sites.is_empty() => {

@@ -103,7 +103,8 @@ impl Computer {
 
     pub(crate) fn consequence_of(&self, gesture: &Gesture, aims: &[Aim]) -> Option<Consequence> {
         let aim = aims.last()?;
-        let (window, control) = (aim.window.as_ref()?, aim.control());
+        let window = aim.window.as_ref()?;
+        let control = aim.control();
         let of_click = || {
             let control = control.filter(|control| is_command(control))?;
             let is_answer = Consequence::is_affirmed_by(&control.name)

@@ -59,7 +59,8 @@ impl Gesture {
         leash: &Leash,
         permit: &Permit,
     ) -> Result<()> {
-        let (hands, earlier) = (computer.machine().hands()?, computer.machine().windows()?);
+        let hands = computer.machine().hands()?;
+        let earlier = computer.machine().windows()?;
         let mut performer = Performer { computer, hands, leash, aim: &aims[0], earlier };
         performer.wait_for_free_keyboard()?;
         permit.begin_effect();
@@ -177,7 +178,8 @@ impl Performer<'_> {
     fn write_counting(&mut self, text: &str, sent: &mut usize) -> Result<()> {
         let mut focused = self.await_focus()?;
         let mut has_password_field = self.refuse_password_field()?;
-        let (mut checked, mut may_have_moved) = (None::<Instant>, false);
+        let mut checked = None::<Instant>;
+        let mut may_have_moved = false;
         for (at, character) in text.char_indices() {
             if may_have_moved || sent.is_multiple_of(BACKLOG_KEYS) {
                 self.catch_up()?;

@@ -67,7 +67,8 @@ impl Greys {
         let Some(Area { x, y, width, height }) = self.shared(other, area) else { return false };
         let along = |start: i32, length: u32| (start..).take(length as usize).step_by(STRIDE);
         let points = along(y, height).flat_map(|y| along(x, width).map(move |x| (x, y)));
-        let (mut all, mut changed) = (0, 0);
+        let mut all = 0;
+        let mut changed = 0;
         for (x, y) in points.filter(|(x, y)| !is_covered(covered, *x, *y)) {
             all += 1;
             changed += usize::from(self.at(x, y).abs_diff(other.at(x, y)) >= DIMMING);

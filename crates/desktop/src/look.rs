@@ -10,23 +10,13 @@ use reins_tool::{Output, Picture, Rect, ToolError};
 
 use crate::{
     Area, Computer, Display, Pixels, Point, Result, Rules, Window, geometry::View, likeness::Greys,
+    seen::Seen,
 };
 
 const QUIET: Duration = Duration::from_millis(250);
 const SETTLE_LIMIT: Duration = Duration::from_secs(2);
 const FRAME: Duration = Duration::from_millis(50);
 const MARK_SIZE: f64 = 28.0;
-
-/// A screenshot, whose pixels the model's coordinates are in.
-pub(crate) struct Seen {
-    pub view: View,
-    pub display: Display,
-    /// The whole display as it was captured.
-    pub whole: View,
-    pub greys: Greys,
-    pub windows: Vec<Window>,
-    pub model_requests: u64,
-}
 
 fn view_of(display: &Display, pixels: &Pixels) -> View {
     View { area: display.area, width: pixels.width, height: pixels.height }
@@ -63,7 +53,8 @@ impl Computer {
 
     pub(crate) fn settled_screenshot(&self, display: Display) -> Result<Output> {
         let started = Instant::now();
-        let (mut last, mut changed) = (self.machine().capture(&display)?, Instant::now());
+        let mut last = self.machine().capture(&display)?;
+        let mut changed = Instant::now();
         loop {
             std::thread::sleep(FRAME);
             let before = self.machine().windows()?;
@@ -94,7 +85,8 @@ impl Computer {
         before: &[Window],
     ) -> Result<Output> {
         let Rules { blocks, model_requests, .. } = (self.rules)()?;
-        let (whole, windows) = (view_of(&display, &pixels), self.machine().windows()?);
+        let whole = view_of(&display, &pixels);
+        let windows = self.machine().windows()?;
         let greys = Greys::of(&pixels);
         let mut has_grey = false;
         for stack in [before, &windows] {

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use crate::{Area, Chord, Modifier, Point, Result};
+use reins_tool::ToolError;
+
+use crate::{Area, Chord, Modifier, Point};
 
 pub trait Machine: Send + Sync {
     /// The primary one first.
@@ -112,3 +114,5 @@ pub struct Element {
     pub states: Vec<&'static str>,
     pub area: Area,
 }
+
+pub type Result<T, E = ToolError> = std::result::Result<T, E>;

@@ -1,58 +1,15 @@
 //! A window's accessibility tree as lines, and the refs that are bound to them.
 
-use std::{collections::HashMap, time::Duration};
+use std::time::Duration;
 
 use reins_page::{State, defuse};
 use reins_tool::{ToolError, quote, shorten};
 
-use crate::{Computer, Element, Result, Window};
+use crate::{Computer, Element, Result, Window, refs::is_same};
 
 pub(crate) const READ_TIME: Duration = Duration::from_secs(5);
 const MAX_LINES: usize = 150;
 const MAX_VALUE_CHARS: usize = 500;
-
-#[derive(Default)]
-pub(crate) struct Refs {
-    last: u64,
-    bound: HashMap<u64, (Window, Element)>,
-}
-
-impl Refs {
-    pub fn avoid(&mut self, result: &str) {
-        let numbers = result
-            .split("[e")
-            .skip(1)
-            .filter_map(|rest| rest.split_once(']')?.0.parse::<u32>().ok());
-        self.last = numbers.map(u64::from).fold(self.last, u64::max);
-    }
-
-    fn number_for(&mut self, window: &Window, element: &Element) -> u64 {
-        let known = self
-            .bound
-            .iter()
-            .find(|(_, (within, bound))| within.id == window.id && is_same(bound, element));
-        if let Some((number, _)) = known {
-            return *number;
-        }
-        self.last += 1;
-        self.bound.insert(self.last, (window.clone(), element.clone()));
-        self.last
-    }
-
-    pub fn get(&self, name: &str) -> Result<(Window, Element)> {
-        let number = name.trim().strip_prefix('e').and_then(|number| number.parse().ok());
-        number.and_then(|number| self.bound.get(&number).cloned()).ok_or_else(|| {
-            ToolError::refused(format!(
-                "{} is not a ref of the desktop. Get one from computer_inspect.",
-                quote(&shorten(name, 20))
-            ))
-        })
-    }
-}
-
-fn is_same(a: &Element, b: &Element) -> bool {
-    (&a.identity, a.role, &a.name, &a.row) == (&b.identity, b.role, &b.name, &b.row)
-}
 
 fn defused(text: &str, most: usize) -> String {
     defuse(&shorten(text, most)).into()

@@ -11,7 +11,7 @@ use std::{
 };
 
 use reins_host::{Home, env_var};
-use reins_tool::ToolError;
+use reins_tool::{ToolError, refuse};
 use tokio::sync::watch;
 
 use crate::{Machine, Result};
@@ -88,9 +88,9 @@ impl Desktop {
             turns.cards == 0 && !std::mem::replace(&mut turns.is_sending, true)
         }) {
             let _ = self.turns.subscribe().wait_for(|turns| turns.cards == 0).await;
-            return Err(ToolError::refused(
-                "Nothing was sent, because another run's card was showing. It is gone now: make the call again.",
-            ));
+            refuse!(
+                "Nothing was sent, because another run's card was showing. It is gone now: make the call again."
+            );
         }
         Ok(Release(self.clone(), |turns| {
             (turns.is_sending, turns.last_sent) = (false, Some(Instant::now()))

@@ -4,10 +4,11 @@
 use std::{sync::Arc, time::Duration};
 
 use crate::{
-    Area, Computer, Point, Result, Window,
+    Computer, Point, Result,
     aim::{Aim, stale},
     likeness::Greys,
-    look::Seen,
+    seen::Seen,
+    sight::{Sight, round},
 };
 
 /// Widths and heights round the point: a list's row, and an icon with its label.
@@ -17,43 +18,6 @@ const TARGET: [(u32, u32); 1] = [(140, 20)];
 /// A window that was just raised takes a moment to draw itself.
 const LOOKS: usize = 4;
 const BETWEEN_LOOKS: Duration = Duration::from_millis(130);
-
-/// A screenshot, and the parts of it that must look the same now. With none, the window as a whole.
-#[derive(Clone)]
-pub(crate) struct Sight {
-    seen: Arc<Seen>,
-    parts: Vec<Area>,
-}
-
-fn round(point: Point, sizes: &[(u32, u32)]) -> Vec<Area> {
-    let area = |&(width, height): &(u32, u32)| Area {
-        x: point.x.saturating_sub_unsigned(width / 2),
-        y: point.y.saturating_sub_unsigned(height / 2),
-        width,
-        height,
-    };
-    sizes.iter().map(area).collect()
-}
-
-impl Sight {
-    pub fn of_window(seen: Arc<Seen>) -> Self {
-        Self { seen, parts: Vec::new() }
-    }
-
-    fn differs(&self, before: &Greys, now: &Greys, window: &Window, stack: &[Window]) -> bool {
-        let pixels_of = |area| self.seen.whole.pixels_of(area);
-        let in_front = [&self.seen.windows[..], stack]
-            .into_iter()
-            .flat_map(|stack| stack.iter().take_while(|other| other.id != window.id));
-        let covered: Vec<Area> =
-            in_front.filter(|other| other.is_solid()).map(|other| pixels_of(other.area)).collect();
-        if self.parts.is_empty() {
-            return before.is_largely_other(now, pixels_of(window.area), &covered);
-        }
-        let mut parts = self.parts.iter().filter_map(|part| part.overlap(window.area));
-        parts.any(|part| before.has_other_shapes(now, pixels_of(part), &covered))
-    }
-}
 
 impl Computer {
     /// For a point that the model took from `seen`.
@@ -72,7 +36,8 @@ impl Computer {
     /// With `may_move`, a place that never stands still passes, or nothing could pause a film.
     pub(crate) fn check_unchanged(&self, aim: &Aim, may_move: bool) -> Result<()> {
         let (Some(window), Some(first)) = (&aim.window, aim.sights.first()) else { return Ok(()) };
-        let (mut last, mut moves) = (None::<Greys>, 0);
+        let mut last = None::<Greys>;
+        let mut moves = 0;
         for _ in 0..LOOKS {
             let stack = self.machine().windows()?;
             let now = Greys::of(&self.machine().capture(&first.seen.display)?);

@@ -3,16 +3,19 @@ use reins_journal::Call;
 use reins_policy::{AlwaysAsk, Authority};
 use reins_tool::Detail;
 
-/// The user's side of a session.
-#[async_trait]
-pub trait Overseer: Send + Sync {
+/// What a session may do.
+pub trait Authoriser: Send + Sync {
     /// The settings at this moment, less grants, which [`crate::Rights`] adds. `new_site_guard`
     /// is present if the guard is switched on. An error denies the call.
     fn authority(&self) -> Result<Authority, String>;
 
     /// Why a family of tools is switched off, if it is.
     fn switched_off(&self, family: &str) -> Option<String>;
+}
 
+/// Whoever is asked when policy says to ask.
+#[async_trait]
+pub trait Approver: Send + Sync {
     /// Whether the user has sent a message that no model has read yet.
     fn is_interrupted(&self) -> bool {
         false

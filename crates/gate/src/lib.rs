@@ -19,7 +19,7 @@ mod tests;
 
 use std::{sync::Arc, time::Duration};
 
-pub use approval::{Answer, ApprovalRequest, Overseer};
+pub use approval::{Answer, ApprovalRequest, Approver, Authoriser};
 pub use fence::{fence, mark, unfence};
 pub use passage::UNKNOWN_OUTCOME;
 use reins_journal::{Call, JournalError, Outcome, Record, SessionLog, Status};
@@ -35,8 +35,7 @@ const CONNECTING_TIME: Duration = Duration::from_secs(30);
 
 pub struct Gate {
     tools: Catalog,
-    log: Arc<SessionLog>,
-    rights: Arc<Rights>,
+    parts: passage::GateParts,
     /// One call at a time, so that none acts on a page that another is changing.
     lease: tokio::sync::Mutex<()>,
 }
@@ -50,8 +49,17 @@ pub struct CallRequest {
 }
 
 impl Gate {
-    pub fn new(tools: impl Into<Catalog>, log: Arc<SessionLog>, rights: Arc<Rights>) -> Self {
-        Self { tools: tools.into(), log, rights, lease: tokio::sync::Mutex::new(()) }
+    pub fn new(
+        tools: impl Into<Catalog>,
+        log: Arc<SessionLog>,
+        rights: Arc<Rights>,
+        approver: Arc<dyn Approver>,
+    ) -> Self {
+        Self {
+            tools: tools.into(),
+            parts: passage::GateParts { log, rights, approver },
+            lease: tokio::sync::Mutex::new(()),
+        }
     }
 
     pub fn catalog(&self) -> &Catalog {
@@ -104,7 +112,7 @@ impl Gate {
     /// Of calls that are still to be made: the first that would be denied, or else the first that
     /// would ask. A routine is judged by it.
     pub async fn gravest(&self, calls: Vec<Facts>) -> Result<Option<Facts>, String> {
-        let authority = self.rights.current().await?;
+        let authority = self.parts.rights.current().await?;
         let freedom = |facts: &Facts| match decide(facts, &authority).verdict {
             Verdict::Deny | Verdict::Defer => 0,
             Verdict::Ask { offer: None } => 1,
@@ -116,11 +124,11 @@ impl Gate {
 
     /// The user has sent a message that no model has read yet, so long work should pause.
     pub fn is_interrupted(&self) -> bool {
-        self.rights.overseer.is_interrupted()
+        self.parts.approver.is_interrupted()
     }
 
     pub fn log(&self) -> &SessionLog {
-        &self.log
+        &self.parts.log
     }
 
     async fn pass(
@@ -133,7 +141,7 @@ impl Gate {
         let tool = tool.as_ref();
         let call = self.describe(request);
         let outcome = match tool {
-            Some(tool) => passage::pass(self, tool, call, terms, stop).await?,
+            Some(tool) => passage::pass(&self.parts, tool, call, terms, stop).await?,
             None => {
                 let text = format!(
                     "There is no tool named {:?}. Use a listed tool, or find one with tool_search.{}",
@@ -146,7 +154,7 @@ impl Gate {
                 Outcome::new(call, Status::NotStarted, text)
             }
         };
-        tracing::info!(session = self.log.id(), tool = tool.map(|tool| &tool.spec.name), status = ?outcome.status, "call");
+        tracing::info!(session = self.parts.log.id(), tool = tool.map(|tool| &tool.spec.name), status = ?outcome.status, "call");
         self.conclude(outcome).await
     }
 
@@ -166,8 +174,8 @@ impl Gate {
 
     async fn conclude(&self, outcome: Outcome) -> Result<Outcome, JournalError> {
         let record = Record::Outcome(outcome.clone());
-        self.rights.learn(&record);
-        self.log.append(record).await?;
+        self.parts.rights.learn(&record);
+        self.parts.log.append(record).await?;
         Ok(outcome)
     }
 }

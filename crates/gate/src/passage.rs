@@ -1,24 +1,32 @@
 //! One call's way through the gate.
 
-use std::{future::Future, panic::AssertUnwindSafe};
+use std::{future::Future, panic::AssertUnwindSafe, sync::Arc};
 
 use futures_util::FutureExt;
 use reins_host::redact;
-use reins_journal::{self as journal, Call, JournalError, Outcome, Record, Refusal, Status};
+use reins_journal as journal;
+use reins_journal::{Call, JournalError, Outcome, Record, Refusal, SessionLog, Status};
 use reins_page::Mask;
 use reins_policy::{Authority, Decision, Facts, Grant, Verdict, coarse_denial, decide};
 use reins_tool::{AnyTool, ErrorKind, Permit, Picture, Prepared, Rect, ToolError};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
-use crate::{Answer, ApprovalRequest, Gate, HeldGrant, Terms, fence::fence};
+use crate::{Answer, ApprovalRequest, Approver, HeldGrant, Rights, Terms, fence::fence};
 
 pub const UNKNOWN_OUTCOME: &str = "The outcome is unknown: the action may or may not have taken \
     effect, and it will not be repeated by itself. Look at the current state, or ask the user, \
     before trying it again.";
 
+/// What every call of one gate needs.
+pub(crate) struct GateParts {
+    pub log: Arc<SessionLog>,
+    pub rights: Arc<Rights>,
+    pub approver: Arc<dyn Approver>,
+}
+
 /// Why a call ends without a result of its own.
-enum Halt {
+enum NoResult {
     Denied(String),
     /// On a card.
     Declined {
@@ -34,14 +42,14 @@ enum Halt {
     Journal(JournalError),
 }
 
-impl From<JournalError> for Halt {
+impl From<JournalError> for NoResult {
     fn from(error: JournalError) -> Self {
         Self::Journal(error)
     }
 }
 
 struct Passage<'a> {
-    gate: &'a Gate,
+    gate: &'a GateParts,
     tool: &'a AnyTool,
     terms: &'a Terms,
     stop: &'a CancellationToken,
@@ -51,7 +59,7 @@ struct Passage<'a> {
 }
 
 pub(crate) async fn pass(
-    gate: &Gate,
+    gate: &GateParts,
     tool: &AnyTool,
     mut call: Call,
     terms: &Terms,
@@ -70,12 +78,13 @@ pub(crate) async fn pass(
 }
 
 impl Passage<'_> {
-    async fn walk(&mut self, arguments: Value) -> Result<Outcome, Halt> {
+    async fn walk(&mut self, arguments: Value) -> Result<Outcome, NoResult> {
         let authority = self.authority().await?;
-        let parsed = self.tool.parse(arguments).map_err(|error| Halt::Invalid(error.message))?;
+        let parsed =
+            self.tool.parse(arguments).map_err(|error| NoResult::Invalid(error.message))?;
         self.call.tier = Some(parsed.tier.to_string());
         if let Some(rule) = coarse_denial(parsed.tier, &authority) {
-            return Err(Halt::Denied(rule.to_string()));
+            return Err(NoResult::Denied(rule.to_string()));
         }
 
         let prepared = self.tool_step(parsed.prepare).await?;
@@ -87,7 +96,7 @@ impl Passage<'_> {
             self.recheck(&prepared).await?;
         }
         if self.stop.is_cancelled() {
-            return Err(Halt::Stopped);
+            return Err(NoResult::Stopped);
         }
 
         self.gate.log.append(Record::Intent(self.call.clone())).await?;
@@ -109,24 +118,24 @@ impl Passage<'_> {
         Ok(outcome)
     }
 
-    async fn authority(&self) -> Result<Authority, Halt> {
-        let authority = self.gate.rights.current().await.map_err(Halt::Denied)?;
-        match self.gate.rights.overseer.switched_off(self.tool.spec.family()) {
-            Some(reason) => Err(Halt::Denied(reason)),
+    async fn authority(&self) -> Result<Authority, NoResult> {
+        let authority = self.gate.rights.current().await.map_err(NoResult::Denied)?;
+        match self.gate.rights.authoriser.switched_off(self.tool.spec.family()) {
+            Some(reason) => Err(NoResult::Denied(reason)),
             None => Ok(Authority { mandate: self.terms.mandate.clone(), ..authority }),
         }
     }
 
     /// Returns `Allow` or `Ask`; any other verdict halts.
-    async fn judge(&mut self, facts: &Facts) -> Result<Verdict, Halt> {
+    async fn judge(&mut self, facts: &Facts) -> Result<Verdict, NoResult> {
         let Decision { verdict, rule } = decide(facts, &self.authority().await?);
         let rule = match facts.raised_by {
             Some(cause) => format!("{} ({cause}).", rule.to_string().trim_end_matches('.')),
             None => rule.to_string(),
         };
         match verdict {
-            Verdict::Deny => Err(Halt::Denied(rule)),
-            Verdict::Defer => Err(Halt::Deferred(rule)),
+            Verdict::Deny => Err(NoResult::Denied(rule)),
+            Verdict::Defer => Err(NoResult::Deferred(rule)),
             _ => {
                 self.call.rule.get_or_insert(rule);
                 Ok(verdict)
@@ -134,7 +143,7 @@ impl Passage<'_> {
         }
     }
 
-    async fn ask(&mut self, prepared: &Prepared, offer: Option<Grant>) -> Result<(), Halt> {
+    async fn ask(&mut self, prepared: &Prepared, offer: Option<Grant>) -> Result<(), NoResult> {
         if let Some(picture) = self.tool_step(prepared.action.picture().map(Ok)).await? {
             self.call.picture = Some(self.store(picture).await?);
         }
@@ -150,12 +159,12 @@ impl Passage<'_> {
         let rights = &self.gate.rights;
         let answer = self
             .stop
-            .run_until_cancelled(rights.overseer.ask(request))
+            .run_until_cancelled(self.gate.approver.ask(request))
             .await
-            .ok_or(Halt::Stopped)?;
+            .ok_or(NoResult::Stopped)?;
         match (answer, offer) {
-            (Answer::Deny { note }, _) => return Err(Halt::Declined { note }),
-            (Answer::Withdrawn, _) => return Err(Halt::Withdrawn),
+            (Answer::Deny { note }, _) => return Err(NoResult::Declined { note }),
+            (Answer::Withdrawn, _) => return Err(NoResult::Withdrawn),
             (Answer::Once, _) | (_, None) => {}
             (Answer::Grant { always, acting }, Some(grant)) => {
                 let grant = grant.with_acting().filter(|_| acting).unwrap_or(grant);
@@ -170,7 +179,7 @@ impl Passage<'_> {
     }
 
     /// A card can stay open for hours, while the page and the settings change under it.
-    async fn recheck(&mut self, prepared: &Prepared) -> Result<(), Halt> {
+    async fn recheck(&mut self, prepared: &Prepared) -> Result<(), NoResult> {
         self.judge(&prepared.facts).await?;
         self.tool_step(prepared.action.recheck()).await
     }
@@ -181,7 +190,8 @@ impl Passage<'_> {
         self.call.consequence = facts.consequence.map(|kind| kind.verb().into());
         self.call.diff = summary.diff.as_deref().map(redact::tokens);
         self.call.place = facts.place.as_ref().map(ToString::to_string);
-        let (mut act, mut targets) = (summary.act.clone(), summary.targets.clone());
+        let mut act = summary.act.clone();
+        let mut targets = summary.targets.clone();
         self.mask(&mut act);
         self.mask(&mut targets);
         (self.call.act, self.call.targets) = (act, targets);
@@ -211,33 +221,34 @@ impl Passage<'_> {
     async fn tool_step<T>(
         &self,
         step: impl Future<Output = Result<T, ToolError>>,
-    ) -> Result<T, Halt> {
+    ) -> Result<T, NoResult> {
         tool_step(self.stop, step).await
     }
 
-    fn halted(&self, halt: Halt) -> Result<Outcome, JournalError> {
+    fn halted(&self, halt: NoResult) -> Result<Outcome, JournalError> {
         let mut call = self.call.clone();
         let began = self.permit.as_ref().is_some_and(Permit::effect_began);
-        let (mut refused_host, mut report) = (None, None);
+        let mut refused_host = None;
+        let mut report = None;
         let refusal = match halt {
-            Halt::Declined { .. } => Some(Refusal::Declined),
-            Halt::Withdrawn => Some(Refusal::Withdrawn),
+            NoResult::Declined { .. } => Some(Refusal::Declined),
+            NoResult::Withdrawn => Some(Refusal::Withdrawn),
             _ => None,
         };
         let (status, text) = match halt {
-            Halt::Journal(error) => return Err(error),
-            Halt::Denied(reason) => (Status::Denied, denial(call.rule.insert(reason))),
-            Halt::Declined { note } => {
+            NoResult::Journal(error) => return Err(error),
+            NoResult::Denied(reason) => (Status::Denied, denial(call.rule.insert(reason))),
+            NoResult::Declined { note } => {
                 let ending = note.map_or(".".into(), |note| format!(", with this note: {note}"));
                 call.rule = Some(format!("{}{ending}", journal::DECLINED));
                 (Status::Denied, denial(&format!("The user said no{ending}")))
             }
-            Halt::Withdrawn => {
+            NoResult::Withdrawn => {
                 call.rule = Some("Its card was withdrawn, since you sent a message.".into());
                 let text = "The user sent a message before this was approved, so nothing was done. Read it first.";
                 (Status::Denied, text.into())
             }
-            Halt::Deferred(reason) => {
+            NoResult::Deferred(reason) => {
                 call.rule = Some(reason.clone());
                 (
                     Status::Pending,
@@ -246,14 +257,14 @@ impl Passage<'_> {
                     ),
                 )
             }
-            Halt::Invalid(message) => (Status::NotStarted, message),
-            Halt::Stopped if began => {
+            NoResult::Invalid(message) => (Status::NotStarted, message),
+            NoResult::Stopped if began => {
                 (Status::Unknown, format!("The run was stopped while this ran. {UNKNOWN_OUTCOME}"))
             }
-            Halt::Stopped => {
+            NoResult::Stopped => {
                 (Status::NotStarted, "The run was stopped before this had any effect.".into())
             }
-            Halt::Tool(error) => {
+            NoResult::Tool(error) => {
                 (refused_host, report) = (error.refused_host, error.report);
                 let message = fence(&call.tool, &error.message);
                 match error.kind {
@@ -274,13 +285,13 @@ impl Passage<'_> {
 async fn tool_step<T>(
     stop: &CancellationToken,
     step: impl Future<Output = Result<T, ToolError>>,
-) -> Result<T, Halt> {
+) -> Result<T, NoResult> {
     match stop.run_until_cancelled(AssertUnwindSafe(step).catch_unwind()).await {
-        Some(Ok(result)) => result.map_err(Halt::Tool),
+        Some(Ok(result)) => result.map_err(NoResult::Tool),
         Some(Err(_)) => {
-            Err(Halt::Tool(ToolError::lost("The tool hit a bug in Reins. Try another way.")))
+            Err(NoResult::Tool(ToolError::lost("The tool hit a bug in Reins. Try another way.")))
         }
-        None => Err(Halt::Stopped),
+        None => Err(NoResult::Stopped),
     }
 }
 

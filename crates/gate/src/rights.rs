@@ -13,10 +13,10 @@ use reins_policy::{
 };
 use reins_tool::SiteRules;
 
-use crate::Overseer;
+use crate::Authoriser;
 
 pub struct Rights {
-    pub(crate) overseer: Arc<dyn Overseer>,
+    pub(crate) authoriser: Arc<dyn Authoriser>,
     journal: Journal,
     state: Arc<Mutex<State>>,
 }
@@ -51,13 +51,13 @@ impl HeldGrant {
 }
 
 impl Rights {
-    pub fn new(overseer: Arc<dyn Overseer>, journal: Journal) -> Self {
-        Self { overseer, journal, state: Arc::default() }
+    pub fn new(authoriser: Arc<dyn Authoriser>, journal: Journal) -> Self {
+        Self { authoriser, journal, state: Arc::default() }
     }
 
     /// A subagent has settings of its own, and shares its parent's grants and what either has read.
-    pub fn for_subagent(&self, overseer: Arc<dyn Overseer>) -> Self {
-        Self { overseer, journal: self.journal.clone(), state: self.state.clone() }
+    pub fn for_subagent(&self, authoriser: Arc<dyn Authoriser>) -> Self {
+        Self { authoriser, journal: self.journal.clone(), state: self.state.clone() }
     }
 
     pub fn note_private_read(&self) {
@@ -107,7 +107,7 @@ impl Rights {
 
     /// Read afresh for each check, so that lowering authority takes effect at once.
     pub(crate) async fn current(&self) -> Result<Authority, String> {
-        if self.overseer.authority()?.interactive {
+        if self.authoriser.authority()?.attendance.can_answer() {
             let stored =
                 HeldGrant::stored(&self.journal).await.map_err(|error| error.to_string())?;
             self.state().stored_grants = stored.into_iter().map(|held| held.grant).collect();
@@ -116,7 +116,7 @@ impl Rights {
     }
 
     fn assemble(&self) -> Result<Authority, String> {
-        let mut authority = self.overseer.authority()?;
+        let mut authority = self.authoriser.authority()?;
         let state = self.state();
         authority.grants = [&state.stored_grants[..], &state.session_grants[..]].concat();
         let guarded = state.read_private && authority.new_site_guard.is_some();
@@ -132,7 +132,7 @@ impl Rights {
 
 impl SiteRules for Rights {
     fn is_blocked(&self, site: &Site) -> bool {
-        self.overseer
+        self.authoriser
             .authority()
             .map_or(true, |authority| authority.blocks.covers(&Place::Site(site.clone())))
     }

@@ -13,7 +13,9 @@ const WIDEST_GAP: usize = 4;
 
 /// The length in bytes of the secret at the start of `text`, however it is spaced or capitalised.
 fn length_at(text: &str, secret: &[char]) -> Option<usize> {
-    let (mut matched, mut end, mut gap) = (0, 0, 0);
+    let mut matched = 0;
+    let mut end = 0;
+    let mut gap = 0;
     for (index, c) in text.char_indices() {
         if secret.get(matched).is_some_and(|own| own.to_lowercase().eq(c.to_lowercase())) {
             (matched, end, gap) = (matched + 1, index + c.len_utf8(), 0);
@@ -35,7 +37,8 @@ fn without(text: &str, secret: &str) -> String {
     if letters.is_empty() {
         return text.replace(secret, MASK);
     }
-    let (mut hidden, mut rest) = (String::new(), text);
+    let mut hidden = String::new();
+    let mut rest = text;
     while let Some(first) = rest.chars().next() {
         let stands_out = |length: &usize| {
             letters.len() >= DISTINCT_LENGTH

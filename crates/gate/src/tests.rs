@@ -5,7 +5,7 @@ use std::sync::{
 
 use async_trait::async_trait;
 use reins_journal::Journal;
-use reins_policy::{Authority, Facts, Mode, Place, Tier};
+use reins_policy::{Attendance, Authority, Facts, Mode, Place, Tier};
 use reins_tool::{Action, AnyTool, Output, Permit, Prepared, Summary, Tool, ToolError};
 use serde_json::json;
 
@@ -26,8 +26,7 @@ struct World {
     presses: AtomicUsize,
 }
 
-#[async_trait]
-impl Overseer for World {
+impl Authoriser for World {
     fn authority(&self) -> Result<Authority, String> {
         Ok(self.authority.lock().unwrap().clone())
     }
@@ -35,7 +34,10 @@ impl Overseer for World {
     fn switched_off(&self, _: &str) -> Option<String> {
         self.switched_off.load(SeqCst).then(|| "It is off.".into())
     }
+}
 
+#[async_trait]
+impl Approver for World {
     async fn ask(&self, _: ApprovalRequest) -> Answer {
         self.cards.fetch_add(1, SeqCst);
         self.on_card.lock().unwrap().as_ref().unwrap()(self)
@@ -49,15 +51,15 @@ struct Args {
 
 struct Press(Arc<World>, String);
 
-#[async_trait]
 impl Tool for Press {
     type Args = Args;
     const NAME: &'static str = "test.press";
     const TITLE: &'static str = "Press";
     const DESCRIPTION: &'static str = "Presses.";
+    const TIER: Tier = Tier::Control;
 
     fn tier(args: &Args) -> Tier {
-        args.how.parse().unwrap_or(Tier::Control)
+        args.how.parse().unwrap_or(Self::TIER)
     }
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
@@ -107,7 +109,8 @@ impl Rig {
     async fn inside(folder: tempfile::TempDir, mode: Mode) -> Self {
         let journal = Journal::open(folder.path()).await.unwrap();
         let world = Arc::new(World {
-            authority: Authority { mode, interactive: true, ..Authority::default() }.into(),
+            authority: Authority { mode, attendance: Attendance::Present, ..Authority::default() }
+                .into(),
             ..World::default()
         });
         let rights = Arc::new(Rights::new(world.clone(), journal.clone()));
@@ -115,6 +118,7 @@ impl Rig {
             vec![AnyTool::new(Press(world.clone(), String::new()))],
             Arc::new(journal.new_session("")),
             rights,
+            world.clone(),
         );
         Self { folder, world, gate }
     }
@@ -150,8 +154,9 @@ impl Rig {
 async fn the_intent_is_on_disk_before_the_action_and_the_outcome_after() {
     let rig = Rig::new(Mode::Auto).await;
     let seen = Arc::new(Mutex::new(Vec::new()));
-    let (world, sink) = (rig.world.clone(), seen.clone());
-    rig.gate.log.observe(move |record| {
+    let world = rig.world.clone();
+    let sink = seen.clone();
+    rig.gate.parts.log.observe(move |record| {
         sink.lock().unwrap().push((matches!(record, Record::Intent(_)), world.presses.load(SeqCst)))
     });
     assert_eq!(rig.try_press("").await.unwrap().call.title, "Pressed it on shop.example");
@@ -161,7 +166,7 @@ async fn the_intent_is_on_disk_before_the_action_and_the_outcome_after() {
 #[tokio::test]
 async fn a_journal_that_cannot_be_written_stops_the_action() {
     let rig = Rig::new(Mode::Auto).await;
-    std::fs::create_dir(rig.folder.path().join("locks").join(rig.gate.log.id())).unwrap();
+    std::fs::create_dir(rig.folder.path().join("locks").join(rig.gate.parts.log.id())).unwrap();
     assert!(rig.try_press("").await.is_err());
     assert_eq!(rig.world.presses.load(SeqCst), 0);
 }
@@ -215,8 +220,8 @@ async fn each_answer_lasts_as_long_as_it_says() {
 
     let rig = Rig::inside(rig.folder, Mode::Edits).await;
     assert_eq!(rig.press("").await, (Status::Done, 0, 1));
-    let grants = rig.gate.rights.grants().await.unwrap();
-    rig.gate.rights.revoke(&grants[0]).await.unwrap();
+    let grants = rig.gate.parts.rights.grants().await.unwrap();
+    rig.gate.parts.rights.revoke(&grants[0]).await.unwrap();
     rig.on_card(|_| Answer::Deny { note: None });
     assert_eq!(rig.press("").await, (Status::Denied, 1, 1));
 }
@@ -227,7 +232,7 @@ async fn spending_is_never_granted_and_never_runs_unattended() {
     rig.on_card(|_| Answer::Grant { always: true, acting: false });
     assert_eq!(rig.press("spend").await, (Status::Done, 1, 1));
     assert_eq!(rig.press("spend").await, (Status::Done, 2, 2));
-    rig.world.authority.lock().unwrap().interactive = false;
+    rig.world.authority.lock().unwrap().attendance = Attendance::Absent;
     assert_eq!(rig.press("spend").await, (Status::Pending, 2, 2));
 }
 

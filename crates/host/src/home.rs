@@ -73,3 +73,17 @@ impl Home {
 fn no_home() -> io::Error {
     io::Error::other("This user has no home folder. Set REINS_HOME and REINS_WORKSPACE.")
 }
+
+/// A path as people type or paste it: perhaps in quotes, from `~`, or as a `file:` address.
+pub fn typed_path(text: &str) -> io::Result<PathBuf> {
+    let text = text.trim();
+    let unquoted =
+        ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote));
+    let text = unquoted.unwrap_or(text);
+    let address = url::Url::parse(text).ok().filter(|url| url.scheme() == "file");
+    match (address.and_then(|url| url.to_file_path().ok()), Path::new(text).strip_prefix("~")) {
+        (Some(path), _) => Ok(path),
+        (_, Ok(rest)) => Ok(Home::user_dir()?.join(rest)),
+        _ => Ok(text.into()),
+    }
+}

@@ -36,7 +36,8 @@ fn path_of(shell: &str) -> Option<String> {
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
     // An interactive shell would otherwise take over the terminal of whatever started Reins.
     let mut child = CommandWrap::from(command).wrap(ProcessSession).spawn().ok()?;
-    let (output, (found, path)) = (child.stdout().take()?, mpsc::channel());
+    let output = child.stdout().take()?;
+    let (found, path) = mpsc::channel();
     // It reads no further than the mark, since an agent that the files started may keep the pipe open.
     std::thread::spawn(move || {
         let mut lines = BufReader::new(output).split(b'\n').map_while(Result::ok);

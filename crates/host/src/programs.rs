@@ -100,12 +100,10 @@ pub async fn run_installer(
     });
     let mut child = started.map_err(|error| format!("{name} could not be started: {error}."))?;
     let tail = Tail::default();
-    let (out, err) =
-        (tail.clone().follow(child.take_stdout()), tail.clone().follow(child.take_stderr()));
-    let (mut reading, mut ticks) = (
-        tokio::spawn(async { tokio::join!(out, err) }),
-        tokio::time::interval(Duration::from_millis(300)),
-    );
+    let out = tail.clone().follow(child.take_stdout());
+    let err = tail.clone().follow(child.take_stderr());
+    let mut reading = tokio::spawn(async { tokio::join!(out, err) });
+    let mut ticks = tokio::time::interval(Duration::from_millis(300));
     let deadline = tokio::time::Instant::now() + INSTALL_TIME;
     let status = loop {
         tokio::select! {

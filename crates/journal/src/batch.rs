@@ -73,11 +73,9 @@ impl Journal {
             },
         )?;
         let log = BatchLog { journal: self.clone(), routine: routine.into(), _lock: lock };
-        let left_running: Vec<(String, String)> = sqlx::query_as("SELECT key, result FROM batch_rows WHERE routine = ? AND instr(result, '\"state\":\"running\"')")
-            .bind(routine)
-            .fetch_all(&mut *self.connection.lock().await)
-            .await
-            .map_err(self.failed())?;
+        let query = sqlx::query_as("SELECT key, result FROM batch_rows WHERE routine = ? AND instr(result, '\"state\":\"running\"')")
+            .bind(routine);
+        let left_running: Vec<(String, String)> = self.select(query).await?;
         for (key, result) in left_running {
             log.set(&key, &parse_result(&result, false)).await?;
         }
@@ -92,16 +90,14 @@ impl Journal {
     pub async fn past_rows(&self, routine: &str, steps: &str) -> Result<Vec<PastRow>> {
         type Columns =
             (String, String, u32, String, String, Option<String>, Option<String>, Option<String>);
-        let rows: Vec<Columns> = sqlx::query_as(
+        let query = sqlx::query_as(
             "SELECT routine, key, line, cells, result, source, given, steps FROM batch_rows
              WHERE routine = ?1 OR ?2 <> '' AND (steps = ?2 OR steps IS NULL)
              ORDER BY batch DESC, line",
         )
         .bind(routine)
-        .bind(steps)
-        .fetch_all(&mut *self.connection.lock().await)
-        .await
-        .map_err(self.failed())?;
+        .bind(steps);
+        let rows: Vec<Columns> = self.select(query).await?;
         let mut live = HashMap::new();
         let past = |(routine, key, line, cells, result, source, given, steps): Columns| {
             let is_live =
@@ -128,7 +124,8 @@ impl Journal {
         .fetch_all(&mut *self.connection.lock().await)
         .await
         .map_err(self.failed())?;
-        let (mut past, mut batches) = (self.past_rows(routine, "").await?.into_iter(), Vec::new());
+        let mut past = self.past_rows(routine, "").await?.into_iter();
+        let mut batches = Vec::new();
         for size in sizes {
             let rows: Vec<PastRow> = past.by_ref().take(size as usize).collect();
             let Some(PastRow { source, given, .. }) = rows.first().cloned() else { break };
@@ -155,14 +152,12 @@ impl Journal {
     /// How many rows of the latest batch are in each state, without reading them.
     pub async fn batch_counts(&self, routine: &str) -> Result<Vec<(RunState, u32)>> {
         let is_live = self.batch_is_running(routine);
-        let counts: Vec<(String, u32)> = sqlx::query_as(
+        let query = sqlx::query_as(
             "SELECT json_object('state', result ->> 'state') AS state, count(*) FROM batches
              JOIN batch_rows USING (routine, batch) WHERE routine = ? GROUP BY state",
         )
-        .bind(routine)
-        .fetch_all(&mut *self.connection.lock().await)
-        .await
-        .map_err(self.failed())?;
+        .bind(routine);
+        let counts: Vec<(String, u32)> = self.select(query).await?;
         Ok(counts
             .into_iter()
             .map(|(state, count)| (parse_result(&state, is_live).state, count))
@@ -214,11 +209,7 @@ impl BatchLog {
     pub async fn set(&self, key: &str, result: &RunResult) -> Result<()> {
         let update = sqlx::query("UPDATE batch_rows SET result = ? WHERE routine = ? AND key = ?");
         let update = update.bind(to_json(result)).bind(&self.routine).bind(key);
-        update
-            .execute(&mut *self.journal.connection.lock().await)
-            .await
-            .map(drop)
-            .map_err(self.journal.failed())
+        self.journal.execute(update).await.map(drop)
     }
 
     /// Forgets every row of the routine.
@@ -227,10 +218,6 @@ impl BatchLog {
             "DELETE FROM batch_rows WHERE routine = ?1; DELETE FROM batches WHERE routine = ?1",
         )
         .bind(&self.routine);
-        delete
-            .execute(&mut *self.journal.connection.lock().await)
-            .await
-            .map(drop)
-            .map_err(self.journal.failed())
+        self.journal.execute(delete).await.map(drop)
     }
 }

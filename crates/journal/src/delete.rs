@@ -43,11 +43,8 @@ impl SessionLog {
                 tokio::fs::remove_dir_all(&folder).await.map_err(JournalError::from_io(&folder))?;
             }
         }
-        sqlx::query("DELETE FROM sessions WHERE id = ?")
-            .bind(self.id())
-            .execute(&mut *journal.connection.lock().await)
-            .await
-            .map_err(journal.failed())?;
+        let query = sqlx::query("DELETE FROM sessions WHERE id = ?").bind(self.id());
+        journal.execute(query).await?;
         for log in logs {
             log.close().await;
             let _ = std::fs::remove_file(lock::path(&journal.folder, log.id()));
@@ -112,13 +109,11 @@ impl Journal {
     async fn delete_passage_rows(&self, id: &str, pace: &mut Pace) -> Result<()> {
         loop {
             pace.rest_if_due().await;
-            let deleted = sqlx::query("DELETE FROM passages WHERE id IN (SELECT id FROM passages WHERE session_id = ? ORDER BY is_title DESC, id DESC LIMIT ?)")
+            let query = sqlx::query("DELETE FROM passages WHERE id IN (SELECT id FROM passages WHERE session_id = ? ORDER BY is_title DESC, id DESC LIMIT ?)")
                 .bind(id)
-                .bind(PASSAGES_AT_ONCE)
-                .execute(&mut *self.connection.lock().await)
-                .await
-                .map_err(self.failed())?;
-            if deleted.rows_affected() == 0 {
+                .bind(PASSAGES_AT_ONCE);
+            let deleted = self.execute(query).await?;
+            if deleted == 0 {
                 return Ok(());
             }
         }
@@ -130,13 +125,12 @@ impl Journal {
             max(?2, (SELECT max(sequence) FROM records WHERE session_id = ?1) - ?2)";
         const UNDERIVED: &str = "UPDATE sessions SET digest = NULL, records_indexed = 0, index_is_behind = 0 WHERE id = ?";
         let underived = sqlx::query(UNDERIVED).bind(id);
-        underived.execute(&mut *self.connection.lock().await).await.map_err(self.failed())?;
+        self.execute(underived).await?;
         loop {
             pace.rest_if_due().await;
             let latest = sqlx::query(LATEST).bind(id).bind(RECORDS_AT_ONCE);
-            let deleted =
-                latest.execute(&mut *self.connection.lock().await).await.map_err(self.failed())?;
-            if deleted.rows_affected() == 0 {
+            let deleted = self.execute(latest).await?;
+            if deleted == 0 {
                 return Ok(());
             }
         }

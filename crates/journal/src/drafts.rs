@@ -4,10 +4,7 @@ use crate::{Journal, Result};
 
 impl Journal {
     pub async fn drafts(&self) -> Result<Vec<(Option<String>, String)>> {
-        sqlx::query_as("SELECT session_id, text FROM drafts")
-            .fetch_all(&mut *self.connection.lock().await)
-            .await
-            .map_err(self.failed())
+        self.select(sqlx::query_as("SELECT session_id, text FROM drafts")).await
     }
 
     /// An empty text removes it. One for a session that has been deleted meanwhile is not kept.
@@ -21,7 +18,6 @@ impl Journal {
             .bind(session)
             .bind(text),
         };
-        query.execute(&mut *self.connection.lock().await).await.map_err(self.failed())?;
-        Ok(())
+        self.execute(query).await.map(drop)
     }
 }

@@ -40,16 +40,10 @@ impl JournalError {
             let Some(cause) = error.as_database_error() else {
                 return Self::Unusable(file.clone(), error.to_string());
             };
-            match cause
-                .code()
-                .and_then(|code| code.parse::<i32>().ok())
-                .map(|extended| extended & 0xff)
-            {
-                Some(CORRUPT | NOT_A_DATABASE) => {
-                    Self::Damaged(file.clone(), cause.message().into())
-                }
-                _ => Self::Unusable(file.clone(), cause.message().into()),
-            }
+            let code = cause.code().and_then(|code| code.parse::<i32>().ok());
+            let is_damaged = matches!(code.unwrap_or_default() & 0xff, CORRUPT | NOT_A_DATABASE);
+            let kind = if is_damaged { Self::Damaged } else { Self::Unusable };
+            kind(file.clone(), cause.message().into())
         }
     }
 
@@ -57,3 +51,5 @@ impl JournalError {
         move |error| Self::Unusable(path.into(), error.to_string())
     }
 }
+
+pub(crate) type Result<T, E = JournalError> = std::result::Result<T, E>;

@@ -14,11 +14,8 @@ pub struct StoredGrant {
 impl Journal {
     /// Oldest first.
     pub async fn grants(&self) -> Result<Vec<StoredGrant>> {
-        let rows: Vec<(String, String, String)> =
-            sqlx::query_as("SELECT kind, place, scope FROM grants ORDER BY id")
-                .fetch_all(&mut *self.connection.lock().await)
-                .await
-                .map_err(self.failed())?;
+        let query = sqlx::query_as("SELECT kind, place, scope FROM grants ORDER BY id");
+        let rows: Vec<(String, String, String)> = self.select(query).await?;
         Ok(rows
             .into_iter()
             .map(|(kind, place, scope)| StoredGrant { kind, place, scope })
@@ -36,7 +33,6 @@ impl Journal {
 
     async fn change_grant(&self, statement: &'static str, grant: &StoredGrant) -> Result<()> {
         let query = sqlx::query(statement).bind(&grant.kind).bind(&grant.place).bind(&grant.scope);
-        query.execute(&mut *self.connection.lock().await).await.map_err(self.failed())?;
-        Ok(())
+        self.execute(query).await.map(drop)
     }
 }

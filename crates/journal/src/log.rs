@@ -4,11 +4,8 @@ use sqlx::{Connection, SqliteConnection};
 use tokio::sync::Mutex;
 
 use crate::{
-    Journal, JournalError, NewsKind, RECORD_VERSION, Record, Result, SessionStatus, lock,
-    read::to_json,
+    Journal, JournalError, RECORD_VERSION, Record, Result, SessionStatus, lock, read::to_json,
 };
-
-const TITLE_CHARS: usize = 80;
 
 type Observer = Box<dyn Fn(&Record) + Send + Sync>;
 
@@ -102,7 +99,8 @@ impl SessionLog {
     }
 
     async fn insert(&self, connection: &mut SqliteConnection, records: &[Record]) -> Result<()> {
-        let (journal, now) = (&self.journal, crate::now());
+        let journal = &self.journal;
+        let now = crate::now();
         let (mut digest, _) = journal.select_digest(connection, &self.id).await?;
         let first = digest.records as i64;
         records.iter().for_each(|record| digest.apply(record));
@@ -121,15 +119,9 @@ impl SessionLog {
         .execute(&mut *connection)
         .await
         .map_err(journal.failed())?;
+        let workspace = digest.workspace.as_deref().unwrap_or_default();
         for (sequence, record) in (first..).zip(records) {
-            journal
-                .follow_pending(
-                    connection,
-                    &self.id,
-                    digest.workspace.as_deref().unwrap_or_default(),
-                    record,
-                )
-                .await?;
+            journal.follow_pending(connection, &self.id, workspace, record).await?;
             sqlx::query("INSERT INTO records (session_id, sequence, at, version, body) VALUES (?, ?, ?, ?, ?)")
                 .bind(&self.id)
                 .bind(sequence)
@@ -171,33 +163,5 @@ impl Journal {
             log.observer.get().inspect(|observer| records.iter().for_each(observer));
         }
         Ok(())
-    }
-}
-
-impl Record {
-    /// The title that a session gets if it begins with this record.
-    pub fn title(&self) -> Option<String> {
-        match self {
-            Self::User { text, attachments } if text.is_empty() => {
-                Some(title_of(&attachments.join(", ")))
-            }
-            Self::User { text, .. } | Self::FromParent { text } | Self::Errand { text } => {
-                Some(title_of(text))
-            }
-            Self::FromSubagent(news) if news.kind == NewsKind::Started => {
-                Some(title_of(&news.text))
-            }
-            _ => None,
-        }
-    }
-}
-
-pub(crate) fn title_of(text: &str) -> String {
-    let words =
-        text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    let line = words.take(TITLE_CHARS).collect::<Vec<_>>().join(" ");
-    match line.char_indices().nth(TITLE_CHARS) {
-        Some((cut, _)) => format!("{}…", line[..cut].trim_end()),
-        None => line,
     }
 }

@@ -13,22 +13,15 @@ use sqlx::{
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous},
 };
 
-use crate::{Journal, JournalError, Result, lock};
+use crate::{Journal, JournalError, Result, database::database_file, lock};
 
-/// Schema version N is the first N of these. A released migration never changes.
+/// The version that the first migration makes. Each further one adds 1.
+const FIRST_VERSION: usize = 6;
+/// A released migration never changes.
 const MIGRATIONS: &[&str] = &[
-    include_str!("../migrations/001_sessions.sql"),
-    include_str!("../migrations/002_artifacts.sql"),
-    include_str!("../migrations/003_digests_and_search.sql"),
-    include_str!("../migrations/004_pending.sql"),
-    include_str!("../migrations/005_batch_rows.sql"),
-    include_str!("../migrations/006_drafts.sql"),
+    include_str!("../migrations/006_first_release.sql"),
     include_str!("../migrations/007_rows_of_each_file.sql"),
 ];
-
-pub(crate) fn database_file(folder: &Path) -> PathBuf {
-    folder.join("journal.sqlite")
-}
 
 impl Journal {
     pub async fn open(folder: &Path) -> Result<Self> {
@@ -49,13 +42,18 @@ impl Journal {
             true => inspect(options.clone().read_only(true)).await.map_err(&failed)?,
             false => (0, 0),
         };
-        let Some(due) = usize::try_from(version).ok().and_then(|applied| migrations.get(applied..))
-        else {
-            return Err(JournalError::Newer(file));
+        let due = match usize::try_from(version) {
+            Ok(0) if tables == 0 => migrations,
+            Ok(version @ FIRST_VERSION..) => migrations
+                .get(version + 1 - FIRST_VERSION..)
+                .ok_or_else(|| JournalError::Newer(file.clone()))?,
+            _ => {
+                return Err(JournalError::Damaged(
+                    file,
+                    "it is some other program's database".into(),
+                ));
+            }
         };
-        if version == 0 && tables > 0 {
-            return Err(JournalError::Damaged(file, "it is some other program's database".into()));
-        }
 
         keep_private(folder).map_err(JournalError::from_io(folder))?;
         let options = options
@@ -76,19 +74,16 @@ impl Journal {
                     .await
                     .map_err(&failed)?;
             }
-            migrate(&mut connection, due, migrations.len()).await.map_err(&failed)?;
+            migrate(&mut connection, due, FIRST_VERSION + migrations.len() - 1)
+                .await
+                .map_err(&failed)?;
         }
         Ok(Self { folder: Arc::new(folder.into()), connection: Arc::new(connection.into()) })
     }
 
     /// Moves the write-ahead log into the main file, so that a copy of that file is whole.
     pub async fn checkpoint(&self) -> Result<()> {
-        let mut connection = self.connection.lock().await;
-        sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)")
-            .execute(&mut *connection)
-            .await
-            .map_err(self.failed())?;
-        Ok(())
+        self.execute(sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)")).await.map(drop)
     }
 }
 

@@ -23,33 +23,23 @@ pub struct Pending {
 impl Journal {
     /// Oldest first.
     pub async fn pending(&self) -> Result<Vec<Pending>> {
-        let rows: Vec<(String, String, String, String, String, i64)> = sqlx::query_as(
+        let query = sqlx::query_as(
             "SELECT pending.id, session_id, title, workspace, call, pending.created_at
              FROM pending JOIN sessions ON sessions.id = session_id WHERE taken_by IS NULL ORDER BY pending.rowid",
-        )
-        .fetch_all(&mut *self.connection.lock().await)
-        .await
-        .map_err(self.failed())?;
-        let parsed = rows.into_iter().filter_map(
-            |(id, session_id, session_title, workspace, call, created_at)| {
-                Some(Pending {
-                    id,
-                    session_id,
-                    session_title,
-                    workspace,
-                    call: serde_json::from_str(&call).ok()?,
-                    created_at,
-                })
-            },
         );
-        Ok(parsed.collect())
+        type Row = (String, String, String, String, String, i64);
+        let rows: Vec<Row> = self.select(query).await?;
+        let parse = |(id, session_id, session_title, workspace, call, created_at): Row| {
+            let call = serde_json::from_str(&call).ok()?;
+            Some(Pending { id, session_id, session_title, workspace, call, created_at })
+        };
+        Ok(rows.into_iter().filter_map(parse).collect())
     }
 
     pub async fn dismiss_pending(&self, id: &str) -> Result<()> {
         let dismiss = sqlx::query("DELETE FROM pending WHERE id = ? AND taken_by IS NULL").bind(id);
-        let dismissed =
-            dismiss.execute(&mut *self.connection.lock().await).await.map_err(self.failed())?;
-        (dismissed.rows_affected() == 1).then_some(()).ok_or(JournalError::NotPending)
+        let dismissed = self.execute(dismiss).await?;
+        (dismissed == 1).then_some(()).ok_or(JournalError::NotPending)
     }
 
     pub(crate) async fn follow_pending(

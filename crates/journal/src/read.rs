@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use sqlx::SqliteConnection;
 
-use crate::{Digest, Journal, JournalError, RECORD_VERSION, Record, Result, open::database_file};
+use crate::{
+    Digest, Journal, JournalError, RECORD_VERSION, Record, Result, database::database_file,
+};
 
 impl Journal {
     /// A session's records, less the first `skip`.
@@ -48,7 +50,7 @@ impl Journal {
     }
 
     /// The stored digest, brought up to date with any records that it lacks. Also returns whether
-    /// there were any, as there are in a session of an earlier release.
+    /// there were any, as there are after a deletion that was cut short.
     pub(crate) async fn select_digest(
         &self,
         connection: &mut SqliteConnection,

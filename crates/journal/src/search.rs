@@ -75,7 +75,8 @@ impl Journal {
 
     /// Returns whether there may be more.
     async fn index_more(&self, id: &str, passage_of: PassageOf) -> Result<bool> {
-        let (mut connection, failed) = (self.connection.lock().await, self.failed());
+        let mut connection = self.connection.lock().await;
+        let failed = self.failed();
         let mut transaction = connection.begin_with("BEGIN IMMEDIATE").await.map_err(&failed)?;
         let row =
             sqlx::query_as("SELECT records_indexed, title FROM sessions WHERE id = ?").bind(id);
@@ -114,7 +115,8 @@ async fn add_matches(
     expression: &str,
     found: &mut Vec<(String, String)>,
 ) -> sqlx::Result<()> {
-    let (mut before, mut rows_at_once) = (i64::MAX, 256_u32);
+    let mut before = i64::MAX;
+    let mut rows_at_once = 256_u32;
     let mut chosen: Vec<(i64, String)> = Vec::new();
     while found.len() + chosen.len() < MAX_HITS {
         let rows: Vec<(i64, String)> = sqlx::query_as(

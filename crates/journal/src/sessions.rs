@@ -3,8 +3,9 @@
 use sqlx::Connection;
 
 use crate::{
-    Digest, Journal, JournalError, Record, Result, RunEnd, lock,
-    log::title_of,
+    Digest, Journal, JournalError, Result, SessionInfo, SessionStatus,
+    info::title_of,
+    lock,
     read::{parse_digest, to_json},
     search,
 };
@@ -13,46 +14,6 @@ use crate::{
 pub struct Stored {
     pub info: SessionInfo,
     pub digest: Digest,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct SessionInfo {
-    pub id: String,
-    pub parent_id: Option<String>,
-    pub title: String,
-    pub status: SessionStatus,
-    /// Milliseconds since 1970.
-    pub updated_at: i64,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum SessionStatus {
-    Idle,
-    Running,
-    Failed,
-    Orphaned,
-}
-
-impl SessionStatus {
-    /// The status that this record leaves a session in, if it changes it.
-    pub(crate) fn after(record: &Record) -> Option<Self> {
-        match record {
-            Record::RunStarted => Some(Self::Running),
-            Record::RunEnded { end: RunEnd::Failed, .. } => Some(Self::Failed),
-            Record::RunEnded { end: RunEnd::Orphaned, .. } => Some(Self::Orphaned),
-            Record::RunEnded { .. } => Some(Self::Idle),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Idle => "idle",
-            Self::Running => "running",
-            Self::Failed => "failed",
-            Self::Orphaned => "orphaned",
-        }
-    }
 }
 
 type Row = (String, Option<String>, String, String, i64, Option<String>);

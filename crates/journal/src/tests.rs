@@ -3,8 +3,7 @@ use serde_json::json;
 
 use crate::*;
 
-const FIRST: &str = include_str!("../migrations/001_sessions.sql");
-const SECOND: &str = include_str!("../migrations/002_artifacts.sql");
+const FIRST: &str = include_str!("../migrations/006_first_release.sql");
 const OLD: &str = "0123456789ab";
 
 fn user(text: &str) -> Record {
@@ -14,8 +13,8 @@ fn user(text: &str) -> Record {
 #[tokio::test]
 async fn a_session_has_one_writer_and_is_an_orphan_only_without_it() {
     let folder = tempfile::tempdir().unwrap();
-    let (journal, other) =
-        (Journal::open(folder.path()).await.unwrap(), Journal::open(folder.path()).await.unwrap());
+    let journal = Journal::open(folder.path()).await.unwrap();
+    let other = Journal::open(folder.path()).await.unwrap();
     let log = journal.new_session("");
     assert_eq!(other.sessions().await.unwrap(), []);
     log.append_all(&[user(" Fill\n the  form "), Record::RunStarted]).await.unwrap();
@@ -47,7 +46,7 @@ async fn deleting_a_session_leaves_no_trace_and_spares_the_others() {
     assert!(journal.image(&made[0].1).await.is_err());
     assert_eq!(journal.image(&made[1].1).await.unwrap(), [1, 2, 3]);
     assert!(journal.image(&format!("../images/{}", made[1].1)).await.is_err());
-    let bytes = std::fs::read(open::database_file(folder.path())).unwrap();
+    let bytes = std::fs::read(database::database_file(folder.path())).unwrap();
     let text = String::from_utf8_lossy(&bytes);
     assert!(text.contains("something else") && !text.contains("ylophone"));
     assert_eq!(journal.sessions().await.unwrap().len(), 2);
@@ -67,7 +66,7 @@ async fn a_large_session_leaves_no_trace_in_the_index_and_nor_does_the_next() {
     assert_eq!(found(&journal, "xylophone").await.len(), 1);
     for (id, trace) in ids.iter().zip(["ylophone", "uagmire"]) {
         journal.delete_session(id).await.unwrap();
-        let bytes = std::fs::read(open::database_file(folder.path())).unwrap();
+        let bytes = std::fs::read(database::database_file(folder.path())).unwrap();
         assert!(!String::from_utf8_lossy(&bytes).contains(trace), "{trace}");
     }
     assert_eq!(found(&journal, "keepsake").await.len(), 1);
@@ -118,7 +117,7 @@ async fn a_migration_is_backed_up_and_atomic_and_an_older_program_refuses_the_re
     let mut files = std::fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
     let backup = files.find(|path| path.to_string_lossy().ends_with(".backup.sqlite")).unwrap();
     let restored = tempfile::tempdir().unwrap();
-    std::fs::copy(backup, open::database_file(restored.path())).unwrap();
+    std::fs::copy(backup, database::database_file(restored.path())).unwrap();
     let old = Journal::open_with(restored.path(), &[FIRST]).await.unwrap();
     assert_eq!(old.records(OLD, 0).await.unwrap(), kept);
 }
@@ -138,38 +137,32 @@ async fn a_deleted_session_leaves_the_backups_too() {
 }
 
 #[tokio::test]
-async fn a_journal_of_each_released_schema_opens_whole() {
-    for migrations in [&[FIRST][..], &[FIRST, SECOND]] {
-        let folder = tempfile::tempdir().unwrap();
-        let old = released(folder.path(), migrations).await;
-        let grant = StoredGrant {
-            kind: "site".into(),
-            place: "https://shop.example".into(),
-            scope: "control".into(),
-        };
-        old.add_grant(&grant).await.unwrap();
+async fn a_journal_of_the_first_release_opens_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let old = released(folder.path(), &[FIRST]).await;
+    let grant = StoredGrant {
+        kind: "site".into(),
+        place: "https://shop.example".into(),
+        scope: "control".into(),
+    };
+    old.add_grant(&grant).await.unwrap();
 
-        let journal = Journal::open(folder.path()).await.unwrap();
-        assert_eq!(journal.grants().await.unwrap(), [grant]);
-        let Stored { info, digest } = journal.stored(OLD).await.unwrap();
-        assert_eq!((info.title.as_str(), info.status), ("Order the tea", SessionStatus::Orphaned));
-        assert_eq!((digest.records, digest.spent.input_tokens, digest.actions_done), (10, 250, 1));
-        assert_eq!(digest.mode.as_deref(), Some("cautious"));
-        assert_eq!(digest.under_way.as_deref(), Some("Click “Order” on shop.example"));
-        assert_eq!(found(&journal, "tea").await, ["Order the [tea]"]);
+    let journal = Journal::open(folder.path()).await.unwrap();
+    assert_eq!(journal.grants().await.unwrap(), [grant]);
+    let Stored { info, digest } = journal.stored(OLD).await.unwrap();
+    assert_eq!((info.title.as_str(), info.status), ("Order the tea", SessionStatus::Orphaned));
+    assert_eq!((digest.records, digest.spent.input_tokens, digest.actions_done), (10, 250, 1));
+    assert_eq!(digest.mode.as_deref(), Some("cautious"));
+    assert_eq!(digest.under_way.as_deref(), Some("Click “Order” on shop.example"));
+    assert_eq!(found(&journal, "tea").await, ["Order the [tea]"]);
 
-        journal.take_session(OLD).await.unwrap().append(user("More")).await.unwrap();
-        assert_eq!(journal.records(OLD, 10).await.unwrap(), [user("More")]);
-        let file = SavedFile {
-            path: "downloads/a.csv".into(),
-            session_id: OLD.into(),
-            bytes: 1,
-            modified: 2,
-        };
-        journal.add_saved_file("/here", &file).await.unwrap();
-        assert_eq!(journal.saved_files("/here").await.unwrap(), [file]);
-        assert_eq!(journal.saved_files("/elsewhere").await.unwrap(), []);
-    }
+    journal.take_session(OLD).await.unwrap().append(user("More")).await.unwrap();
+    assert_eq!(journal.records(OLD, 10).await.unwrap(), [user("More")]);
+    let file =
+        SavedFile { path: "downloads/a.csv".into(), session_id: OLD.into(), bytes: 1, modified: 2 };
+    journal.add_saved_file("/here", &file).await.unwrap();
+    assert_eq!(journal.saved_files("/here").await.unwrap(), [file]);
+    assert_eq!(journal.saved_files("/elsewhere").await.unwrap(), []);
 }
 
 /// Each excerpt, with its matches in brackets.

@@ -3,30 +3,37 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use reins_host::{plain_name, redact};
+use reins_formats::text_file::{TextFile, diff, plain};
+use reins_host::{Workspace, plain_name, redact};
 use reins_policy::{AlwaysAsk, Facts, Tier};
-use reins_tool::{Action, ErrorKind, Output, Permit, Prepared, Summary, ToolError, counted};
+use reins_tool::{
+    Action, ErrorKind, Output, Permit, Prepared, Summary, ToolError, counted, off_thread,
+};
 use similar::ChangeTag;
 
 use crate::{
-    History, Writer,
+    History,
     executed::is_executed,
     file::{Content, File},
     links::has_guarded_name,
-    off_thread,
-    text::{Text, diff, plain},
 };
 
 pub(crate) const MAX_MEGABYTES: u64 = 2;
 const NEVER_WRITTEN: [&str; 3] = [".git", ".reins", ".rolit"];
 
+#[derive(Clone)]
+pub struct Files {
+    pub workspace: Workspace,
+    pub history: History,
+}
+
 /// `new_text` is given the file's name and its present text, if it exists.
 pub(crate) async fn prepare(
-    writer: &Writer,
+    files: &Files,
     path: String,
     new_text: impl FnOnce(&File, Option<&str>) -> Result<String, ToolError> + Send + 'static,
 ) -> Result<Prepared, ToolError> {
-    let Writer { workspace, history } = writer.clone();
+    let Files { workspace, history } = files.clone();
     off_thread(move || {
         refuse_reserved(path.split(['/', '\\']).map(AsRef::as_ref))?;
         let file = File::named(&workspace, &path)?;
@@ -64,7 +71,7 @@ pub(crate) async fn prepare(
             ..Summary::new(verb, &file.shown).detail("File", file.real.to_string_lossy())
         };
         let action =
-            Box::new(Change(Arc::new(Plan { file, before, bytes, report, history, is_kept })));
+            Box::new(Change(Arc::new(Rewrite { file, before, bytes, report, history, is_kept })));
         Ok(Prepared { facts, summary, action })
     })
     .await
@@ -77,8 +84,8 @@ fn refuse_reserved<'a>(parts: impl Iterator<Item = &'a std::ffi::OsStr>) -> Resu
     }
 }
 
-fn changeable_text(file: &File, content: &Content) -> Result<Text, ToolError> {
-    let cause = match Text::decode(&content.bytes) {
+fn changeable_text(file: &File, content: &Content) -> Result<TextFile, ToolError> {
+    let cause = match TextFile::decode(&content.bytes) {
         _ if content.permissions.readonly() => "it is read-only".into(),
         Some(text) if text.gives_back(&content.bytes) => return Ok(text),
         Some(text) => {
@@ -92,7 +99,7 @@ fn changeable_text(file: &File, content: &Content) -> Result<Text, ToolError> {
     )))
 }
 
-fn encoded(file: &File, old: Option<&Text>, new: &str) -> Result<Vec<u8>, ToolError> {
+fn encoded(file: &File, old: Option<&TextFile>, new: &str) -> Result<Vec<u8>, ToolError> {
     check_size(new.len())?;
     let Some(old) = old.filter(|old| !old.is_blank()) else { return Ok(new.into()) };
     old.rewritten(&plain(new.trim_start_matches('\u{feff}'))).map_err(|missing| {
@@ -136,9 +143,9 @@ fn is_executable(_: &Content) -> bool {
     false
 }
 
-struct Change(Arc<Plan>);
+struct Change(Arc<Rewrite>);
 
-struct Plan {
+struct Rewrite {
     file: File,
     before: Option<Content>,
     bytes: Vec<u8>,
@@ -148,7 +155,7 @@ struct Plan {
     is_kept: bool,
 }
 
-impl Plan {
+impl Rewrite {
     fn check(&self) -> Result<(), ToolError> {
         match self.file.content(MAX_MEGABYTES)? == self.before {
             true => Ok(()),
@@ -163,15 +170,15 @@ impl Plan {
 #[async_trait]
 impl Action for Change {
     async fn recheck(&self) -> Result<(), ToolError> {
-        let plan = self.0.clone();
-        off_thread(move || plan.check()).await
+        let rewrite = self.0.clone();
+        off_thread(move || rewrite.check()).await
     }
 
     async fn run(self: Box<Self>, permit: &Permit) -> Result<Output, ToolError> {
         // Marked here, since the thread goes on even if Stop drops this future.
         permit.begin_effect();
         off_thread(move || {
-            let Plan { file, before, bytes, report, history, is_kept } = &*self.0;
+            let Rewrite { file, before, bytes, report, history, is_kept } = &*self.0;
             let _alone = file.lock()?;
             self.0.check()?;
             let change = is_kept.then(|| history.keep(file, before.as_ref(), bytes)).transpose().map_err(|error| {

@@ -12,9 +12,9 @@ use cap_std::{
 };
 use cap_tempfile::TempFile;
 use reins_host::Workspace;
-use reins_tool::ToolError;
+use reins_tool::{ToolError, refuse};
 
-use crate::refused;
+pub(crate) const MAX_READ_MEGABYTES: u64 = 20;
 
 #[derive(Clone)]
 pub(crate) struct File {
@@ -32,7 +32,7 @@ pub(crate) struct Content {
 
 impl File {
     pub fn named(workspace: &Workspace, path: &str) -> Result<Self, ToolError> {
-        Ok(Self::at(workspace, workspace.resolve(path).map_err(refused)?))
+        Ok(Self::at(workspace, workspace.resolve(path)?))
     }
 
     pub fn at(workspace: &Workspace, real: PathBuf) -> Self {
@@ -49,18 +49,17 @@ impl File {
         match self.real.symlink_metadata() {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             Ok(found) if found.is_dir() => {
-                return Err(ToolError::refused(format!(
+                refuse!(
                     "{} is a folder. Give the path of a file; local_list shows what it holds.",
                     self.shown
-                )));
+                );
             }
-            _ => {
-                self.check_unmoved(self.workspace.shareable_file(&self.shown).map_err(refused)?)?
-            }
+            _ => self.check_unmoved(self.workspace.shareable_file(&self.shown)?)?,
         }
         let read = || {
             let file = self.root()?.open(self.relative())?.into_std();
-            let (metadata, limit) = (file.metadata()?, max_megabytes * 1_000_000);
+            let metadata = file.metadata()?;
+            let limit = max_megabytes * 1_000_000;
             if metadata.len() > limit {
                 return Err(io::Error::other(format!(
                     "it is over the limit of {max_megabytes} MB"
@@ -85,7 +84,7 @@ impl File {
 
     /// A draft takes the file's place in one step, unless that would lose something of the file's.
     pub fn replace(&self, bytes: &[u8], keep: Option<Permissions>) -> Result<(), ToolError> {
-        self.check_unmoved(self.workspace.resolve(&self.shown).map_err(refused)?)?;
+        self.check_unmoved(self.workspace.resolve(&self.shown)?)?;
         let name = self.real.file_name().unwrap_or_default();
         let draft_in = |folder| {
             let mut draft = TempFile::new(folder)?;

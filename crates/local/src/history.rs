@@ -14,9 +14,8 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::{
+    file::MAX_READ_MEGABYTES,
     file::{Content, File},
-    read::MAX_MEGABYTES,
-    refused,
 };
 
 /// The changes of one session and its subagents.
@@ -38,7 +37,7 @@ struct Entry {
 
 impl Entry {
     fn file(&self) -> Result<File, ToolError> {
-        let file = File::named(&Workspace::open(&self.workspace).map_err(refused)?, &self.path)?;
+        let file = File::named(&Workspace::open(&self.workspace)?, &self.path)?;
         match file.shown == self.path {
             true => Ok(file),
             false => Err(ToolError::refused(format!("{} now leads somewhere else.", self.path))),
@@ -173,7 +172,8 @@ impl History {
 
     /// In the files that `overwrites` names, what someone else wrote since is replaced too.
     pub fn undo(&self, scope: Scope, overwrites: impl Fn(&str) -> bool) -> Undone {
-        let (mut undone, mut stuck) = (Undone::default(), Vec::new());
+        let mut undone = Undone::default();
+        let mut stuck = Vec::new();
         for change in self.numbers(Some("json")) {
             let entry = self.entry(change, "json");
             // A change lies under the later ones to its file, which are undone with it.
@@ -224,7 +224,7 @@ impl History {
         };
         let before = entry.existed.then(read).transpose().map_err(failed)?;
         let _alone = file.lock()?;
-        let now = file.content(MAX_MEGABYTES)?;
+        let now = file.content(MAX_READ_MEGABYTES)?;
         let bytes_of = |content: &Option<Content>| content.as_ref().map(|it| hash(&it.bytes));
         let step =
             if bytes_of(&now) == bytes_of(&before) { Step::NotNeeded } else { Step::Restored };
@@ -301,9 +301,11 @@ mod tests {
 
         #[test]
         fn edits_kills_and_undos_end_at_the_original_bytes(events in prop::collection::vec(event(), 1..10)) {
-            let (root, home) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+            let root = tempfile::tempdir().unwrap();
+            let home = tempfile::tempdir().unwrap();
             fs::write(root.path().join(PATHS[0]), b"\xff\r\n").unwrap();
-            let (workspace, original) = (Workspace::open(root.path()).unwrap(), tree(root.path()));
+            let workspace = Workspace::open(root.path()).unwrap();
+            let original = tree(root.path());
             let history = History::in_folder(home.path());
             for event in events {
                 match event {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use reins_host::{Workspace, private_folder};
-use reins_tool::ToolError;
+use reins_tool::{ToolError, refuse};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -14,7 +14,6 @@ use crate::{
     change::MAX_MEGABYTES,
     file::File,
     history::{failed, hash},
-    refused,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -70,7 +69,7 @@ impl History {
         let edited = copy
             .content(MAX_MEGABYTES)?
             .ok_or_else(|| ToolError::refused(format!("{} is no longer there.", copy.shown)))?;
-        let folder = Workspace::open(path.parent().unwrap_or(&path)).map_err(refused)?;
+        let folder = Workspace::open(path.parent().unwrap_or(&path))?;
         let original = File::at(&folder, path.clone());
         let _alone = original.lock()?;
         let before = original.content(MAX_MEGABYTES)?;
@@ -80,7 +79,7 @@ impl History {
         } else if now.is_none_or(|now| !held.contains(&now)) && !overwrite {
             return Ok(SavedBack::ChangedSince);
         } else if before.as_ref().is_some_and(|before| before.permissions.readonly()) {
-            return Err(ToolError::refused(format!("{} is read-only.", path.display())));
+            refuse!("{} is read-only.", path.display());
         }
         self.keep(&original, before.as_ref(), &edited.bytes).map_err(failed)?;
         original.replace(&edited.bytes, before.map(|before| before.permissions))?;

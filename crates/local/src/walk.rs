@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use ignore::{DirEntry, WalkBuilder};
 use reins_host::{Workspace, ignores_all};
-use reins_tool::ToolError;
+use reins_tool::{ToolError, refuse};
 
 use crate::file::File;
 
@@ -33,9 +33,9 @@ impl Walk {
         let obeys_git = depth.is_none() && !ignores_all(&start.real);
         // The walker reads the rules of every folder that it enters, and of those above.
         if start.real.ancestors().any(has_endless_rules) {
-            return Err(ToolError::refused(
-                "A .gitignore in or above that folder is not a regular file, so it cannot be searched or listed.",
-            ));
+            refuse!(
+                "A .gitignore in or above that folder is not a regular file, so it cannot be searched or listed."
+            );
         }
         let entries = WalkBuilder::new(&start.real)
             .standard_filters(false)

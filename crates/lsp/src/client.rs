@@ -76,8 +76,9 @@ impl Client {
         })?;
         let (input, output) =
             child.take_stdin().zip(child.take_stdout()).ok_or("Its pipes could not be opened.")?;
-        let (said, news, (messages, sifted)) =
-            (Tail::default(), watch::Sender::default(), tokio::io::duplex(1 << 16));
+        let said = Tail::default();
+        let news = watch::Sender::default();
+        let (messages, sifted) = tokio::io::duplex(1 << 16);
         tokio::spawn(said.clone().follow(child.take_stderr()));
         tokio::spawn(sift(output, messages, said.clone()));
         let (main_loop, socket) = MainLoop::new_client(|_| router(news.clone()));
@@ -206,7 +207,8 @@ impl Client {
         is_busy: impl Fn(&News) -> bool,
     ) -> bool {
         const LOOK_AT_THE_PROCESS: Duration = Duration::from_millis(250);
-        let (mut changes, deadline) = (self.news.subscribe(), Instant::now() + longest);
+        let mut changes = self.news.subscribe();
+        let deadline = Instant::now() + longest;
         while Instant::now() < deadline && !self.has_ended() {
             let busy = is_busy(&changes.borrow_and_update());
             if timeout(if busy { LOOK_AT_THE_PROCESS } else { quiet }, changes.changed())

@@ -10,8 +10,9 @@ use async_lsp::lsp_types::notification::{
     DidChangeTextDocument, DidChangeWatchedFiles, DidCloseTextDocument, DidOpenTextDocument,
     DidSaveTextDocument,
 };
+use reins_formats::{decode_text, text_file::plain};
 use reins_host::Workspace;
-use reins_tool::{ToolError, decode_text, off_thread};
+use reins_tool::{ToolError, off_thread, refuse};
 use serde_json::json;
 
 use crate::{
@@ -29,11 +30,11 @@ pub(crate) fn read(workspace: &Workspace, path: &str) -> Result<(PathBuf, String
     let real =
         workspace.shareable_file(path).map_err(|error| ToolError::refused(error.to_string()))?;
     if real.metadata().is_ok_and(|found| found.len() > MAX_MEGABYTES * 1_000_000) {
-        return Err(ToolError::refused(format!("{path} is over the limit of {MAX_MEGABYTES} MB.")));
+        refuse!("{path} is over the limit of {MAX_MEGABYTES} MB.");
     }
     let bytes = std::fs::read(&real)
         .map_err(|error| ToolError::refused(format!("Cannot read {path}: {error}.")))?;
-    Ok((real, decode_text(&bytes).replace("\r\n", "\n").replace('\r', "\n")))
+    Ok((real, plain(&decode_text(&bytes))))
 }
 
 pub(crate) fn extension_of(path: &Path) -> String {
@@ -60,7 +61,8 @@ impl Documents {
         path: &Path,
         text: &str,
     ) -> Result<bool, ToolError> {
-        let (workspace, extensions) = (workspace.clone(), config.extensions.clone());
+        let workspace = workspace.clone();
+        let extensions = config.extensions.clone();
         let others: Vec<PathBuf> =
             self.open.iter().map(|(open, _)| open.clone()).filter(|open| open != path).collect();
         let (stamps, mut texts) = off_thread(move || {
@@ -82,7 +84,8 @@ impl Documents {
             client.tell::<DidCloseTextDocument>(document(gone));
         }
         for (path, text) in &texts {
-            let (uri, known) = (uri_of(path), self.open.iter().find(|(open, _)| open == path));
+            let uri = uri_of(path);
+            let known = self.open.iter().find(|(open, _)| open == path);
             if known.is_some_and(|(_, known)| known == text) {
                 continue;
             }

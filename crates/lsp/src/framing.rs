@@ -15,7 +15,9 @@ pub(crate) async fn sift(
     junk: Tail,
 ) -> Option<()> {
     const MAX_JUNK_BYTES: u64 = 1 << 20;
-    let (mut output, mut length, mut allowance) = (BufReader::new(output), None, MAX_JUNK_BYTES);
+    let mut output = BufReader::new(output);
+    let mut length = None;
+    let mut allowance = MAX_JUNK_BYTES;
     loop {
         let mut line = Vec::new();
         allowance -= (&mut output)

@@ -8,7 +8,7 @@ use std::{
 };
 
 use reins_host::{Workspace, locked};
-use reins_tool::ToolError;
+use reins_tool::{ToolError, refuse};
 
 use crate::{
     ServerConfig, Settings,
@@ -78,8 +78,8 @@ impl Languages {
 
     pub(crate) fn slot_for(&self, path: &Path) -> Result<Arc<Slot>, ToolError> {
         self.follow_settings();
-        let (configs, extension) =
-            ((self.settings)().map_err(ToolError::refused)?, extension_of(path));
+        let configs = (self.settings)().map_err(ToolError::refused)?;
+        let extension = extension_of(path);
         let Some(config) =
             configs.into_iter().find(|config| config.extensions.contains(&extension))
         else {
@@ -88,9 +88,9 @@ impl Languages {
                     Some(known) => format!("with /lsp install {}", known.name),
                     None => "under tools.lspServers in the config".into(),
                 };
-            return Err(ToolError::refused(format!(
+            refuse!(
                 "No language server is on for .{extension} files. The user can add one {how}, and /lsp shows those that are off or have failed. Until then, use local_search."
-            )));
+            );
         };
         let new = || {
             Arc::new(Slot {
@@ -110,10 +110,10 @@ impl Slot {
             history.starts.retain(|start| start.elapsed() < Duration::from_secs(60));
             if history.starts.len() >= MOST_STARTS_A_MINUTE {
                 let cause = history.failure.as_deref().unwrap_or_default();
-                return Err(ToolError::refused(format!(
+                refuse!(
                     "The {} language server keeps ending, so it is left off for a minute. {cause}",
                     self.config.name
-                )));
+                );
             }
             history.starts.push(Instant::now());
         }

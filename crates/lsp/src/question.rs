@@ -49,7 +49,8 @@ fn is_indexing(news: &News) -> bool {
 
 impl Languages {
     pub(crate) async fn answer(&self, topic: Topic, spot: Spot) -> Result<String, ToolError> {
-        let (workspace, named) = (self.workspace.clone(), spot.path.clone());
+        let workspace = self.workspace.clone();
+        let named = spot.path.clone();
         let (path, text) = off_thread(move || documents::read(&workspace, &named)).await?;
         let slot = self.slot_for(&path)?;
         let mut live = slot.live.lock().await;
@@ -105,25 +106,14 @@ impl Asking<'_> {
     async fn about(&mut self, topic: Topic) -> Result<String, String> {
         match topic {
             Topic::Definition => {
-                self.locations::<request::GotoDefinition>(
-                    "definitionProvider",
-                    "No definition was found.",
-                )
-                .await
+                self.locations::<request::GotoDefinition>("definitionProvider", "definition").await
             }
             Topic::References => {
-                self.locations::<request::References>(
-                    "referencesProvider",
-                    "No reference was found.",
-                )
-                .await
+                self.locations::<request::References>("referencesProvider", "reference").await
             }
             Topic::Implementations => {
-                self.locations::<request::GotoImplementation>(
-                    "implementationProvider",
-                    "No implementation was found.",
-                )
-                .await
+                let provider = "implementationProvider";
+                self.locations::<request::GotoImplementation>(provider, "implementation").await
             }
             Topic::Hover => {
                 let hover = self.ask_at::<request::HoverRequest>("hoverProvider").await?;
@@ -152,7 +142,8 @@ impl Asking<'_> {
     }
 
     async fn ask_at<R: Request>(&self, provider: &str) -> Result<Value, String> {
-        let (mut params, (line, column)) = (self.document(), self.position().await?);
+        let mut params = self.document();
+        let (line, column) = self.position().await?;
         let offset =
             self.client.units.offset_of(self.text.lines().nth(line).unwrap_or_default(), column);
         params["position"] = json!({ "line": line, "character": offset });
@@ -182,12 +173,9 @@ impl Asking<'_> {
                 (None, Some(word)) => column_of(word, source),
                 (None, None) => return Err("Give `symbol` or `column` with `line`.".into()),
             };
-            return Ok((
-                line - 1,
-                found.ok_or_else(|| {
-                    format!("Line {line} of {path} has no such symbol or column. Read it again.")
-                })?,
-            ));
+            let none =
+                || format!("Line {line} of {path} has no such symbol or column. Read it again.");
+            return Ok((line - 1, found.ok_or_else(none)?));
         }
         let word = word.ok_or("Give `symbol`, or `line` and `column`.")?;
         let first_from = |from: usize| {
@@ -222,10 +210,11 @@ impl Asking<'_> {
     async fn locations<R: Request>(
         &mut self,
         provider: &str,
-        if_none: &str,
+        what: &str,
     ) -> Result<String, String> {
         let found = self.ask_at::<R>(provider).await?;
-        Ok(bounded(list_of(&found).iter().map(|item| self.report.location(item)), if_none))
+        let if_none = format!("No {what} was found.");
+        Ok(bounded(list_of(&found).iter().map(|item| self.report.location(item)), &if_none))
     }
 
     async fn calls(&mut self) -> Result<String, String> {

@@ -100,7 +100,8 @@ impl<'a> Report<'a> {
 
     /// `path:line:column`, and that line's text if a tool may read the file.
     pub fn place(&mut self, uri: &Value, start: &Value) -> (String, String) {
-        let (line, offset) = (number(&start["line"]), number(&start["character"]));
+        let line = number(&start["line"]);
+        let offset = number(&start["character"]);
         let Some(path) = path_of(uri) else {
             return (shorten(uri.as_str().unwrap_or_default(), LINE_CHARS), String::new());
         };

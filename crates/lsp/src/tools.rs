@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use reins_policy::{Facts, Tier};
 use reins_tool::{AnyTool, Prepared, Summary, Tool, ToolError, shorten};
 use schemars::JsonSchema;
@@ -78,8 +77,8 @@ fn prepare(
         title.trim_start_matches("Look up "),
         shorten(&spot.path, 120)
     );
-    let (facts, languages) =
-        (Facts { reads_private: true, ..Facts::new(Tier::Read) }, languages.clone());
+    let facts = Facts::private_read();
+    let languages = languages.clone();
     Ok(Prepared::simple(
         facts,
         Summary::new(["Look up", "Looked up"], object),
@@ -92,17 +91,13 @@ macro_rules! lsp_tools {
         $(
             struct $topic(Arc<Languages>);
 
-            #[async_trait]
             impl Tool for $topic {
                 type Args = $args;
                 const NAME: &'static str = $name;
                 const TITLE: &'static str = $title;
                 const DESCRIPTION: &'static str = $description;
                 const CORE: bool = true;
-
-                fn tier(_: &$args) -> Tier {
-                    Tier::Read
-                }
+                const TIER: Tier = Tier::Read;
 
                 async fn prepare(&self, args: $args) -> Result<Prepared, ToolError> {
                     prepare(&self.0, Topic::$topic, $title, args.into())

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use enigo::{Axis, Coordinate, Direction, Enigo, Mouse, Settings};
 use reins_desktop::{Button, Chord, Hands, Modifier, Point, Result};
 
-use crate::{fault, system::Keys};
+use crate::{fault::fault, system::Keys};
 
 pub(crate) struct EnigoHands {
     enigo: Lingering,

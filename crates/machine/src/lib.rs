@@ -1,5 +1,6 @@
 //! This computer's screen, keyboard, mouse and accessibility tree. It makes no decisions.
 
+mod fault;
 mod hands;
 #[cfg_attr(target_os = "linux", path = "x11/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "native/mod.rs")]
@@ -8,8 +9,9 @@ mod tree;
 
 use std::time::Duration;
 
+use fault::fault;
 use reins_desktop::{Display, Elements, Hands, Machine, Pixels, Point, Result, Window};
-use reins_tool::ToolError;
+
 pub use system::KeyWatch;
 
 #[derive(Default)]
@@ -76,8 +78,4 @@ impl Machine for ThisMachine {
     fn inspectable_apps(&self) -> Result<usize> {
         tree::count_apps()
     }
-}
-
-fn fault(cause: impl std::fmt::Display) -> ToolError {
-    ToolError::refused(format!("The desktop cannot be used: {cause}. `reins doctor` may say why."))
 }

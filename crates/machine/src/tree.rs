@@ -37,8 +37,9 @@ pub(crate) fn read(
     scale: f64,
     patience: Duration,
 ) -> Result<Elements> {
-    let ((sender, messages), window, deadline) =
-        (mpsc::channel(), window.clone(), Instant::now() + patience);
+    let (sender, messages) = mpsc::channel();
+    let window = window.clone();
+    let deadline = Instant::now() + patience;
     std::thread::spawn(move || {
         let walk = Walk { sender, scale, deadline };
         let ended = root_of(&window, scale).map(|root| walk.children(&root, "", part, "", 0));
@@ -103,7 +104,8 @@ impl Walk {
         }
         let nodes = parent.children().unwrap_or_default();
         for (index, node) in nodes.iter().enumerate().filter(|(_, node)| node.states.visible) {
-            let (path, area) = (format!("{path}/{index}"), area_of(node, self.scale));
+            let path = format!("{path}/{index}");
+            let area = area_of(node, self.scale);
             // A menu is drawn outside whatever opens it.
             let showing =
                 if is_menu(parent) { area } else { area.and_then(|area| area.overlap(clip)) };

@@ -149,7 +149,8 @@ impl Connection {
         with_tokens: bool,
     ) -> Result<Result<Service, ClientInitializeError>, String> {
         let url = http::address(config).await?;
-        let (client, settings) = (http::client(&url).await?, http::settings(config, &url).await?);
+        let client = http::client(&url).await?;
+        let settings = http::settings(config, &url).await?;
         // Some servers list their tools to anyone, and ask for tokens only at a call.
         let tokens = if with_tokens || oauth::has_signed_in(&url, &place.locks) {
             oauth::signed_in(config, &url, &place.locks).await.map_err(|error| innermost(&error))?

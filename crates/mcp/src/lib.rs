@@ -2,7 +2,6 @@
 //!
 //! Nothing that a server says is trusted: not its results, and not its hints about its own tools.
 
-mod approved;
 mod connection;
 mod http;
 mod issuer;
@@ -13,8 +12,8 @@ mod risk;
 mod schema;
 mod secrets;
 mod server;
+mod status;
 mod stdio;
-mod tool;
 
 use std::{collections::BTreeMap, path::PathBuf, time::Duration};
 
@@ -23,8 +22,8 @@ pub use oauth::{sign_in, sign_out};
 use reins_host::locked;
 use reins_policy::Tier;
 pub use secrets::{Settings, forget_secrets, store_secrets};
-pub use server::{Server, Status};
-pub use tool::McpTool;
+pub use server::{McpTool, Server};
+pub use status::Status;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct ServerConfig {

@@ -47,7 +47,8 @@ mod tests {
 
     #[test]
     fn wire_names_are_legal_and_distinct_and_plain_where_they_can_be() {
-        let (long, neighbours) = ("x".repeat(100), ["s".into(), "s_a".into()]);
+        let long = "x".repeat(100);
+        let neighbours = ["s".into(), "s_a".into()];
         let tools = [
             ("s", "a_b"),
             ("s", "a.b"),

@@ -5,11 +5,13 @@ use reins_tool::{Output, ToolError, read_picture};
 use serde_json::Value;
 
 pub(crate) fn output(result: &Value) -> Result<Output, ToolError> {
-    let (mut lines, mut image) = (Vec::new(), None);
+    let mut lines = Vec::new();
+    let mut image = None;
     for block in result["content"].as_array().into_iter().flatten() {
         let item = if block["type"] == "resource" { &block["resource"] } else { block };
         let field = |name: &str| item[name].as_str().unwrap_or_default();
-        let (kind, data) = (field("mimeType"), [field("data"), field("blob")].concat());
+        let kind = field("mimeType");
+        let data = [field("data"), field("blob")].concat();
         lines.push(match item["text"].as_str() {
             Some(text) if field("uri").is_empty() => text.into(),
             Some(text) => format!("{}:\n{text}", field("uri")),

@@ -141,7 +141,8 @@ fn height(tier: Tier) -> usize {
 }
 
 fn by_connector(server: &str, tool: &str) -> Tier {
-    let (server, tool) = (words_of(server), format!("_{}", words_of(tool).join("_")));
+    let server = words_of(server);
+    let tool = format!("_{}", words_of(tool).join("_"));
     let fits = |pattern: &&str| match pattern.strip_suffix('*') {
         Some(start) => tool.contains(&format!("_{start}")),
         None => tool.ends_with(&format!("_{pattern}")),

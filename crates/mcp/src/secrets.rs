@@ -29,7 +29,8 @@ fn is_secret(name: &str) -> bool {
 /// `${NAME:-default}`, `${env:NAME}`, `${userHome}` and `${workspaceFolder}` are how other clients
 /// write it. Only a program on this machine is given a `workspace`.
 pub(crate) async fn expand(text: &str, workspace: Option<&Path>) -> Result<String, String> {
-    let (mut expanded, mut rest) = (String::new(), text);
+    let mut expanded = String::new();
+    let mut rest = text;
     while let Some((before, (name, after))) =
         rest.split_once("${").and_then(|(before, open)| Some((before, open.split_once('}')?)))
     {

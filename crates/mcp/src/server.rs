@@ -1,5 +1,8 @@
 //! One configured server: its state, its tools, and the task that keeps its connection.
 
+mod approved;
+mod tool;
+
 use std::{
     collections::HashSet,
     sync::{Arc, Mutex, Weak},
@@ -16,9 +19,10 @@ use tokio::{
     time::timeout,
 };
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
+pub use tool::McpTool;
 
 use crate::{
-    McpTool, ServerConfig, Surroundings,
+    ServerConfig, Status, Surroundings,
     connection::{Connection, innermost, list_tools},
     locked,
 };
@@ -27,16 +31,6 @@ use crate::{
 const CONNECTING_TIME: Duration = Duration::from_secs(60);
 const MAX_TOOLS: usize = 2000;
 const RELISTING_GAP: Duration = Duration::from_millis(200);
-
-#[derive(Debug, Clone, Default, PartialEq)]
-pub enum Status {
-    #[default]
-    NotStarted,
-    Connecting,
-    Ready,
-    NeedsSignIn,
-    Failed(String),
-}
 
 #[derive(Default)]
 struct State {
@@ -158,7 +152,8 @@ impl Server {
         }
         std::mem::replace(&mut *hang_up, self.retired.child_token()).cancel();
         self.publish(&hang_up, |state| (state.status, state.peer) = (Status::Connecting, None));
-        let (server, hang_up) = (self.clone(), hang_up.clone());
+        let server = self.clone();
+        let hang_up = hang_up.clone();
         self.tasks.spawn(async move {
             let mut connection = Connection::default();
             let ending = hang_up.run_until_cancelled(server.keep(&mut connection, &hang_up)).await;

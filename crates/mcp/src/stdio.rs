@@ -109,7 +109,8 @@ pub(crate) async fn start(
         child.take_stdin().zip(child.take_stdout()).ok_or("its pipes could not be opened")?;
     let (said, (mut messages, sifted)) = (Tail::default(), tokio::io::duplex(1 << 16));
     tokio::spawn(said.clone().follow(child.take_stderr()));
-    let ((silence, silenced), junk) = (watch::channel(None), said.clone());
+    let (silence, silenced) = watch::channel(None);
+    let junk = said.clone();
     tokio::spawn(async move { silence.send_replace(sift(output, &mut messages, junk).await) });
     Ok((
         Process { child, said, silenced },
@@ -120,8 +121,10 @@ pub(crate) async fn start(
 /// Passes messages on and keeps junk for the error report. It cuts off a server that floods.
 /// Returns why it stopped, unless it was Reins that hung up.
 async fn sift(output: ChildStdout, messages: &mut DuplexStream, junk: Tail) -> Option<String> {
-    let (mut output, mut since, mut lines, mut bytes) =
-        (BufReader::new(output), Instant::now(), 0, 0);
+    let mut output = BufReader::new(output);
+    let mut since = Instant::now();
+    let mut lines = 0;
+    let mut bytes = 0;
     loop {
         let mut line = Vec::new();
         let Ok(1..) =

@@ -160,7 +160,8 @@ impl Client {
         body: &Value,
         progress: &mut (dyn FnMut(Progress<'_>) + Send),
     ) -> Result<Reply, ModelError> {
-        let (longest, mut retries) = (self.stall.saturating_mul(STALLS_IN_LONGEST_REPLY), 0);
+        let longest = self.stall.saturating_mul(STALLS_IN_LONGEST_REPLY);
+        let mut retries = 0;
         loop {
             let (error, advice) = match timeout(longest, self.attempt(api, body, progress)).await {
                 Ok(Ok(reply)) => return Ok(reply),
@@ -199,7 +200,8 @@ impl Client {
         mut response: Response,
         progress: &mut (dyn FnMut(Progress<'_>) + Send),
     ) -> Result<Reply, ModelError> {
-        let (mut reader, mut received) = (Reader::new(api), 0);
+        let mut reader = Reader::new(api);
+        let mut received = 0;
         let mut show = |text: &str| progress(Progress::Text(text));
         while !reader.is_over() {
             let chunk = self.in_time(response.chunk()).await?;

@@ -1,6 +1,6 @@
 use serde_json::Value;
 
-use crate::{Fault, api::text_at};
+use crate::Fault;
 
 /// Each message names the cause and what to do about it.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -74,12 +74,16 @@ impl ModelError {
             .as_u64()
             .and_then(|code| code.try_into().ok())
             .filter(|code| (400..600).contains(code));
-        let status =
-            status.unwrap_or(match [&error["type"], &error["code"]].map(text_at).concat() {
+        let status = status.unwrap_or(
+            match [&error["type"], &error["code"]]
+                .map(|text| text.as_str().unwrap_or_default())
+                .concat()
+            {
                 kind if kind.contains("rate_limit") => 429,
                 kind if kind.contains("invalid") || kind.contains("policy") => 400,
                 _ => 500,
-            });
+            },
+        );
         Self::InStream { message: provider_message(&body), fault: Fault::of(status, &body) }
     }
 

@@ -7,7 +7,8 @@ pub fn stream(bytes: &[u8]) {
     let Some((first, bytes)) = bytes.split_first() else { return };
     let provider = Provider::ALL[usize::from(*first) % Provider::ALL.len()];
     let read = |chunk_bytes: usize| {
-        let (mut reader, mut shown) = (Reader::new(provider.api()), String::new());
+        let mut reader = Reader::new(provider.api());
+        let mut shown = String::new();
         let mut show = |text: &str| shown.push_str(text);
         let pushed = bytes.chunks(chunk_bytes).try_for_each(|chunk| reader.push(chunk, &mut show));
         let reply = pushed.and_then(|()| reader.finish(&mut show));

@@ -59,7 +59,8 @@ impl Habits {
         profile: &Profile,
         request: &Request<'_>,
     ) -> bool {
-        let (before, message) = (self.clone(), error.provider_words());
+        let before = self.clone();
+        let message = error.provider_words();
         let has_no_responses =
             matches!(error, ModelError::NotThisApi(_)) || error.fault() == Some(Fault::NotFound);
         match error.fault() {
@@ -112,13 +113,15 @@ impl Habits {
         request: &Request<'_>,
     ) -> serde_json::Value {
         let max_output = self.max_output.or(profile.max_output);
-        let (api, profile) = (self.api(provider), Profile { max_output, ..profile.clone() });
+        let api = self.api(provider);
+        let profile = Profile { max_output, ..profile.clone() };
         if self.reserved.is_empty() && self.opened.is_empty() {
             return api.encode(model, &profile, request);
         }
         let renamed = |text: String, name: &String| text.replace(name, &other_name(name));
         let system = self.reserved.iter().fold(request.system.to_owned(), renamed);
-        let (mut tools, mut messages) = (request.tools.to_vec(), request.messages.to_vec());
+        let mut tools = request.tools.to_vec();
+        let mut messages = request.messages.to_vec();
         tools.iter_mut().for_each(|tool| self.adapt_tool(tool));
         messages.iter_mut().for_each(|message| self.adapt_message(message));
         let request =

@@ -38,8 +38,8 @@ impl Endpoint {
             value.set_sensitive(true);
             headers.insert(name, value);
         }
-        let (base, is_this_machine) =
-            (without_query.trim_end_matches('/').to_owned(), is_this_machine(&url));
+        let base = without_query.trim_end_matches('/').to_owned();
+        let is_this_machine = is_this_machine(&url);
         let http = shared_http().map_err(|failure| unreachable(&base, failure))?;
         let query = url.query_pairs().into_owned().collect();
         Ok(Self { base, is_this_machine, query, headers, http })
@@ -101,7 +101,8 @@ impl Endpoint {
         if response.status().is_success() {
             return Ok(response);
         }
-        let (status, headers) = (response.status().as_u16(), response.headers().clone());
+        let status = response.status().as_u16();
+        let headers = response.headers().clone();
         let body = body_text(response).await;
         Err((ModelError::of_status(status, &body), Advice::of(&headers, &body)))
     }

@@ -1,7 +1,5 @@
 use std::{fmt, str::FromStr};
 
-use crate::api::{self, Api};
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Provider {
     Anthropic,
@@ -31,16 +29,6 @@ impl Provider {
             Self::Openai | Self::OpenaiCompatible => "https://api.openai.com/v1",
             Self::Gemini => "https://generativelanguage.googleapis.com/v1beta",
             Self::Ollama => "http://127.0.0.1:11434",
-        }
-    }
-
-    pub(crate) fn api(self) -> &'static dyn Api {
-        match self {
-            Self::Anthropic => &api::Messages,
-            Self::Openai => &api::Responses,
-            Self::Gemini => &api::GenerateContent,
-            Self::Ollama => &api::OllamaChat,
-            Self::OpenaiCompatible => &api::ChatCompletions { reasons: true },
         }
     }
 }

@@ -10,7 +10,8 @@ fn read<'a>(
     provider: Provider,
     chunks: impl IntoIterator<Item = &'a [u8]>,
 ) -> Option<(Reply, String)> {
-    let (mut reader, mut shown) = (Reader::new(provider.api()), String::new());
+    let mut reader = Reader::new(provider.api());
+    let mut shown = String::new();
     let mut show = |text: &str| shown.push_str(text);
     chunks.into_iter().try_for_each(|chunk| reader.push(chunk, &mut show)).ok()?;
     Some((reader.finish(&mut show).ok()??, shown))
@@ -26,7 +27,8 @@ fn framed(provider: Provider, events: &[Value], line_end: &str) -> Vec<u8> {
 
 /// A reply that says `pieces` and then calls `t` with them. Only its last event completes it.
 fn events(provider: Provider, pieces: &[String]) -> Vec<Value> {
-    let (text, args) = (pieces.concat(), json!({ "text": pieces.concat() }));
+    let args = json!({ "text": pieces.concat() });
+    let text = pieces.concat();
     let halves: Vec<char> = args.to_string().chars().collect();
     let halves = halves.chunks(halves.len() / 2).map(String::from_iter);
     let each = |event: &dyn Fn(&String) -> Value| pieces.iter().map(event).collect::<Vec<_>>();

@@ -59,8 +59,8 @@ pub async fn listing(url: &str, accept: &str) -> Result<serde_json::Value, Downl
 }
 
 pub async fn small_file(url: &str, accept: &str) -> Result<Vec<u8>, DownloadError> {
-    let (mut response, mut body) =
-        (send(url, |request| request.header(header::ACCEPT, accept)).await?, Vec::new());
+    let mut response = send(url, |request| request.header(header::ACCEPT, accept)).await?;
+    let mut body = Vec::new();
     while body.len() < MAX_LISTING_BYTES
         && let Some(chunk) = response.chunk().await.map_err(|error| network(url, error))?
     {

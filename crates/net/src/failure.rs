@@ -2,12 +2,7 @@
 
 use std::error::Error;
 
-use url::Url;
-
-use crate::{
-    Upstream,
-    route::{SYSTEM, known_route},
-};
+use crate::{Upstream, network_proxy::SYSTEM};
 
 /// Each is a clause, for a sentence that says what was being reached.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -41,12 +36,6 @@ const ALSO_BY_FILE: &str =
     if cfg!(target_os = "linux") { ", or name its file in SSL_CERT_FILE" } else { "" };
 
 impl Failure {
-    /// For a request by a client of [`crate::client_builder`].
-    pub fn of(error: &reqwest::Error) -> Self {
-        let route = error.url().filter(|_| error.is_connect()).and_then(known_route);
-        Self::by_cause(error, route.as_ref())
-    }
-
     /// The libraries keep the types of these errors to themselves, so their words must tell.
     pub(crate) fn by_cause(error: &(dyn Error + 'static), through: Option<&Upstream>) -> Self {
         let chain = || std::iter::successors(Some(error), |error| (*error).source());
@@ -69,7 +58,8 @@ impl Failure {
             return Self::Certificate(reason.unwrap_or(&cause).into());
         }
         let Some(upstream) = through else { return Self::Other(cause) };
-        let (proxy, setting) = (upstream.to_string(), upstream.setting);
+        let proxy = upstream.to_string();
+        let setting = upstream.setting;
         if says(&["authorization required", "credentials not accepted", "authentication"]) {
             upstream.refused_password()
         } else if says(&["timed out"]) && !says(&["connect error"]) {
@@ -81,11 +71,6 @@ impl Failure {
         } else {
             Self::Other(cause)
         }
-    }
-
-    /// For a plain HTTP request, a proxy says so in an answer and not in an error.
-    pub(crate) fn of_status(status: u16, url: &Url) -> Option<Self> {
-        (status == 407).then(|| known_route(url)).flatten().map(|it| it.refused_password())
     }
 
     /// Whether one of the user's settings is at fault, so that trying again is of no use.

@@ -111,7 +111,8 @@ impl Guard {
 
     /// How to connect for a URL that passes the check.
     pub(crate) async fn passage(&self, url: &Url) -> Result<Passage, Refusal> {
-        let (addresses, host) = (self.addresses(url).await?, endpoint(url)?.0.to_string());
+        let addresses = self.addresses(url).await?;
+        let host = endpoint(url)?.0.to_string();
         match self.resolver.route(url).await? {
             Some(upstream) if addresses.is_empty() => {
                 self.check_unresolved(url).map(|()| Passage::Through(upstream))

@@ -6,6 +6,7 @@ mod client;
 pub mod download;
 mod failure;
 mod guard;
+mod network_proxy;
 mod peer;
 mod proxy;
 // macOS answers on no loopback address but 127.0.0.1.
@@ -19,6 +20,7 @@ pub use address::is_this_machine;
 pub use client::{GetError, client_builder, send};
 pub use failure::Failure;
 pub use guard::{AllowedHost, Guard, Refusal};
+pub use network_proxy::Upstream;
 pub use proxy::Proxy;
 pub use resolver::{Resolve, SystemResolver};
-pub use route::{Route, Upstream, route};
+pub use route::{Route, route};

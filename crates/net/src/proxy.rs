@@ -8,10 +8,11 @@ use std::{
     collections::HashMap,
     io,
     net::{Ipv4Addr, Ipv6Addr, SocketAddr},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
     time::Duration,
 };
 
+use reins_host::locked;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::{TcpListener, TcpStream},
@@ -78,7 +79,7 @@ impl Proxy {
 
     /// SOCKS cannot tell the browser why a connection failed.
     pub fn take_failure(&self, host: &str) -> Option<Failure> {
-        self.failures.lock().unwrap_or_else(PoisonError::into_inner).remove(host)
+        locked(&self.failures).remove(host)
     }
 }
 
@@ -120,7 +121,7 @@ async fn relay(
                     let carried = upstream.carry(&mut client, &site).await;
                     // The client is closed only after this, so the note is there when it asks.
                     if let Some(failure) = carried.err().filter(Failure::is_of_settings) {
-                        let mut failures = failures.lock().unwrap_or_else(PoisonError::into_inner);
+                        let mut failures = locked(&failures);
                         failures.insert(site.host_str().unwrap_or_default().into(), failure);
                     }
                     Ok(())

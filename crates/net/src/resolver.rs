@@ -4,11 +4,12 @@ use std::{
     collections::HashMap,
     io,
     net::IpAddr,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, MutexGuard},
     time::{Duration, Instant},
 };
 
 use async_trait::async_trait;
+use reins_host::locked;
 use url::Url;
 
 use crate::{Failure, Route};
@@ -39,7 +40,7 @@ pub struct SystemResolver {
 
 impl SystemResolver {
     fn answers(&self) -> MutexGuard<'_, HashMap<String, (Instant, Answer)>> {
-        self.answers.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.answers)
     }
 }
 

@@ -2,41 +2,24 @@
 
 use std::{
     collections::HashMap,
-    fmt,
     net::{TcpStream, ToSocketAddrs},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 
 use proxy_watch::{
-    ProxyConfig, ProxyEndpoint, ProxyEnv, ProxyStep, Scheme,
+    ProxyConfig, ProxyEnv, ProxyStep, Scheme,
     pac::{self, PacPolicy, PacRequirement, PacResolver, PacScript},
 };
+use reins_host::locked;
 use url::Url;
 
-use crate::{Failure, address::is_this_machine};
+use crate::{Failure, Upstream, address::is_this_machine, network_proxy::SYSTEM};
 
 /// A laptop moves between networks while the app stays open.
 const SETTINGS_LIFETIME: Duration = Duration::from_secs(60);
 const TRIAL_TIMEOUT: Duration = Duration::from_secs(2);
 const SCRIPT_TIMEOUT: Duration = Duration::from_secs(5);
-pub(crate) const SYSTEM: &str = "the system's proxy settings";
-
-/// A proxy of the user's network.
-#[derive(Clone, PartialEq)]
-pub struct Upstream {
-    /// With any password.
-    pub(crate) url: Url,
-    pub(crate) endpoint: ProxyEndpoint,
-    /// Where it is set, in words for the user.
-    pub(crate) setting: &'static str,
-}
-
-impl fmt::Display for Upstream {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.endpoint.authority())
-    }
-}
 
 /// Nothing for a direct connection.
 pub type Route = Option<Upstream>;
@@ -51,10 +34,6 @@ struct Settings {
 }
 
 static LATEST: Mutex<Option<Arc<Settings>>> = Mutex::new(None);
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 pub async fn route(url: &Url) -> Result<Route, Failure> {
     static ONE_READER: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
@@ -175,6 +154,19 @@ async fn script_at(address: &Url) -> Option<PacScript> {
         }
     };
     Some(PacScript::new(text))
+}
+
+impl Failure {
+    /// For a request by a client of [`crate::client_builder`].
+    pub fn of(error: &reqwest::Error) -> Self {
+        let route = error.url().filter(|_| error.is_connect()).and_then(known_route);
+        Self::by_cause(error, route.as_ref())
+    }
+
+    /// For a plain HTTP request, a proxy says so in an answer and not in an error.
+    pub(crate) fn of_status(status: u16, url: &Url) -> Option<Self> {
+        (status == 407).then(|| known_route(url)).flatten().map(|it| it.refused_password())
+    }
 }
 
 #[cfg(test)]

@@ -119,7 +119,8 @@ impl Upstream {
     }
 
     async fn tunnel(&self, site: &Url) -> Result<Box<dyn Stream>, Failure> {
-        let (proxy, connector) = (self.uri()?, connector().await);
+        let proxy = self.uri()?;
+        let connector = connector().await;
         let site: http::Uri = site.as_str().parse().map_err(|error| self.failure(&error))?;
         let by_words =
             |error: &dyn std::fmt::Display| self.failure(&io::Error::other(error.to_string()));
@@ -148,7 +149,8 @@ impl Upstream {
 
 /// Up to and including the empty line.
 async fn read_head(client: &mut BufReader<&mut TcpStream>) -> io::Result<Vec<u8>> {
-    let (mut head, mut client) = (Vec::new(), client.take(MAX_HEAD_BYTES));
+    let mut head = Vec::new();
+    let mut client = client.take(MAX_HEAD_BYTES);
     while !head.ends_with(b"\r\n\r\n") {
         if client.read_until(b'\n', &mut head).await? == 0 {
             return Err(io::ErrorKind::UnexpectedEof.into());

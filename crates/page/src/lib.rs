@@ -12,6 +12,7 @@ mod render;
 mod report;
 mod target;
 mod text;
+mod words;
 
 pub use act::*;
 pub use mask::Mask;
@@ -21,6 +22,7 @@ pub use render::Card;
 pub use report::*;
 pub use target::*;
 pub use text::{defuse, quote, shorten};
+pub use words::{counted, has_words, words_of};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

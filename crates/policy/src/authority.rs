@@ -2,12 +2,33 @@ use std::collections::BTreeSet;
 
 use crate::{BlockList, Consequence, Facts, Level, Mode, ParseError, Place, Site, Tier};
 
+/// How near the user is to a run.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Attendance {
+    /// Nobody will answer, as for a script or an MCP client.
+    #[default]
+    Absent,
+    /// The user will answer a card some time, and is not watching the run.
+    Reachable,
+    /// The user is at the window.
+    Present,
+}
+
+impl Attendance {
+    pub fn can_answer(self) -> bool {
+        self != Self::Absent
+    }
+
+    pub fn is_watching(self) -> bool {
+        self == Self::Present
+    }
+}
+
 /// Everything that the user has allowed or forbidden one session, at one moment.
 #[derive(Debug, Clone, Default)]
 pub struct Authority {
     pub mode: Mode,
-    /// Someone is there to answer a card.
-    pub interactive: bool,
+    pub attendance: Attendance,
     pub session_auto: bool,
     /// A subagent's level.
     pub ceiling: Option<Level>,

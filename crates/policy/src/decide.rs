@@ -1,68 +1,4 @@
-use crate::{Authority, Consequence, Grant, Mode, Place, Rule, Site, Tier};
-
-/// What a prepared call would do, as far as policy cares.
-#[derive(Debug, Clone)]
-pub struct Facts {
-    pub tier: Tier,
-    pub place: Option<Place>,
-    pub runs_script: bool,
-    /// It reads an app and sends it no input, so a grant for it covers no more than that.
-    pub only_reads: bool,
-    /// It can carry text of the model's choosing to the site: a fetch, an address, a script, typing.
-    pub carries_text: bool,
-    pub consequence: Option<Consequence>,
-    /// It happens in the Chrome where the user is signed in.
-    pub users_chrome: bool,
-    /// Its result is private content, even outside the user's Chrome.
-    pub reads_private: bool,
-    pub always_ask: Option<AlwaysAsk>,
-    /// What raised the tier, to be shown after the rule.
-    pub raised_by: Option<&'static str>,
-}
-
-impl Facts {
-    pub fn new(tier: Tier) -> Self {
-        Self {
-            tier,
-            place: None,
-            runs_script: false,
-            only_reads: false,
-            carries_text: false,
-            consequence: None,
-            users_chrome: false,
-            reads_private: false,
-            always_ask: None,
-            raised_by: None,
-        }
-    }
-
-    pub fn site(&self) -> Option<&Site> {
-        match &self.place {
-            Some(Place::Site(site)) => Some(site),
-            _ => None,
-        }
-    }
-}
-
-/// Things that no mode and no grant lets through unasked.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum AlwaysAsk {
-    AttachingToChrome,
-    AttachingToBrowser,
-    UsersOwnTab,
-    SitePermission,
-    ScriptNamingNewSite,
-    FileThatToolsExecute,
-    FileWithOtherNames,
-    ChangeThatCannotBeUndone,
-    ChangedTool,
-    SensitiveApp,
-    BrowserWithBlockedSites,
-    BrowserThatMayPrompt,
-    SystemSurface,
-    SystemKey,
-    PayingInUsersChrome,
-}
+use crate::{AlwaysAsk, Authority, Consequence, Facts, Grant, Mode, Rule, Site, Tier};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Verdict {
@@ -92,14 +28,14 @@ pub fn decide(facts: &Facts, authority: &Authority) -> Decision {
         return decision(Verdict::Deny, rule);
     }
     if facts.tier.is_irreversible() {
-        return match authority.interactive {
+        return match authority.attendance.can_answer() {
             true => decision(Verdict::Ask { offer: None }, Rule::Irreversible(facts.tier)),
             false => decision(Verdict::Defer, Rule::Deferred(facts.tier)),
         };
     }
     let (offer, rule) = if let Some(reason) = always_ask(facts) {
         (None, Rule::AlwaysAsk(reason))
-    } else if authority.interactive
+    } else if authority.attendance.can_answer()
         && authority.mandate.as_ref().is_some_and(|mandate| mandate.covers(facts))
     {
         return decision(Verdict::Allow, Rule::Mandated);
@@ -107,7 +43,7 @@ pub fn decide(facts: &Facts, authority: &Authority) -> Decision {
         (Grant::for_call(facts), Rule::NewSite(site.clone()))
     } else if let Some(rule) = leave(facts, authority) {
         return decision(Verdict::Allow, rule);
-    } else if !authority.interactive {
+    } else if !authority.attendance.can_answer() {
         (
             None,
             Rule::NeedsAllowance {
@@ -121,14 +57,17 @@ pub fn decide(facts: &Facts, authority: &Authority) -> Decision {
     } else {
         (Grant::for_call(facts), Rule::ModeAsks(authority.mode, facts.tier))
     };
-    decision(if authority.interactive { Verdict::Ask { offer } } else { Verdict::Deny }, rule)
+    decision(
+        if authority.attendance.can_answer() { Verdict::Ask { offer } } else { Verdict::Deny },
+        rule,
+    )
 }
 
 /// Why every call of this tier would be denied. Preparing a call has effects of its own (starting
 /// a browser or a server), so the gate asks this first.
 pub fn coarse_denial(tier: Tier, authority: &Authority) -> Option<Rule> {
     tier_denial(tier, authority).or_else(|| {
-        let possible = authority.interactive
+        let possible = authority.attendance.can_answer()
             || tier.is_irreversible()
             || mode_allows(tier, authority)
             || allowances(authority).any(|allowance| allowance.tier.includes(tier));
@@ -139,7 +78,9 @@ pub fn coarse_denial(tier: Tier, authority: &Authority) -> Option<Rule> {
 fn tier_denial(tier: Tier, authority: &Authority) -> Option<Rule> {
     if authority.mode.denies(tier) {
         Some(Rule::PlanOnly(tier))
-    } else if !authority.interactive && matches!(tier, Tier::Desktop | Tier::Mcp) {
+    } else if tier == Tier::Desktop && !authority.attendance.is_watching()
+        || tier == Tier::Mcp && !authority.attendance.can_answer()
+    {
         Some(Rule::NeverUnattended(tier))
     } else {
         authority.ceiling.filter(|level| !level.admits(tier)).map(|_| Rule::AboveCeiling(tier))
@@ -171,19 +112,20 @@ fn leave(facts: &Facts, authority: &Authority) -> Option<Rule> {
     } else if mode_allows(facts.tier, authority) {
         Some(Rule::ModeAllows(authority.mode, facts.tier))
     } else {
-        let auto =
-            authority.session_auto && authority.interactive && authority.mode != Mode::PlanOnly;
+        let auto = authority.session_auto
+            && authority.attendance.is_watching()
+            && authority.mode != Mode::PlanOnly;
         auto.then_some(Rule::SessionAuto)
     }
 }
 
 fn mode_allows(tier: Tier, authority: &Authority) -> bool {
-    authority.mode.allows(tier) && (authority.interactive || tier != Tier::Control)
+    authority.mode.allows(tier) && (authority.attendance.is_watching() || tier != Tier::Control)
 }
 
-/// A card's grants are for sessions that someone watches.
+/// A script has only what its flags allow, whatever was granted on a card.
 fn grants(authority: &Authority) -> impl Iterator<Item = &Grant> {
-    authority.grants.iter().filter(|_| authority.interactive)
+    authority.grants.iter().filter(|_| authority.attendance.can_answer())
 }
 
 fn allowances(authority: &Authority) -> impl Iterator<Item = &crate::Allowance> {

@@ -6,15 +6,17 @@
 mod authority;
 mod consequence;
 mod decide;
+mod facts;
 mod rule;
 mod site;
 #[cfg(test)]
 mod tests;
 mod tier;
 
-pub use authority::{Allowance, Authority, Grant, GrantScope, Mandate, NewSiteGuard};
+pub use authority::{Allowance, Attendance, Authority, Grant, GrantScope, Mandate, NewSiteGuard};
 pub use consequence::Consequence;
-pub use decide::{AlwaysAsk, Decision, Facts, Verdict, coarse_denial, decide};
+pub use decide::{Decision, Verdict, coarse_denial, decide};
+pub use facts::{AlwaysAsk, Facts};
 pub use rule::Rule;
 pub use site::{BlockList, BlockedSite, Place, Site, hosts_named_in};
 pub use tier::{Level, Mode, Tier};

@@ -1,5 +1,8 @@
 use std::{fmt, str::FromStr};
 
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
 use crate::ParseError;
 
 /// How much a call can do. It depends on the call's arguments as well as on its tool.
@@ -68,7 +71,10 @@ impl Tier {
 }
 
 /// Ordered from the least authority to the most.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS,
+)]
+#[serde(rename_all = "kebab-case")]
 pub enum Mode {
     PlanOnly,
     Cautious,
@@ -104,7 +110,8 @@ impl Mode {
 }
 
 /// The most that a subagent may ever use.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub enum Level {
     C0,
     C1,

@@ -1,18 +1,16 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-/// Which browser a session drives.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+// A doc comment here would be sent to the model, in the schema of `browser.session`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "camelCase")]
+#[schemars(rename = "Mode")]
 pub enum BrowserMode {
-    /// The user's own, where they are signed in.
-    Chrome,
-    /// The one at a debugging address that the user set.
-    Cdp,
-    /// An isolated one, with a window.
-    Headed,
-    /// An isolated one, with none.
     Headless,
+    Headed,
+    Chrome,
+    Cdp,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -42,7 +40,8 @@ pub struct ChromeView {
     pub settings_address: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+/// From the furthest from a connection to the nearest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum ChromeState {
     Missing,

@@ -1,16 +1,8 @@
+use reins_policy::Mode;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Attaching, RoutineRunView, SubagentNews};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "kebab-case")]
-pub enum Mode {
-    PlanOnly,
-    Cautious,
-    Edits,
-    Auto,
-}
+use crate::{Attaching, RoutineRunView};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -264,7 +256,7 @@ pub struct Picture {
     pub scene: Option<Rect>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
 pub struct Rect {
     pub x: f64,
     pub y: f64,
@@ -279,4 +271,29 @@ pub struct Draft {
     /// Absent for a session that has not begun.
     pub session_id: Option<String>,
     pub text: String,
+}
+
+/// What a subagent item in its parent's chat tells of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum SubagentNews {
+    /// By the user. The text is the goal.
+    Started,
+    /// To the parent agent. The text is the model's Markdown.
+    Question,
+    /// The text is the model's Markdown.
+    Answer,
+    /// Without an answer. The text is plain, and says why.
+    Ended,
+}
+
+impl SubagentNews {
+    pub fn verb(self) -> &'static str {
+        match self {
+            Self::Started => "started",
+            Self::Question => "asked",
+            Self::Answer => "answered",
+            Self::Ended => "ended",
+        }
+    }
 }

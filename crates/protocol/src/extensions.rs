@@ -1,5 +1,6 @@
 //! MCP servers, language servers, DuckDB, and the inbox of pending actions.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -239,7 +240,7 @@ pub struct ChartSummary {
     pub error: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum ChartKind {
     Bar,
@@ -260,7 +261,7 @@ pub struct ChartData {
     pub series: Vec<ChartSeries>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct ChartSeries {
     pub name: String,
     pub values: Vec<Option<f64>>,

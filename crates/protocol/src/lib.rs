@@ -23,6 +23,7 @@ pub use desktop::*;
 pub use event::*;
 pub use extensions::*;
 pub use local::*;
+pub use reins_policy::{Level, Mode};
 pub use routines::*;
 pub use runs::*;
 pub use settings::*;

@@ -1,16 +1,8 @@
+use reins_policy::Level;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{Card, SessionSummary};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum Level {
-    C0,
-    C1,
-    C2,
-    C3,
-}
 
 /// A background run of the open session.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -100,31 +92,6 @@ pub enum SubagentSetting {
     Pane(u32),
     Process(u32),
     Timeout(u32),
-}
-
-/// What a subagent item in its parent's chat tells of.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum SubagentNews {
-    /// By the user. The text is the goal.
-    Started,
-    /// To the parent agent. The text is the model's Markdown.
-    Question,
-    /// The text is the model's Markdown.
-    Answer,
-    /// Without an answer. The text is plain, and says why.
-    Ended,
-}
-
-impl SubagentNews {
-    pub fn verb(self) -> &'static str {
-        match self {
-            Self::Started => "started",
-            Self::Question => "asked",
-            Self::Answer => "answered",
-            Self::Ended => "ended",
-        }
-    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

@@ -8,7 +8,7 @@ use crate::step::{Act, Step, Target, TextPlace};
 
 /// How a step's targets are sought.
 #[derive(Clone, Copy)]
-pub(crate) struct Aim<'a> {
+pub struct Aim<'a> {
     pub site: &'a Site,
     /// Files of version 1 name no frame.
     pub any_frame: bool,

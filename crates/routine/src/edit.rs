@@ -37,7 +37,7 @@ fn follow_to_site<'a>(mut steps: impl Iterator<Item = &'a mut Step>, site: &str)
 
 impl Step {
     /// Gives each target that has no row a blank rule, so that the user can fill it in.
-    pub(crate) fn open_for_editing(&mut self) -> Vec<Slot<'_>> {
+    pub fn open_for_editing(&mut self) -> Vec<Slot<'_>> {
         for target in self.act.targets_mut().into_iter().filter(|target| target.row.is_empty()) {
             target.row.push(RowRule { has: Some(String::new()), ..RowRule::default() });
         }
@@ -161,7 +161,7 @@ impl Routine {
     }
 
     /// Leaves out blank rules, unused parameters, and sites that go without saying.
-    pub(crate) fn tidy(&mut self) {
+    pub fn tidy(&mut self) {
         let sites = self.step_sites();
         for (index, step) in self.steps.iter_mut().enumerate() {
             for target in step.act.targets_mut() {
@@ -186,7 +186,7 @@ impl Routine {
                 .any(|other| crate::file::gist(&other.name) == crate::file::gist(name))
     }
 
-    pub(crate) fn free_name(&self, stem: &str) -> String {
+    pub fn free_name(&self, stem: &str) -> String {
         let numbered = (2..).map(|number| format!("{stem}_{number}"));
         [stem.to_owned()]
             .into_iter()

@@ -10,14 +10,15 @@ use serde_json::json;
 use crate::{
     Result,
     slots::Use,
-    step::{Act, Each, Step, TextPlace, is_default},
+    step::{Act, Each, Step, TextPlace},
     template,
+    writes::is_default,
 };
 
 const FORMAT: &str = "reins-routine";
 const VERSION: u64 = 2;
-pub(crate) const MAX_BYTES: usize = 1 << 20;
-pub(crate) const MAX_STEPS: usize = 200;
+pub const MAX_BYTES: usize = 1 << 20;
+pub const MAX_STEPS: usize = 200;
 const MAX_PARAMETERS: usize = 100;
 const USUAL_WAIT_SECONDS: u64 = 10;
 
@@ -28,15 +29,15 @@ pub struct Routine {
     version: u64,
     /// How long a step waits for its target, and for what must follow.
     #[serde(default = "usual_wait")]
-    pub(crate) wait_seconds: u64,
+    pub wait_seconds: u64,
     #[serde(default)]
-    pub(crate) parameters: Vec<Parameter>,
-    pub(crate) steps: Vec<Step>,
+    pub parameters: Vec<Parameter>,
+    pub steps: Vec<Step>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Parameter {
+pub struct Parameter {
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub default: Option<String>,
@@ -52,7 +53,7 @@ struct Heading {
     version: u64,
 }
 
-pub(crate) struct Problem {
+pub struct Problem {
     /// A key at the top of the file, and for a list, the place in it.
     at: (&'static str, usize),
     pub text: String,
@@ -81,7 +82,8 @@ fn deserialize<T: DeserializeOwned>(text: &str) -> Result<T> {
 }
 
 fn leaves_quote_open(line: &str) -> bool {
-    let (mut chars, mut is_open) = (line.chars(), false);
+    let mut chars = line.chars();
+    let mut is_open = false;
     while let Some(c) = chars.next() {
         match c {
             '"' => is_open = !is_open,
@@ -162,17 +164,17 @@ impl Routine {
         )
     }
 
-    pub(crate) fn parameter(&self, name: &str) -> Option<&Parameter> {
+    pub fn parameter(&self, name: &str) -> Option<&Parameter> {
         self.parameters.iter().find(|parameter| parameter.name == name)
     }
 
     /// Its targets name no frames, and its steps hold nothing of what they did when recorded.
-    pub(crate) fn is_first_version(&self) -> bool {
+    pub fn is_first_version(&self) -> bool {
         self.version == 1
     }
 
     /// Whether that step can change the site, as far as can be told before it is taken.
-    pub(crate) fn may_write(&self, index: usize) -> bool {
+    pub fn may_write(&self, index: usize) -> bool {
         let step @ Step { act, expect, .. } = &self.steps[index];
         if step.consequence().is_some() || !expect.says.is_empty() {
             return true;
@@ -193,14 +195,14 @@ impl Routine {
     }
 
     /// Its last change, if nothing in the file would show whether that worked.
-    pub(crate) fn unproven_submit(&self) -> Option<usize> {
+    pub fn unproven_submit(&self) -> Option<usize> {
         let submit = (0..self.steps.len()).rfind(|index| self.may_write(*index))?;
         let Step { act, expect, .. } = &self.steps[submit];
         (act.may_change_site() && expect.proves_nothing()).then_some(submit)
     }
 
     /// Why it opens and yet cannot be run.
-    pub(crate) fn obstacle(&self) -> Option<String> {
+    pub fn obstacle(&self) -> Option<String> {
         let is_vague = |step: &Step| step.act.clone().targets_mut().iter().any(|it| it.is_vague());
         self.steps.iter().position(is_vague).map(|index| {
             format!(
@@ -210,14 +212,14 @@ impl Routine {
         })
     }
 
-    pub(crate) fn reads(&self, name: &str) -> bool {
+    pub fn reads(&self, name: &str) -> bool {
         self.steps
             .iter()
             .any(|step| matches!(&step.act, Act::Read(reading) if reading.name == name))
     }
 
     /// Of each step. None is missing in a routine that has no problems.
-    pub(crate) fn step_sites(&self) -> Vec<Option<Site>> {
+    pub fn step_sites(&self) -> Vec<Option<Site>> {
         let next = |last: &mut Option<Site>, step: &Step| {
             match &step.act {
                 Act::Open { address, .. } => *last = site_of(address).ok(),
@@ -229,7 +231,7 @@ impl Routine {
         self.steps.iter().scan(None, next).collect()
     }
 
-    pub(crate) fn sites(&self) -> Vec<Site> {
+    pub fn sites(&self) -> Vec<Site> {
         let mut sites = Vec::new();
         for site in self.step_sites().into_iter().flatten() {
             if !sites.contains(&site) {
@@ -239,12 +241,12 @@ impl Routine {
         sites
     }
 
-    pub(crate) fn drop_unused_parameters(&mut self) {
+    pub fn drop_unused_parameters(&mut self) {
         let needed: Vec<_> = self.steps.iter().flat_map(Step::needs).collect();
         self.parameters.retain(|parameter| needed.iter().any(|(name, _)| *name == parameter.name));
     }
 
-    pub(crate) fn problems(&self) -> Vec<Problem> {
+    pub fn problems(&self) -> Vec<Problem> {
         let of_whole = |key, text: String| vec![Problem { at: (key, usize::MAX), text }];
         if self.steps.len() > MAX_STEPS {
             return of_whole("steps", format!("A routine has at most {MAX_STEPS} steps."));
@@ -258,7 +260,8 @@ impl Routine {
         } else if !matches!(self.steps.first(), Some(Step { act: Act::Open { .. }, .. })) {
             return of_whole("steps", "The first step must open a page.".into());
         }
-        let (mut problems, mut known) = (Vec::new(), Vec::new());
+        let mut problems = Vec::new();
+        let mut known = Vec::new();
         for (index, parameter) in self.parameters.iter().enumerate() {
             if let Err(cause) = check_parameter(parameter, &known) {
                 problems.push(Problem {
@@ -309,7 +312,7 @@ impl Routine {
 }
 
 /// Whether the address says that opening it pays, sends or deletes.
-pub(crate) fn names_a_deed(address: &str) -> bool {
+pub fn names_a_deed(address: &str) -> bool {
     let rest = address.splitn(4, '/').nth(3).unwrap_or_default();
     let (path, query) = rest.split_once('?').unwrap_or((rest, ""));
     let actions = query.split('&').filter_map(|pair| pair.strip_prefix("action="));
@@ -319,11 +322,11 @@ pub(crate) fn names_a_deed(address: &str) -> bool {
 }
 
 /// Names are the same to a CSV file's header if they differ only in capitals and punctuation.
-pub(crate) fn gist(name: &str) -> String {
+pub fn gist(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-pub(crate) fn looks_secret(text: &str) -> bool {
+pub fn looks_secret(text: &str) -> bool {
     redact::tokens(text) != text
 }
 
@@ -409,7 +412,7 @@ fn check_step(step: &Step, known: &[&String]) -> Result<()> {
 }
 
 #[cfg(test)]
-pub(crate) mod tests {
+pub mod tests {
     use proptest::{prelude::*, test_runner::RngSeed};
 
     use super::*;

@@ -1,7 +1,5 @@
 //! What must hold for any input, for the fuzzer.
 
-use std::sync::LazyLock;
-
 use crate::Routine;
 
 pub fn routine(bytes: &[u8]) {
@@ -10,16 +8,4 @@ pub fn routine(bytes: &[u8]) {
     routine.sites();
     let saved = routine.to_text();
     assert_eq!(Routine::parse(&saved).map(|again| again.to_text()), Ok(saved));
-}
-
-pub fn rows(bytes: &[u8]) {
-    static ROUTINE: LazyLock<Routine> = LazyLock::new(|| {
-        let text = r#"{"format": "reins-routine", "version": 1,
-            "parameters": [{"name": "name"}, {"name": "note", "default": "x"}],
-            "steps": [{"do": {"open": {"address": "https://a.example/{{name}}?{{note}}"}}}]}"#;
-        Routine::parse(text).expect("the routine is valid")
-    });
-    if let Ok(table) = crate::rows::read(bytes, &ROUTINE, &Default::default(), true) {
-        assert!(table.rows.is_sorted_by(|above, below| above.0 < below.0));
-    }
 }

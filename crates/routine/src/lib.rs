@@ -1,44 +1,27 @@
-//! Routines: a browser task that worked, saved as steps and replayed with no model.
+//! A routine: a browser task that worked, as steps. This is its file, and the user's view of it.
 //!
-//! `draft` makes one from a session's records, `file` and `store` keep it, and `edit` and `words`
-//! are the user's view of it. A `job` is one approved run. It is itself an action in the gate, and
-//! `replay` takes each of its steps through the gate again.
+//! `reins-draft` makes one from a session, and `reins-replay` runs it.
 
-mod batch;
-mod calls;
-mod draft;
+pub mod calls;
 mod edit;
-mod file;
+pub mod file;
 #[doc(hidden)]
 pub mod fuzz;
-mod identity;
-mod job;
-mod pattern;
-mod plan;
+pub mod pattern;
 mod reading;
-mod replay;
-mod rows;
-mod seen;
-mod slots;
-mod step;
-mod store;
-mod template;
-mod tools;
-mod values;
-mod views;
+pub mod seen;
+pub mod slots;
+pub mod step;
+pub mod store;
+pub mod template;
+pub mod values;
+pub mod views;
 mod words;
-mod writes;
+pub mod writes;
 
-pub use draft::{Draft, draft};
 pub use edit::edit;
 pub use file::Routine;
-pub use job::{Job, Lifetime, Progress, Stage, Tabs};
-pub use plan::{Archive, Rows};
 pub use store::Store;
-pub use tools::{line, tools};
-pub use views::{counts_view, result_view, results_csv, results_view};
-
-pub const FAMILY: &str = "routine";
 
 /// An error is a message for the user.
 pub type Result<T, E = String> = std::result::Result<T, E>;

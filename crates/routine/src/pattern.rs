@@ -2,7 +2,7 @@
 
 use reins_tool::{has_words, words_of};
 
-pub(crate) const ANY: &str = "*";
+pub const ANY: &str = "*";
 const MOST_WORDS_FOR_ANY: usize = 16;
 /// How many words after a number can change with it, as in "1 comment" and "3 comments".
 const COUNTED_WORDS: usize = 2;
@@ -25,7 +25,7 @@ fn is_inflection(a: &str, b: &str) -> bool {
 }
 
 /// `template` is a line in which names already stand for values. `data` are texts of the record at hand.
-pub(crate) fn of(template: &str, data: &[&str]) -> String {
+pub fn of(template: &str, data: &[&str]) -> String {
     let start: Vec<&str> = template.split_whitespace().take(2).collect();
     // Any word has a capital at the start, so "The" is not a title's for that alone.
     let begins_with_data = data.iter().any(|text| {
@@ -49,13 +49,13 @@ pub(crate) fn of(template: &str, data: &[&str]) -> String {
 }
 
 /// Whether it has words of its own, by which another line could differ from it.
-pub(crate) fn is_telling(pattern: &str) -> bool {
+pub fn is_telling(pattern: &str) -> bool {
     pattern.contains(char::is_alphabetic)
 }
 
 /// `*` stands for numbers and for words of `data`. It never takes in another word, which could be
 /// "not", nor a count of nothing.
-pub(crate) fn matches(pattern: &str, line: &str, data: &[&str]) -> bool {
+pub fn matches(pattern: &str, line: &str, data: &[&str]) -> bool {
     let lower = |words: &[&str]| words.iter().map(|word| word.to_lowercase()).collect::<Vec<_>>();
     let names: Vec<&str> = data.iter().flat_map(|text| tokens(text)).collect();
     let data: Vec<Vec<String>> = data.iter().map(|text| lower(&tokens(text))).collect();
@@ -86,8 +86,8 @@ pub(crate) fn matches(pattern: &str, line: &str, data: &[&str]) -> bool {
                     (start..line.len()).take(MOST_WORDS_FOR_ANY).take_while(|at| may_vary(*at));
                 return words.map(|at| at + 1).filter(|end| line[start..*end] != ["0"]).collect();
             }
-            let (own, word) =
-                (token.to_lowercase(), line.get(start).map(|word| word.to_lowercase()));
+            let own = token.to_lowercase();
+            let word = line.get(start).map(|word| word.to_lowercase());
             let fits = word
                 .is_some_and(|word| word == own || is_counted(start) && is_inflection(&word, &own));
             fits.then_some(start + 1).into_iter().collect()
@@ -100,7 +100,7 @@ pub(crate) fn matches(pattern: &str, line: &str, data: &[&str]) -> bool {
 }
 
 /// Whether the two say the same but for their numbers.
-pub(crate) fn is_like(line: &str, other: &str) -> bool {
+pub fn is_like(line: &str, other: &str) -> bool {
     line == other || matches(&of(line, &[]), other, &[])
 }
 

@@ -31,8 +31,8 @@ impl Reading {
         let value = |(index, line): (usize, &&str)| {
             let start = find_whole(line, after)?;
             let after_label = &line[start + after.len()..];
-            let (rest, has_colon) =
-                (after_marks(after_label), after_label.trim_start().starts_with(':'));
+            let rest = after_marks(after_label);
+            let has_colon = after_label.trim_start().starts_with(':');
             let (value, is_whole_label) = match rest.strip_prefix('|') {
                 Some(cells) => (
                     cells.split('|').nth(self.skip).unwrap_or_default(),

@@ -15,13 +15,13 @@ use url::Url;
 use crate::writes::{is_on, path_of, redirected};
 
 /// What the dialog says that a page with unsaved changes opens.
-pub(crate) const LEAVING: &str = "Leave the page";
+pub const LEAVING: &str = "Leave the page";
 /// Only for a check that gives some words of a line, where "saved" is also in "could not be saved".
 const REFUSALS: &str =
     "not|t|cannot|never|failed|failure|error|unable|invalid|nothing|nicht|fehler|pas|erreur";
 
 #[derive(Clone, Default)]
-pub(crate) struct Seen {
+pub struct Seen {
     /// Empty for a call that never reached a page, and for one that the first release recorded.
     pub report: Report,
     /// What the page announced, and its text that was read or is new.
@@ -35,7 +35,7 @@ fn says_no(text: &str) -> bool {
 }
 
 /// Why a call failed, without the advice that is meant for a model.
-pub(crate) fn cause_of(outcome: &Outcome) -> String {
+pub fn cause_of(outcome: &Outcome) -> String {
     let note = outcome.report.as_ref().and_then(|report| report.note());
     note.unwrap_or_else(|| shorten(unfence(&outcome.text).lines().next().unwrap_or_default(), 400))
 }
@@ -241,7 +241,8 @@ impl Seen {
     /// The site answered that address with another, and not with a request to sign in.
     pub fn was_sent_on_from(&self, address: &str) -> bool {
         let path = |url: Url| url.path().trim_end_matches('/').to_owned();
-        let (asked, shown) = (Url::parse(address).ok().map(path), self.address().map(path));
+        let asked = Url::parse(address).ok().map(path);
+        let shown = self.address().map(path);
         asked.zip(shown).is_some_and(|(asked, shown)| asked != shown) && !self.asks_password()
     }
 

@@ -10,7 +10,7 @@ use crate::{
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Use {
+pub enum Use {
     /// Values in it are percent-encoded.
     Address,
     /// It says which thing is meant, so a blank value would mean another.
@@ -21,14 +21,14 @@ pub(crate) enum Use {
     Plain,
 }
 
-pub(crate) struct Slot<'a> {
+pub struct Slot<'a> {
     pub key: String,
     pub label: String,
     pub usage: Use,
     pub text: &'a mut String,
 }
 
-pub(crate) fn encoded(value: &str) -> String {
+pub fn encoded(value: &str) -> String {
     utf8_percent_encode(value, RESERVED).to_string()
 }
 

@@ -4,18 +4,14 @@ use reins_page::{ClickKind, History};
 use reins_policy::{Consequence, Site};
 use serde::{Deserialize, Serialize};
 
-use crate::writes::Write;
+use crate::writes::{Write, is_default};
 
 /// In place of a role, for a step that only points: any control of the row will do.
-pub(crate) const ANY_ROLE: &str = "any";
-
-pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
+pub const ANY_ROLE: &str = "any";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Step {
+pub struct Step {
     #[serde(rename = "do")]
     pub act: Act,
     /// Empty for the site of the step before.
@@ -38,7 +34,7 @@ pub(crate) struct Step {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub(crate) enum Each {
+pub enum Each {
     /// Of the list in that parameter.
     Item(String),
     /// That its target fits, on every page of the list.
@@ -53,7 +49,7 @@ pub(crate) enum Each {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub(crate) enum Act {
+pub enum Act {
     Open {
         address: String,
         #[serde(default, skip_serializing_if = "is_default")]
@@ -123,7 +119,7 @@ pub(crate) enum Act {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) enum TextPlace {
+pub enum TextPlace {
     #[default]
     Replace,
     End,
@@ -134,7 +130,7 @@ pub(crate) enum TextPlace {
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) enum Tab {
+pub enum Tab {
     New,
     Previous,
 }
@@ -142,7 +138,7 @@ pub(crate) enum Tab {
 /// The text that follows a label on the page.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Reading {
+pub struct Reading {
     pub after: String,
     /// How many cells of a table row to pass over.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -159,7 +155,7 @@ pub(crate) struct Reading {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub(crate) struct Target {
+pub struct Target {
     pub role: String,
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -192,7 +188,7 @@ pub(crate) struct Target {
 /// The row has a cell that `is` this, or `has` these words anywhere.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct RowRule {
+pub struct RowRule {
     #[serde(skip_serializing_if = "is_default")]
     pub is: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
@@ -206,7 +202,7 @@ pub(crate) struct RowRule {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-pub(crate) struct Expect {
+pub struct Expect {
     /// How the path of the page's address begins.
     #[serde(skip_serializing_if = "is_default")]
     pub address: String,

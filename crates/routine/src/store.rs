@@ -9,9 +9,10 @@ use std::{
     time::SystemTime,
 };
 
+use reins_formats::decode_text;
 use reins_host::locked;
 use reins_protocol::RoutineSummary;
-use reins_tool::{decode_text, shorten};
+use reins_tool::shorten;
 
 use crate::{Result, Routine, file::MAX_BYTES};
 
@@ -28,7 +29,7 @@ pub struct Store {
 }
 
 /// At most one byte more than `limit`, and only from a regular file, which cannot block.
-pub(crate) fn read_bounded(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+pub fn read_bounded(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
@@ -108,7 +109,7 @@ impl Store {
         let path = self.path(name)?;
         let bytes =
             read_bounded(&path, MAX_BYTES).map_err(|error| self.failure("read", name, &error))?;
-        let text = reins_tool::delimited::with_even_line_ends(decode_text(&bytes));
+        let text = reins_formats::delimited::with_even_line_ends(decode_text(&bytes));
         let text = if text.contains('\n') { text } else { text.replace('\r', "\n").into() };
         parse(&text)
             .map_err(|cause| format!("The routine {} cannot be used. {cause}", path.display()))
@@ -135,7 +136,8 @@ impl Store {
 
     /// The version that it replaces is kept beside it.
     pub fn save(&self, name: &str, file: &str, replace: bool) -> Result<()> {
-        let (path, routine) = (self.path(name)?, Routine::parse_draft(file)?);
+        let path = self.path(name)?;
+        let routine = Routine::parse_draft(file)?;
         if let Some(problem) = routine.problems().first() {
             return Err(format!("It was not saved. {}", problem.text));
         }

@@ -11,7 +11,7 @@ enum Piece<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Part {
+pub enum Part {
     Whole,
     FileName,
     FileStem,
@@ -37,18 +37,19 @@ impl Part {
 }
 
 /// What stands between the braces, as a name and the part of its value.
-pub(crate) fn split(inside: &str) -> (&str, Part) {
+pub fn split(inside: &str) -> (&str, Part) {
     let by = |part: Part| Some((inside.strip_suffix(part.suffix())?, part));
     by(Part::FileName).or(by(Part::FileStem)).unwrap_or((inside, Part::Whole))
 }
 
-pub(crate) fn is_name(text: &str) -> bool {
+pub fn is_name(text: &str) -> bool {
     (1..=MAX_NAME_CHARS).contains(&text.chars().count())
         && text.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
 fn pieces(mut rest: &str) -> Vec<Piece<'_>> {
-    let (mut pieces, mut text) = (Vec::new(), String::new());
+    let mut pieces = Vec::new();
+    let mut text = String::new();
     while let Some(start) = rest.find("{{") {
         text += &rest[..start];
         let inner = &rest[start + 2..];
@@ -85,27 +86,27 @@ fn join(
     pieces(template).into_iter().map(each).collect()
 }
 
-pub(crate) fn placeholder(name: &str) -> String {
+pub fn placeholder(name: &str) -> String {
     format!("{{{{{name}}}}}")
 }
 
 /// The template that stands for exactly this text.
-pub(crate) fn literal(text: &str) -> String {
+pub fn literal(text: &str) -> String {
     text.replace("{{", "{{{{")
 }
 
-pub(crate) fn names(template: &str) -> Vec<String> {
+pub fn names(template: &str) -> Vec<String> {
     let name = |piece| if let Piece::Name(name, _) = piece { Some(name.to_owned()) } else { None };
     pieces(template).into_iter().filter_map(name).collect()
 }
 
 /// Plain text. A value is never read as a template, and a name without one is left in its braces.
-pub(crate) fn fill(template: &str, value: impl Fn(&str) -> Option<String>) -> String {
+pub fn fill(template: &str, value: impl Fn(&str) -> Option<String>) -> String {
     join(template, str::to_owned, |name, part| Some(part.of(&value(name)?).into()))
 }
 
 /// Puts another template in the place of a name.
-pub(crate) fn replace_name(template: &str, name: &str, with: &str) -> String {
+pub fn replace_name(template: &str, name: &str, with: &str) -> String {
     let part_of = |part: Part| match &names(with)[..] {
         [other] if with == placeholder(other) => placeholder(&format!("{other}{}", part.suffix())),
         _ => part.of(with).into(),
@@ -114,9 +115,10 @@ pub(crate) fn replace_name(template: &str, name: &str, with: &str) -> String {
 }
 
 /// Puts a name in the place of each whole occurrence of `value`.
-pub(crate) fn abstract_value(template: &str, value: &str, name: &str) -> String {
+pub fn abstract_value(template: &str, value: &str, name: &str) -> String {
     let each = |text: &str| {
-        let (mut done, mut rest) = (String::new(), text);
+        let mut done = String::new();
+        let mut rest = text;
         while let Some(start) = find_whole(rest, value) {
             done += &(literal(&rest[..start]) + &placeholder(name));
             rest = &rest[start + value.len()..];
@@ -127,7 +129,7 @@ pub(crate) fn abstract_value(template: &str, value: &str, name: &str) -> String 
 }
 
 /// Where `part` first stands in `text` other than inside a longer word.
-pub(crate) fn find_whole(text: &str, part: &str) -> Option<usize> {
+pub fn find_whole(text: &str, part: &str) -> Option<usize> {
     let joins = |a: Option<char>, b: Option<char>| {
         [a, b].iter().all(|c| c.is_some_and(char::is_alphanumeric))
     };

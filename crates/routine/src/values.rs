@@ -13,20 +13,20 @@ use crate::{
 const MAX_VALUE_CHARS: usize = 20_000;
 
 /// By the names that the routine uses.
-pub(crate) type Values = Vec<(String, String)>;
+pub type Values = Vec<(String, String)>;
 
-pub(crate) fn value_of(values: &Values, name: &str) -> Option<String> {
+pub fn value_of(values: &Values, name: &str) -> Option<String> {
     values.iter().find(|(own, _)| own == name).map(|(_, value)| value.clone())
 }
 
 /// The items of a list parameter.
-pub(crate) fn items_of(list: &str) -> impl Iterator<Item = &str> {
+pub fn items_of(list: &str) -> impl Iterator<Item = &str> {
     list.split([',', ';', '\n']).map(str::trim).filter(|item| !item.is_empty())
 }
 
 impl Routine {
     /// Takes names in whatever capitals and punctuation they were typed.
-    pub(crate) fn match_names(&self, given: &[(String, String)]) -> Result<Values> {
+    pub fn match_names(&self, given: &[(String, String)]) -> Result<Values> {
         let mut values = Values::new();
         for (name, value) in given {
             let Some(parameter) =
@@ -46,7 +46,7 @@ impl Routine {
         Ok(values)
     }
 
-    pub(crate) fn list_parameters(&self) -> String {
+    pub fn list_parameters(&self) -> String {
         let names: Vec<&str> =
             self.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
         if names.is_empty() {
@@ -57,7 +57,7 @@ impl Routine {
     }
 
     /// Returns what completes given values with the defaults, and refuses any that a step could not use.
-    pub(crate) fn completer(&self) -> impl Fn(&Values) -> Result<Values> {
+    pub fn completer(&self) -> impl Fn(&Values) -> Result<Values> {
         let needs: Vec<_> = self.steps.iter().map(Step::needs).collect();
         move |given| {
             let complete = self.parameters.iter().map(|parameter| {
@@ -96,11 +96,11 @@ impl Routine {
         }
     }
 
-    pub(crate) fn is_secret(&self, name: &str) -> bool {
+    pub fn is_secret(&self, name: &str) -> bool {
         self.parameter(name).is_some_and(|parameter| parameter.secret)
     }
 
-    pub(crate) fn masked(&self, values: &Values) -> Values {
+    pub fn masked(&self, values: &Values) -> Values {
         values
             .iter()
             .map(|(name, value)| {
@@ -109,12 +109,12 @@ impl Routine {
             .collect()
     }
 
-    pub(crate) fn without_secrets(&self, values: &Values) -> Values {
+    pub fn without_secrets(&self, values: &Values) -> Values {
         values.iter().filter(|(name, _)| !self.is_secret(name)).cloned().collect()
     }
 
     /// In each form that a call may hold them.
-    pub(crate) fn secrets(&self, values: &Values) -> Vec<String> {
+    pub fn secrets(&self, values: &Values) -> Vec<String> {
         values
             .iter()
             .filter(|(name, _)| self.is_secret(name))

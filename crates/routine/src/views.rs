@@ -1,11 +1,11 @@
 //! Routines and their results as the app and the command line show them.
 
+use reins_formats::delimited::to_csv;
 use reins_journal::{Batch, BatchRow, RunResult, RunState};
 use reins_protocol::{
     BatchResults, NamedValue, ParameterView, RoutineDraft, RoutineResult, RoutineState,
     RoutineSummary, RowCounts, RowResult, StepField, StepView,
 };
-use reins_tool::delimited::to_csv;
 
 use crate::{
     Result, Routine,
@@ -46,7 +46,8 @@ impl Routine {
 }
 
 fn step_view((number, step): (usize, &Step)) -> StepView {
-    let (shown, mut edited) = (step.filled(|_| None), step.clone());
+    let shown = step.filled(|_| None);
+    let mut edited = step.clone();
     let fields = edited.open_for_editing().into_iter().map(|slot| StepField {
         key: slot.key,
         label: slot.label,
@@ -89,7 +90,7 @@ pub fn result_view(result: &RunResult) -> RoutineResult {
     }
 }
 
-pub(crate) fn row_view(row: &BatchRow) -> RowResult {
+pub fn row_view(row: &BatchRow) -> RowResult {
     RowResult {
         line: row.line,
         values: NamedValue::all(&row.cells),
@@ -145,7 +146,8 @@ pub fn results_csv(latest: &BatchResults) -> Vec<u8> {
     ]
     .concat();
     let cells = |(batch, row): &(&BatchResults, &RowResult)| {
-        let (own, result) = (named(row), &row.result);
+        let own = named(row);
+        let result = &row.result;
         let values = names.iter().map(|name| {
             own.iter()
                 .find(|value| value.name == *name)

@@ -6,11 +6,11 @@ use reins_page::Request;
 use reins_policy::Site;
 use serde::{Deserialize, Serialize};
 
-use crate::{pattern::ANY, step::is_default};
+use crate::pattern::ANY;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Write {
+pub struct Write {
     pub method: String,
     /// `*` stands for any one segment.
     pub path: String,
@@ -20,7 +20,7 @@ pub(crate) struct Write {
 }
 
 /// What the addresses of a site and of its siblings, such as its API, have in them.
-pub(crate) fn scope_of(site: &Site) -> String {
+pub fn scope_of(site: &Site) -> String {
     let short = site.short();
     match short.split_once('.') {
         Some((_, parent)) if parent.contains('.') && site.host().contains(char::is_alphabetic) => {
@@ -30,23 +30,23 @@ pub(crate) fn scope_of(site: &Site) -> String {
     }
 }
 
-pub(crate) fn is_on(request: &Request, site: &Site) -> bool {
+pub fn is_on(request: &Request, site: &Site) -> bool {
     let host = request.address.split('/').nth(2).unwrap_or_default();
     let scope = scope_of(site);
     host == scope || host.ends_with(&format!(".{scope}"))
 }
 
-pub(crate) fn path_of(request: &Request) -> &str {
+pub fn path_of(request: &Request) -> &str {
     let start = request.address.match_indices('/').nth(2).map(|(at, _)| at);
     start.map_or("/", |start| &request.address[start..])
 }
 
-pub(crate) fn redirected(request: &Request) -> bool {
+pub fn redirected(request: &Request) -> bool {
     request.status.is_some_and(|status| (300..400).contains(&status))
 }
 
 /// The site may have acted on it, though no answer says so.
-pub(crate) fn is_unanswered(request: &Request) -> bool {
+pub fn is_unanswered(request: &Request) -> bool {
     const NEVER_SENT: [&str; 5] =
         ["CONNECTION_REFUSED", "NAME_NOT_RESOLVED", "SOCKS_CONNECTION", "BLOCKED", "CERT_"];
     const GATEWAY_TIMEOUT: u64 = 504;
@@ -88,4 +88,8 @@ impl fmt::Display for Write {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.method, self.path)
     }
+}
+
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
+use reins_host::Result;
 use reins_journal::{JournalError, SessionStatus};
 use reins_protocol::{Event, Item, SessionSummary, Usage};
+use reins_session::{Launch, Transcript, shown::shown_usage};
 use serde_json::{Value, json};
 
-use crate::{
-    Core, Launch, Result, Session,
-    library::summary,
-    session::{Transcript, shown_usage},
-};
+use crate::{Supervisor, library::summary};
 
 pub struct SessionExport {
     pub summary: SessionSummary,
@@ -20,16 +18,16 @@ pub struct SessionExport {
     pub subagents: Vec<SessionExport>,
 }
 
-impl Core {
+impl Supervisor {
     pub async fn export_session(self: &Arc<Self>, id: &str) -> Result<SessionExport> {
-        let subagents = self.journal.subagents(id).await?;
+        let subagents = self.services.journal.subagents(id).await?;
         let mut runs = subagents.iter().map(|subagent| subagent.info.status).collect::<Vec<_>>();
-        runs.push(self.journal.session(id).await?.status);
+        runs.push(self.services.journal.session(id).await?.status);
         if runs.contains(&SessionStatus::Orphaned) {
             // Opening it is what marks an interrupted action as unknown, and a holder has done that.
-            match self.journal.take_session(&self.root_of(id).await?).await {
+            match self.services.journal.take_session(&self.root_of(id).await?).await {
                 Err(JournalError::InUse(_)) => {}
-                log => Session::take(self, Launch::default(), log?).await?.close().await,
+                log => self.close(&self.take(Launch::default(), log?).await?).await,
             }
         }
         let mut export = self.export_alone(id).await?;
@@ -40,9 +38,10 @@ impl Core {
     }
 
     async fn export_alone(&self, id: &str) -> Result<SessionExport> {
-        let stored = self.journal.stored(id).await?;
-        let transcript = Transcript::since(&self.journal, &stored, 0).await?;
-        let (summary, usage) = (summary(stored.info), shown_usage(transcript.spent()));
+        let stored = self.services.journal.stored(id).await?;
+        let transcript = Transcript::since(&self.services.journal, &stored, 0).await?;
+        let summary = summary(stored.info);
+        let usage = shown_usage(transcript.spent());
         Ok(SessionExport { summary, usage, items: transcript.into_items(), subagents: Vec::new() })
     }
 }
@@ -77,7 +76,8 @@ impl SessionExport {
             Item::Action(action) => {
                 let call =
                     code_block(&format!("{}\n{} {}", action.title, action.tool, action.arguments));
-                let (diff, result) = (optional(&action.diff), optional(&action.result));
+                let diff = optional(&action.diff);
+                let result = optional(&action.result);
                 format!("### Action: {}\n\n{call}{diff}{result}", action.status.words())
             }
         };

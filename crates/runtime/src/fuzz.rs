@@ -2,44 +2,22 @@
 
 use std::{fmt::Display, str::FromStr};
 
+use reins_local_model::Source;
 use reins_net::AllowedHost;
 use reins_policy::{Allowance, BlockedSite, Site, hosts_named_in};
-
-use crate::{
-    config::{servers, text},
-    models::Source,
-};
 
 pub type Target = fn(&[u8]);
 
 pub const TARGETS: [(&str, Target); 8] = [
-    ("config", config),
+    ("config", reins_config::fuzz::config),
     ("names", names),
     ("page", reins_web::fuzz::page),
     ("routine", reins_routine::fuzz::routine),
-    ("rows", reins_routine::fuzz::rows),
+    ("rows", reins_replay::fuzz::rows),
     ("stream", reins_model::fuzz::stream),
     ("table", reins_data::fuzz::table),
     ("text", untrusted_text),
 ];
-
-fn config(bytes: &[u8]) {
-    let before = reins_tool::decode_text(bytes);
-    if let Ok(value) = text::parse_value(&before) {
-        let warnings = &mut Vec::new();
-        for (name, entry) in servers::named(&value["mcpServers"], warnings) {
-            let _ =
-                servers::McpSection::read(&name, &entry, warnings).map(|read| read.config(&name));
-        }
-    }
-    if text::check(&before).is_ok()
-        && let Ok(after) = text::with_changes(&before, vec![("tools.browser.enabled", true.into())])
-    {
-        assert!(text::check(&after).is_ok(), "saving a setting broke the config: {after}");
-        let saved = text::parse_value(&after).unwrap_or_default();
-        assert_eq!(saved["tools"]["browser"]["enabled"], true, "{after}");
-    }
-}
 
 /// What a card or Settings shows must mean the same when it is stored and read again.
 fn reads_back<T: FromStr + Display + PartialEq>(text: &str) {
@@ -56,7 +34,7 @@ fn names(bytes: &[u8]) {
     reads_back::<reins_desktop::Chord>(text);
     reins_browser::fuzz::name(text);
     let _ = (text.parse::<Allowance>(), reins_tool::parse_url(text), Source::parse(text));
-    let _ = (hosts_named_in(text).count(), servers::words_of_line(text));
+    let _ = (hosts_named_in(text).count(), reins_config::servers::words_of_line(text));
 }
 
 fn untrusted_text(bytes: &[u8]) {

@@ -1,45 +1,53 @@
 //! The stored sessions: listing, finding, naming and deleting them.
 
 use reins_gate::unfence;
+use reins_host::{Result, bail};
 use reins_journal::{Block, Record, SessionInfo};
 use reins_protocol::{SearchHit, SessionSummary};
+use reins_session::shown::shown_status;
 
-use crate::{Core, Result, session::shown_status};
+use crate::Supervisor;
 
-impl Core {
+impl Supervisor {
     /// Newest first, with subagents.
-    pub async fn sessions(&self) -> Result<Vec<SessionSummary>> {
-        Ok(self.journal.sessions().await?.into_iter().map(summary).collect())
-    }
-
-    /// The session that has to be open for this one to be driven: a subagent's parent, or itself.
-    pub async fn root_of(&self, id: &str) -> Result<String> {
-        let info = self.journal.session(id).await?;
-        Ok(info.parent_id.unwrap_or(info.id))
+    pub async fn stored_sessions(&self) -> Result<Vec<SessionSummary>> {
+        Ok(self.services.journal.sessions().await?.into_iter().map(summary).collect())
     }
 
     pub async fn search_sessions(&self, query: &str) -> Result<Vec<SearchHit>> {
-        let hits = self.journal.search(query, passage).await?.into_iter();
+        let hits = self.services.journal.search(query, passage).await?.into_iter();
         Ok(hits
             .map(|hit| SearchHit { session: summary(hit.session), excerpt: hit.excerpt })
             .collect())
     }
 
     /// So that the next search has little to catch up on.
-    pub(crate) async fn index_sessions(&self) -> Result<()> {
-        Ok(self.journal.index(passage).await?)
+    pub async fn index_sessions(&self) -> Result<()> {
+        Ok(self.services.journal.index(passage).await?)
     }
 
-    /// Returns the title as it was stored.
-    pub async fn rename_session(&self, id: &str, title: &str) -> Result<String> {
-        Ok(self.journal.rename_session(id, title).await?)
+    pub async fn rename_session(&self, id: &str, title: &str) -> Result<()> {
+        let title = self.services.journal.rename_session(id, title).await?;
+        if let Ok(session) = self.session_or_subagent(id) {
+            session.feed.set_title(title);
+        }
+        Ok(())
     }
 
     pub async fn delete_session(&self, id: &str) -> Result<()> {
+        if let Ok(session) = self.session(id) {
+            if session.is_busy() {
+                bail!("This session is running. Stop it first.");
+            }
+            session.log.delete().await?;
+            self.close(&session).await;
+            return Ok(());
+        }
         let root = self.root_of(id).await?;
         // Its parent could be about to resume it.
-        let _parent = if root == id { None } else { Some(self.journal.take_session(&root).await?) };
-        Ok(self.journal.delete_session(id).await?)
+        let _parent =
+            if root == id { None } else { Some(self.services.journal.take_session(&root).await?) };
+        Ok(self.services.journal.delete_session(id).await?)
     }
 }
 

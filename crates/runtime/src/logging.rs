@@ -12,7 +12,7 @@ use tracing_subscriber::{Layer, filter::Targets, layer::SubscriberExt, util::Sub
 
 const DAYS_KEPT: usize = 7;
 
-pub(crate) fn start(folder: &Path) -> io::Result<()> {
+pub fn start(folder: &Path) -> io::Result<()> {
     reins_host::private_folder(folder)?;
     let files = RollingFileAppender::builder().rotation(Rotation::DAILY).max_log_files(DAYS_KEPT);
     let file = files

@@ -1,14 +1,12 @@
 //! Keeps `docs/tools.md` in step with the tools. `REINS_REGENERATE=1` rewrites it.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
+use reins_session::{Caller, Launch};
 use reins_tool::{AnyTool, wire_name};
 use serde_json::{Value, json};
 
-use crate::{
-    Core, Launch,
-    session::{Oversight, Toolbox},
-};
+use crate::Supervisor;
 
 const INTRODUCTION: &str = "# Tool reference
 
@@ -92,17 +90,22 @@ fn section(tool: &AnyTool) -> String {
 #[tokio::test]
 async fn the_reference_is_current_and_the_definitions_are_small() {
     let folder = tempfile::tempdir().unwrap();
-    let core = Core::at(
+    let core = Supervisor::at(
         &reins_host::Home::at(folder.path()).unwrap(),
         folder.path(),
         Some(reins_desktop::Desktop::new(Arc::new(reins_machine::ThisMachine::default()))),
     )
     .await
     .unwrap();
-    let oversight = Oversight::new(&core, Launch::default(), "", Default::default());
-    let (toolbox, nobody) = (Toolbox::new(&oversight), Weak::new());
-    let tools =
-        [toolbox.agents_tools(&oversight, &nobody), crate::team::subagents_tools(&nobody)].concat();
+    let mut tools: Vec<AnyTool> = Vec::new();
+    for caller in [Caller::Agent, Caller::Subagent] {
+        let session = core.sample_session(Launch { caller, ..Launch::default() });
+        let catalog = session.gate.catalog();
+        for spec in catalog.own_specs().filter(|spec| spec.name.contains('.')) {
+            let is_new = tools.iter().all(|tool| tool.spec.name != spec.name);
+            tools.extend(catalog.find(&spec.name).filter(|_| is_new));
+        }
+    }
     let definitions = tools.iter().filter(|tool| [reins_web::FAMILY, reins_browser::FAMILY].contains(&tool.spec.family())).map(|tool| json!({ "name": wire_name(&tool.spec.name), "description": tool.spec.description, "inputSchema": tool.spec.schema }));
     let bytes = definitions.collect::<Value>().to_string().len();
     assert!(bytes < 12_000, "the definitions take {bytes} bytes");

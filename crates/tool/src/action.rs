@@ -6,6 +6,7 @@ use std::sync::{
 use async_trait::async_trait;
 use reins_page::{Act, Card, Target};
 use reins_policy::Facts;
+use reins_protocol::Detail;
 use tokio_util::sync::CancellationToken;
 
 use crate::{Output, Picture, ToolError};
@@ -80,12 +81,6 @@ impl Summary {
         self.details.push(Detail { label: label.into(), value: value.into() });
         self
     }
-}
-
-#[derive(Debug, Clone)]
-pub struct Detail {
-    pub label: String,
-    pub value: String,
 }
 
 #[async_trait]

@@ -65,7 +65,8 @@ impl AnyTool {
             only_pictures: T::ONLY_PICTURES,
             first_for: T::FIRST_FOR,
         };
-        let (tool, schema) = (Arc::new(tool), spec.schema.clone());
+        let tool = Arc::new(tool);
+        let schema = spec.schema.clone();
         let parser = move |mut arguments: Value, conforms: bool| {
             if conforms {
                 schema::conform(&mut arguments, &schema, "")?;
@@ -113,4 +114,17 @@ impl AnyTool {
             ))
         })
     }
+}
+
+/// Declares a family's files, and `tools`, which makes the tool in each. A tool is a tuple struct
+/// that holds the family's context.
+#[macro_export]
+macro_rules! tools {
+    ($context:ty: $($file:ident::$tool:ident),* $(,)?) => {
+        $(mod $file;)*
+
+        pub fn tools(context: &$context) -> Vec<$crate::AnyTool> {
+            vec![$($crate::AnyTool::new($file::$tool(context.clone()))),*]
+        }
+    };
 }

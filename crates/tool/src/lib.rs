@@ -7,30 +7,24 @@
 mod action;
 mod address;
 mod catalog;
-pub mod delimited;
-mod encoding;
 mod erased;
 mod output;
 mod picture;
 mod schema;
-mod text;
 
-pub use action::{Action, Detail, Permit, Prepared, Summary};
+pub use action::{Action, Permit, Prepared, Summary};
 pub use address::parse_url;
 pub use catalog::{Catalog, ToolSource};
-pub use encoding::{decode_text, encoding_of, guess_encoding, looks_binary};
 pub use erased::{AnyTool, ParsedCall, Spec, wire_name};
-pub use output::{ErrorKind, Image, Output, Picture, Rect, ToolError};
+pub use output::{ErrorKind, Image, Output, Picture, ToolError};
 pub use picture::read_picture;
-pub use reins_page::{quote, shorten};
-pub use text::{counted, has_words, words_of};
+pub use reins_page::{counted, has_words, quote, shorten, words_of};
+pub use reins_protocol::{Detail, Rect};
 
-use async_trait::async_trait;
 use reins_policy::{Site, Tier};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
-#[async_trait]
 pub trait Tool: Send + Sync + 'static {
     /// The argument struct and its doc comments are the schema that a model sees.
     type Args: DeserializeOwned + JsonSchema + Send + 'static;
@@ -40,6 +34,7 @@ pub trait Tool: Send + Sync + 'static {
     /// What a call is called until its target is known: "Click an element".
     const TITLE: &'static str;
     const DESCRIPTION: &'static str;
+    const TIER: Tier;
     /// Loaded whenever any tool of its family is.
     const CORE: bool = false;
     /// Of no use to a model that takes no pictures.
@@ -47,10 +42,14 @@ pub trait Tool: Send + Sync + 'static {
     /// A search with any of these words ranks it first: it is the lightest tool for that job.
     const FIRST_FOR: &'static str = "";
 
-    fn tier(args: &Self::Args) -> Tier;
+    /// For a tool whose tier is not the same with all arguments.
+    fn tier(_args: &Self::Args) -> Tier {
+        Self::TIER
+    }
 
     /// Resolves the target without changing it.
-    async fn prepare(&self, args: Self::Args) -> Result<Prepared, ToolError>;
+    fn prepare(&self, args: Self::Args)
+    -> impl Future<Output = Result<Prepared, ToolError>> + Send;
 }
 
 /// Policy for sites that turn up while an action runs: a redirect, a frame, a popup.

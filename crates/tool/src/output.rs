@@ -1,4 +1,5 @@
 use reins_page::Report;
+use reins_protocol::Rect;
 
 #[derive(Debug, Clone, Default)]
 pub struct Output {
@@ -40,14 +41,6 @@ pub struct Picture {
     pub scene: Option<Rect>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, serde::Deserialize)]
-pub struct Rect {
-    pub x: f64,
-    pub y: f64,
-    pub width: f64,
-    pub height: f64,
-}
-
 /// Told to the model: what happened, and what to try.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{message}")]
@@ -87,4 +80,22 @@ impl ToolError {
     pub fn lost(message: impl Into<String>) -> Self {
         Self { kind: ErrorKind::Lost, ..Self::refused(message) }
     }
+}
+
+impl From<reins_host::Error> for ToolError {
+    fn from(error: reins_host::Error) -> Self {
+        Self::refused(error.to_string())
+    }
+}
+
+impl From<reins_host::WorkspaceError> for ToolError {
+    fn from(error: reins_host::WorkspaceError) -> Self {
+        Self::refused(error.to_string())
+    }
+}
+
+/// Returns a refusal with this message.
+#[macro_export]
+macro_rules! refuse {
+    ($($message:tt)+) => { return Err($crate::ToolError::refused(format!($($message)+)).into()) };
 }

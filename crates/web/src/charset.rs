@@ -2,22 +2,13 @@
 
 use std::sync::LazyLock;
 
-use encoding_rs::Encoding;
 use regex::bytes::Regex;
-use reins_tool::{ToolError, guess_encoding, looks_binary, shorten};
+use reins_formats::{decode_response, looks_binary};
+use reins_tool::{ToolError, shorten};
 
-/// How much of the start is searched for a declared character set, and for signs of HTML.
-const SNIFFED_BYTES: usize = 4096;
-
-static IN_HEADER: LazyLock<Regex> = LazyLock::new(|| pattern(r#"charset\s*=\s*["']?([\w:.-]+)"#));
-static IN_MARKUP: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"<(?:meta[^>]*charset|\?xml[^>]*encoding)\s*=\s*["']?([\w:.-]+)"#));
-static HTML_START: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^\s*<(?:!doctype html|html|head|body|title|!--)"));
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(&format!("(?i-u){source}")).expect("the pattern is a constant")
-}
+static HTML_START: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i-u)^\s*<(?:!doctype html|html|head|body|title|!--)").expect("it is a constant")
+});
 
 pub(crate) struct Decoded {
     pub text: String,
@@ -36,25 +27,13 @@ pub(crate) fn refuse_binary_type(content_type: &str) -> Result<(), ToolError> {
 
 pub(crate) fn decode(bytes: &[u8], content_type: &str) -> Result<Decoded, ToolError> {
     let kind = media_type(content_type);
-    let text = encoding_of(bytes, content_type).decode(bytes).0.into_owned();
-    let start = &text[..text.floor_char_boundary(SNIFFED_BYTES)];
+    let text = decode_response(bytes, content_type).into_owned();
     if looks_binary(&text) {
         return Err(not_text(&kind));
     }
     let is_untyped = kind.is_empty() || kind == "application/octet-stream";
-    let is_html = kind.contains("html") || is_untyped && HTML_START.is_match(start.as_bytes());
+    let is_html = kind.contains("html") || is_untyped && HTML_START.is_match(text.as_bytes());
     Ok(Decoded { text, is_html })
-}
-
-/// A byte order mark beats all of these, in `Encoding::decode`.
-fn encoding_of(bytes: &[u8], content_type: &str) -> &'static Encoding {
-    let declared =
-        |pattern: &Regex, text| Encoding::for_label_no_replacement(&pattern.captures(text)?[1]);
-    let start = &bytes[..bytes.len().min(SNIFFED_BYTES)];
-    declared(&IN_HEADER, content_type.as_bytes())
-        // Markup that could be read as ASCII is not UTF-16, whatever it says.
-        .or_else(|| declared(&IN_MARKUP, start).map(Encoding::output_encoding))
-        .unwrap_or_else(|| guess_encoding(bytes, true))
 }
 
 fn media_type(content_type: &str) -> String {

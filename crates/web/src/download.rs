@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use reins_net::{GetError, Refusal};
+use async_trait::async_trait;
+use reins_net::{GetError, Guard, Refusal};
 use reins_policy::Site;
-use reins_tool::{SiteRules, ToolError, shorten};
+use reins_tool::{Permit, SiteRules, ToolError, shorten};
 use reqwest::{Response, StatusCode, header};
 use tokio::time::{Instant, timeout_at};
 use url::Url;
 
-use crate::{Outside, charset};
+use crate::charset;
 
 const MAX_BYTES: usize = 5_000_000;
 const MAX_REDIRECTS: usize = 10;
@@ -121,4 +122,19 @@ fn header_text(response: &Response, name: header::HeaderName) -> Option<String> 
 
 pub(crate) fn refused(refusal: Refusal) -> ToolError {
     ToolError { refused_host: refusal.private_host(), ..ToolError::refused(refusal.to_string()) }
+}
+
+/// What a fetch needs from the rest of Reins.
+#[async_trait]
+pub trait Outside: Send + Sync {
+    /// The address rules at this moment.
+    fn guard(&self) -> Result<Guard, ToolError>;
+
+    /// Runs the page's scripts in a throw-away browser. Returns where it landed, its HTTP
+    /// status and its HTML.
+    async fn render(
+        &self,
+        url: Url,
+        permit: Permit,
+    ) -> Result<(Url, Option<u64>, String), ToolError>;
 }

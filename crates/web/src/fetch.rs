@@ -1,6 +1,5 @@
 use std::{sync::Arc, time::Duration};
 
-use async_trait::async_trait;
 use futures_util::future::join_all;
 use reins_policy::{Facts, Place, Site, Tier};
 use reins_tool::{Permit, Prepared, SiteRules, Summary, Tool, ToolError, parse_url, shorten};
@@ -13,14 +12,14 @@ use crate::{
     Document, Outside, charset,
     download::{Download, download},
     markdown,
-    shelf::Shelf,
+    recent::RecentPages,
 };
 
 #[derive(Clone)]
 pub(crate) struct Fetch {
     pub outside: Arc<dyn Outside>,
     pub rules: Arc<dyn SiteRules>,
-    pub shelf: Arc<Shelf>,
+    pub recent: Arc<RecentPages>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -33,7 +32,6 @@ pub(crate) struct Args {
     cursor: Option<String>,
 }
 
-#[async_trait]
 impl Tool for Fetch {
     type Args = Args;
     const NAME: &'static str = "web.fetch";
@@ -42,10 +40,7 @@ impl Tool for Fetch {
     const CORE: bool = true;
     const FIRST_FOR: &'static str =
         "read fetch summarise summarize summary article docs documentation markdown research";
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Command
-    }
+    const TIER: Tier = Tier::Command;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
         match [args.cursor, args.url].map(|text| text.filter(|text| !text.trim().is_empty())) {
@@ -58,7 +53,7 @@ impl Tool for Fetch {
 
 impl Fetch {
     fn go_on(&self, cursor: &str) -> Result<Prepared, ToolError> {
-        let part = self.shelf.part(cursor)?;
+        let part = self.recent.part(cursor)?;
         let facts =
             Facts { place: Site::of(part.url()).map(Place::Site), ..Facts::new(Tier::Command) };
         let summary = Summary::new(["Read", "Read"], "more of a fetched page");
@@ -87,7 +82,7 @@ impl Fetch {
             } else {
                 fetch.downloaded(url).await?
             };
-            let text = fetch.shelf.keep(document).print();
+            let text = fetch.recent.keep(document).print();
             if is_error { Err(ToolError::failed(text)) } else { Ok(text.into()) }
         }))
     }
@@ -119,8 +114,9 @@ impl Fetch {
     async fn downloaded(&self, url: Url) -> Result<(Document, bool), ToolError> {
         let Download { url, status, content_type, bytes, cut } =
             download(&*self.outside, &*self.rules, url).await?;
-        let (fetch, runtime, site) =
-            (self.clone(), tokio::runtime::Handle::current(), Site::of(&url));
+        let fetch = self.clone();
+        let runtime = tokio::runtime::Handle::current();
+        let site = Site::of(&url);
         let sheets = move |links| runtime.block_on(fetch.sheets(links, site));
         let mut document = off_thread(move || {
             let decoded = charset::decode(&bytes, &content_type)?;

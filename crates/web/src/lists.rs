@@ -21,7 +21,8 @@ pub(crate) fn markers_of(list: &NodeRef<'_>, style: &Style) -> Option<Vec<String
         _ => "decimal",
     };
     let kind = style.get(&["list-style-type", "list-style"]).unwrap_or(by_type);
-    let (is_reversed, start) = (list.has_attr("reversed"), number(list, "start"));
+    let is_reversed = list.has_attr("reversed");
+    let start = number(list, "start");
     let is_usual_start = list.attr("start").is_none_or(|start| start.parse::<u16>().is_ok());
     let is_lettered = kind.contains("lower-") || kind.contains("upper-");
     if !is_lettered

@@ -101,7 +101,9 @@ fn declarations_in(parser: &mut Parser<'_>) -> Declarations {
 
 /// What the last part of a selector requires: `.class`, `#id`, a tag, or `*`.
 fn key_of(selector: &str) -> String {
-    let (mut parser, mut key, mut after_dot) = (Parser::new(selector), "*".to_owned(), false);
+    let mut parser = Parser::new(selector);
+    let mut key = "*".to_owned();
+    let mut after_dot = false;
     let mut starts_part = true;
     while let Ok(token) = parser.next_including_whitespace() {
         match token {
@@ -123,7 +125,8 @@ impl Styles {
     }
 
     fn add_rules(&mut self, parser: &mut Parser<'_>, nesting: usize) {
-        let (mut start, mut selectors) = (parser.position(), Vec::new());
+        let mut start = parser.position();
+        let mut selectors = Vec::new();
         while self.count < MAX_RULES {
             let end = parser.position();
             match parser.next() {
@@ -190,7 +193,8 @@ impl Styles {
     }
 
     pub fn of(&self, node: &NodeRef<'_>, part: Part) -> Style {
-        let (classes, id) = (node.attr_or("class", ""), node.attr("id"));
+        let classes = node.attr_or("class", "");
+        let id = node.attr("id");
         let keys = (classes.split_whitespace().map(|class| format!(".{class}")))
             .chain(id.map(|id| format!("#{id}")))
             .chain(node.node_name().map(Into::into))
@@ -210,7 +214,8 @@ impl Styles {
         let Some(content) = style.get(&["content"]).filter(|_| style.shows()) else {
             return String::new();
         };
-        let (mut parser, mut text) = (Parser::new(content), String::new());
+        let mut parser = Parser::new(content);
+        let mut text = String::new();
         while let Ok(token) = parser.next().cloned() {
             match token {
                 Token::QuotedString(part) => text += &part,

@@ -9,9 +9,10 @@ use tokio::time::Instant;
 
 use super::{Chooses, Edit, Entered};
 use crate::{
-    Result, Visit,
+    Result, TabCall,
+    document::Id,
     names::Handle,
-    page::{Element, Id, Refusal},
+    page::{Element, Refusal},
 };
 
 /// A list may be fetched as it opens, and again after a pause in typing.
@@ -44,13 +45,14 @@ enum Looked {
     },
 }
 
-impl Visit {
+impl TabCall {
     pub(super) async fn choose(&self, edit: &Edit, is_open: bool) -> Result<Entered> {
         let select = &edit.element;
         if !is_open {
             self.open_list(select).await?;
         }
-        let (mut give_up, mut searched) = (self.within(OPTION_WAIT), None);
+        let mut give_up = self.within(OPTION_WAIT);
+        let mut searched = None;
         loop {
             let looked = self.look_for_option(select).await?;
             let Looked::Nothing { text, search, is_near, scrolled, refusal } = looked else {

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::mouse_event;
 use crate::{
-    Fault, Result, Visit,
+    Fault, Result, TabCall,
     page::{Element, Point},
 };
 
@@ -21,19 +21,20 @@ const DRAG_START_WAIT: Duration = Duration::from_millis(50);
 
 /// A held button, which is let go where it was pressed if the drag ends any other way, Stop included.
 struct Grip<'a> {
-    visit: &'a Visit,
+    call: &'a TabCall,
     element: &'a Element,
     start: Option<Point>,
 }
 
 impl Drop for Grip<'_> {
     fn drop(&mut self) {
-        let (cdp, session) = (&self.visit.driver.cdp, &self.element.document.session);
+        let cdp = &self.call.driver.cdp;
+        let session = &self.element.document.session;
         if let Some(start) = self.start {
             cdp.post(session, CancelDraggingParams::default());
             for (kind, held) in [(Kind::MouseMoved, 1), (Kind::MouseReleased, 0)] {
                 drop(
-                    self.visit
+                    self.call
                         .driver
                         .input(session, mouse_event(kind, start, MouseButton::Left, held)),
                 );
@@ -43,17 +44,18 @@ impl Drop for Grip<'_> {
     }
 }
 
-impl Visit {
+impl TabCall {
     /// `way` is what to pass over, and last what to drop on.
     pub async fn drag(&self, from: &Element, way: &[Element]) -> Result<()> {
-        let (document, session) = (&from.document, &from.document.session);
+        let document = &from.document;
+        let session = &from.document.session;
         let held =
             |kind, point| self.mouse(document, mouse_event(kind, point, MouseButton::Left, 1));
         let mut offsets = Vec::new();
         for stop in way {
             offsets.push(self.uncovered_spot(stop, from).await?);
         }
-        let mut grip = Grip { visit: self, element: from, start: None };
+        let mut grip = Grip { call: self, element: from, start: None };
         // The browser's own drag loop would wait for a real mouse.
         self.send(session, SetInterceptDragsParams::new(true)).await?;
         self.with_tab(|tab| tab.drag = None)?;
@@ -115,7 +117,8 @@ impl Visit {
     /// Returns false if the page takes no files there. The browser would then open the file itself.
     pub async fn drop_files(&self, on: &Element, files: &[String]) -> Result<bool> {
         const COPY: i64 = 1;
-        let (document, session) = (&on.document, &on.document.session);
+        let document = &on.document;
+        let session = &on.document.session;
         let data =
             DragData { items: Vec::new(), files: Some(files.into()), drag_operations_mask: COPY };
         let point = self.aim(on, false).await?;

@@ -1,11 +1,12 @@
 //! Putting a value into a field, and reading back what it really holds.
 
 use reins_page::{Click, Done, Field, Held};
+use reins_tool::refuse;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Chord;
-use crate::{Fault, Result, Visit, connect::Reply, page::Element, state::Document};
+use crate::{Fault, Result, TabCall, connect::Reply, document::Document, page::Element};
 
 const MAX_TEXT_CHARS: usize = 20_000;
 
@@ -29,7 +30,7 @@ pub(crate) enum Chooses {
 
 #[derive(Deserialize)]
 #[serde(tag = "method", rename_all = "camelCase", rename_all_fields = "camelCase")]
-enum Plan {
+enum EditMethod {
     Insert,
     Keys,
     Set,
@@ -39,11 +40,11 @@ enum Plan {
 }
 
 /// Marks the call as having had an effect when it is dropped, by Stop too, unless it is emptied first.
-struct PossibleEffect<'a>(Option<&'a Visit>);
+struct PossibleEffect<'a>(Option<&'a TabCall>);
 
 impl Drop for PossibleEffect<'_> {
     fn drop(&mut self) {
-        self.0.inspect(|visit| visit.begin_effect());
+        self.0.inspect(|call| call.begin_effect());
     }
 }
 
@@ -77,10 +78,10 @@ pub(crate) struct Entered {
 /// Refuses before any card is shown what would be refused after it.
 pub(crate) fn check_edit(element: &Element, text: &str) -> Result<()> {
     if element.facts.password {
-        return Err(Fault::refused(format!(
+        refuse!(
             "{} is a password field, and Reins never enters passwords. Ask the user to sign in.",
             element.mention()
-        )));
+        );
     }
     if text.chars().count() > MAX_TEXT_CHARS {
         return Err(Fault::refused(format!("The text is over {MAX_TEXT_CHARS} characters."))
@@ -155,11 +156,11 @@ fn cents(text: &str) -> Option<&str> {
         .then_some(digits)
 }
 
-impl Visit {
+impl TabCall {
     /// The field that got the text is another element if this one handed the focus on.
     pub async fn edit(&self, edit: &Edit) -> Result<Entered> {
         let handed_on = match self.plan(edit).await? {
-            Plan::Click { handed_on } => handed_on,
+            EditMethod::Click { handed_on } => handed_on,
             plan => return self.enter(edit, plan).await,
         };
         let before = if handed_on { None } else { self.focused().await.ok() };
@@ -209,10 +210,10 @@ impl Visit {
         let request =
             json!({ "id": edit.element.id, "text": edit.text, "timeoutMs": self.page_patience() });
         let plan = self.ask(&edit.element.document, "search", request).await?;
-        self.type_in(edit, matches!(plan, Plan::Keys)).await
+        self.type_in(edit, matches!(plan, EditMethod::Keys)).await
     }
 
-    async fn plan(&self, Edit { element, text, how, chooses }: &Edit) -> Result<Plan> {
+    async fn plan(&self, Edit { element, text, how, chooses }: &Edit) -> Result<EditMethod> {
         let request = json!({ "id": element.id, "text": text, "how": how, "chooses": chooses, "timeoutMs": self.page_patience() });
         // The script sets some kinds of field itself, and only its answer shows that it did not.
         let mut effect = PossibleEffect(Some(self));
@@ -220,31 +221,36 @@ impl Visit {
         effect.0.take_if(|_| {
             matches!(
                 planned,
-                Err(Fault::Told(_)) | Ok(Plan::Click { .. } | Plan::Toggle | Plan::Choose { .. })
+                Err(Fault::Told(_))
+                    | Ok(EditMethod::Click { .. } | EditMethod::Toggle | EditMethod::Choose { .. })
             )
         });
         match planned {
-            Err(Fault::Dialog(_)) if element.facts.role == "combobox" => Ok(Plan::Set),
+            Err(Fault::Dialog(_)) if element.facts.role == "combobox" => Ok(EditMethod::Set),
             planned => planned,
         }
     }
 
-    async fn enter(&self, edit: &Edit, plan: Plan) -> Result<Entered> {
+    async fn enter(&self, edit: &Edit, plan: EditMethod) -> Result<Entered> {
         let Edit { element, text, how, .. } = edit;
         match plan {
-            Plan::Set => {}
-            Plan::Choose { is_open } => return self.choose(edit, is_open).await,
-            Plan::Toggle => self.click(element, &Click::default()).await?,
-            Plan::Click { .. } => {
+            EditMethod::Set => {}
+            EditMethod::Choose { is_open } => return self.choose(edit, is_open).await,
+            EditMethod::Toggle => self.click(element, &Click::default()).await?,
+            EditMethod::Click { .. } => {
                 return Err(Fault::failed(
                     "The target is not a field, and clicking it put the focus in none.",
                 )
                 .advise("Use the ref of a textbox."));
             }
-            Plan::Insert | Plan::Keys if text.is_empty() && *how == reins_page::Edit::Append => {
+            EditMethod::Insert | EditMethod::Keys
+                if text.is_empty() && *how == reins_page::Edit::Append =>
+            {
                 self.ask::<serde::de::IgnoredAny>(&element.document, "disarm", ()).await?;
             }
-            Plan::Insert | Plan::Keys => self.type_in(edit, matches!(plan, Plan::Keys)).await?,
+            EditMethod::Insert | EditMethod::Keys => {
+                self.type_in(edit, matches!(plan, EditMethod::Keys)).await?
+            }
         }
         Ok(Entered::new(element, false))
     }

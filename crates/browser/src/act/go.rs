@@ -11,8 +11,8 @@ use reins_tool::Permit;
 use url::Url;
 
 use crate::{
-    Browser, Fault, Result, Visit,
-    rung::Plan,
+    Browser, Fault, Result, TabCall,
+    kind::JudgedBrowser,
     state::{Carried, Tab},
 };
 
@@ -30,7 +30,7 @@ pub(crate) enum Destination {
 }
 
 pub(crate) struct Opening {
-    pub plan: Plan,
+    pub judged: JudgedBrowser,
     pub url: Url,
     pub new_tab: bool,
     pub timeout: Duration,
@@ -40,10 +40,10 @@ pub(crate) struct Opening {
 
 impl Browser {
     /// Opens an address, starting the browser or replacing a dead tab if that is what it takes.
-    pub(crate) async fn open(&self, opening: Opening, permit: Permit) -> Result<(Visit, Report)> {
-        let Opening { plan, url, new_tab, timeout, title } = opening;
+    pub(crate) async fn open(&self, opening: Opening, permit: Permit) -> Result<(TabCall, Report)> {
+        let Opening { judged, url, new_tab, timeout, title } = opening;
         self.surroundings.admit(&url).await?;
-        let driver = self.started_as_usual(&plan).await?;
+        let driver = self.started_as_usual(&judged).await?;
         let _in_use = driver.in_use();
         let current = {
             let state = driver.state();
@@ -72,24 +72,24 @@ impl Browser {
             && url.username().is_empty();
         driver.state().carried =
             (!is_bare).then(|| Carried { site: Site::of(&url), document: None });
-        let visit = Visit {
+        let call = TabCall {
             approved: Site::of(&url),
             permit: Some(permit),
-            ..Visit::new(driver, tab, timeout)
+            ..TabCall::new(driver, tab, timeout)
         };
         let has_query = url.query().is_some() || url.fragment().is_some();
-        let report = visit.go(Destination::Url(url)).await?;
+        let report = call.go(Destination::Url(url)).await?;
         // A page that asks before it redirects would pass the text on at a later click.
-        if has_query && let Ok(landed) = visit.with_tab(|tab| tab.main_document()) {
-            visit.driver.state().carried.iter_mut().for_each(|carried| {
+        if has_query && let Ok(landed) = call.with_tab(|tab| tab.main_document()) {
+            call.driver.state().carried.iter_mut().for_each(|carried| {
                 carried.document = landed.as_ref().map(|document| document.serial)
             });
         }
-        Ok((visit, report))
+        Ok((call, report))
     }
 }
 
-impl Visit {
+impl TabCall {
     pub async fn go(&self, destination: Destination) -> Result<Report> {
         let (session, before) = self
             .usable_tab(&mut self.driver.state())

@@ -7,7 +7,7 @@ use chromiumoxide::{
     keys::USKEYBOARD_LAYOUT,
 };
 
-use crate::{Fault, Visit, connect::Reply, page::Element, state::Document};
+use crate::{Fault, TabCall, connect::Reply, document::Document, page::Element};
 
 const ALT: i64 = 1;
 const CONTROL: i64 = 2;
@@ -179,7 +179,8 @@ impl Chord {
     }
 
     fn events(&self) -> Vec<DispatchKeyEventParams> {
-        let (mut events, modifiers) = (self.held.down(), self.held.bits());
+        let mut events = self.held.down();
+        let modifiers = self.held.bits();
         let text = self.key.text.clone().filter(|_| modifiers & !SHIFT == 0);
         let down = self
             .key
@@ -212,7 +213,7 @@ impl Chord {
     }
 }
 
-impl Visit {
+impl TabCall {
     /// Sends every event at once, so that Stop cannot leave a key down. Returns the last reply.
     pub fn press(&self, document: &Document, chord: &Chord) -> Reply {
         self.begin_effect();

@@ -10,10 +10,10 @@ use serde_json::json;
 
 use super::Modifiers;
 use crate::{
-    Fault, Result, Visit,
+    Fault, Result, TabCall,
     connect::Reply,
-    page::{Element, Id, Point, Refusal},
-    state::Document,
+    document::{Document, Id},
+    page::{Element, Point, Refusal},
 };
 
 /// A frame in another process scrolls the page round it a moment after it scrolls itself.
@@ -37,7 +37,7 @@ struct Delivery {
     blocked: Option<Refusal>,
 }
 
-impl Visit {
+impl TabCall {
     /// Waits until the element can take the pointer, and returns where, for its own process.
     /// With `press`, the page's guard is then armed, and `delivered` must follow.
     pub async fn aim(&self, element: &Element, press: bool) -> Result<Point> {

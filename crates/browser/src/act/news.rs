@@ -3,11 +3,11 @@
 use reins_page::{Observation, Prompt, Standing, shorten};
 use serde_json::json;
 
-use crate::{Fault, Result, Visit};
+use crate::{Fault, Result, TabCall};
 
 const LONGEST_ERROR: usize = 300;
 
-impl Visit {
+impl TabCall {
     pub async fn news(&self) -> Observation {
         self.print_if_asked().await;
         let mut seen = self.take_news();

@@ -10,9 +10,9 @@ use serde_json::json;
 
 use super::Cause;
 use crate::{
-    Fault, Result, Visit,
+    Fault, Result, TabCall,
+    document::Document,
     page::{self, Read, node_of, present},
-    state::Document,
 };
 
 const FRAMES_FOLLOWED: usize = 10;
@@ -27,7 +27,7 @@ pub(crate) fn failed_afterwards(report: Report, trouble: Trouble) -> Fault {
     Fault::told(ErrorKind::Failed, Report { trouble, ..report })
 }
 
-impl Visit {
+impl TabCall {
     /// Waits for what the action caused, and reports it after what was done.
     pub async fn conclude(&self, cause: Cause, done: impl Into<Vec<Done>>) -> Result<Report> {
         let settled = self.settle(&cause).await;

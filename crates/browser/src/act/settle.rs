@@ -8,8 +8,9 @@ use serde_json::json;
 use tokio::time::Instant;
 
 use crate::{
-    Fault, Result, Visit,
-    state::{Document, Load, State},
+    Fault, Result, TabCall,
+    document::Document,
+    state::{Load, State},
 };
 
 /// A request that takes longer is reported as pending: it may be a long poll.
@@ -25,7 +26,7 @@ const RECHECK: Duration = Duration::from_millis(50);
 
 /// The start of an action, from which what it caused is told apart.
 pub(crate) struct Cause {
-    visit: Visit,
+    call: TabCall,
     document: Option<Arc<Document>>,
     requests: u64,
     windows: usize,
@@ -36,7 +37,7 @@ pub(crate) struct Cause {
 
 impl Drop for Cause {
     fn drop(&mut self) {
-        let _ = self.visit.with_tab(|tab| tab.traffic.acting = false);
+        let _ = self.call.with_tab(|tab| tab.traffic.acting = false);
     }
 }
 
@@ -47,11 +48,12 @@ struct Settled {
     download: bool,
 }
 
-impl Visit {
+impl TabCall {
     /// For an action that involves no frame's script.
     pub fn cause(&self) -> Result<Cause> {
         let mut state = self.driver.state();
-        let (tabs, downloads) = (state.tabs.len(), state.downloads.len());
+        let tabs = state.tabs.len();
+        let downloads = state.downloads.len();
         if let Some(earlier) = state.tab(self.tab)?.take_refusal_notice() {
             state.notice(earlier);
         }
@@ -59,7 +61,7 @@ impl Visit {
         let tab = state.tab(self.tab)?;
         (tab.traffic.acting, tab.chooser) = (true, None);
         Ok(Cause {
-            visit: self.clone(),
+            call: self.clone(),
             document: None,
             requests: tab.traffic.count,
             windows: tab.windows_asked,
@@ -91,7 +93,8 @@ impl Visit {
     /// Returns what is still under way.
     pub async fn settle(&self, cause: &Cause) -> Result<Vec<Pending>> {
         let mut waited_for = HashSet::new();
-        let (mut requests_until, mut settled) = (None, Settled::default());
+        let mut requests_until = None;
+        let mut settled = Settled::default();
         for _ in 0..ROUNDS {
             if !self.wait_for_load().await? {
                 return Ok(vec![Pending::NextPage]);

@@ -8,14 +8,15 @@ use std::{
     time::Duration,
 };
 
+use reins_protocol::{Attaching, ChromeState};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::{
     Link,
-    discovery::{Announcement, Chrome, OLDEST_VERSION, Presence, find_chrome},
+    discovery::{Announcement, Chrome, OLDEST_VERSION, find_chrome},
     endpoint::{self, CONSENT_TIMEOUT, Failure},
 };
-use crate::{Attaching, Fault, Result, locked};
+use crate::{Fault, Result, locked};
 
 const SET_UP_TIMEOUT: Duration = Duration::from_secs(60);
 const LOOK_INTERVAL: Duration = Duration::from_millis(250);
@@ -52,9 +53,9 @@ impl Attachment {
     pub fn status(&self) -> Chrome {
         let mut chrome = find_chrome();
         if self.open_link().is_some() {
-            chrome.presence = Presence::Connected;
+            chrome.presence = ChromeState::Connected;
         } else if self.awaits_consent.load(Ordering::Relaxed) {
-            chrome.presence = Presence::AwaitingConsent;
+            chrome.presence = ChromeState::AwaitingConsent;
         }
         chrome
     }
@@ -69,7 +70,8 @@ impl Attachment {
             return Ok(link);
         }
         let waiting = Waiting { attachment: self, tell };
-        let (deadline, mut stale) = (Instant::now() + SET_UP_TIMEOUT, None);
+        let deadline = Instant::now() + SET_UP_TIMEOUT;
+        let mut stale = None;
         loop {
             let chrome = find_chrome();
             match chrome.announcement.clone().filter(|found| Some(found) != stale.as_ref()) {
@@ -82,7 +84,9 @@ impl Attachment {
                     }
                     stale = Some(announcement);
                 }
-                None if chrome.presence >= Presence::DebuggingOff && Instant::now() < deadline => {
+                None if chrome.presence >= ChromeState::DebuggingOff
+                    && Instant::now() < deadline =>
+                {
                     waiting.set(Some(Attaching::Debugging));
                     sleep(LOOK_INTERVAL).await;
                 }
@@ -116,12 +120,12 @@ async fn connect(
     }
 }
 
-fn not_ready(chrome @ Chrome { name, presence, settings_address, .. }: &Chrome) -> String {
+fn not_ready(chrome @ Chrome { name, presence, version, settings_address, .. }: &Chrome) -> String {
     let cause = match presence {
-        Presence::Missing => "No everyday Chrome, Chromium, Edge or Brave was found. REINS_BROWSER_USER_DATA_DIR can name its data folder.".into(),
-        Presence::TooOld(version) => format!("{name} is version {version}, and must be updated to {OLDEST_VERSION} or later."),
-        Presence::Closed => format!("{name} is not running. It must be open, with remote debugging turned on at {settings_address}."),
-        Presence::Unreadable => chrome.how_to_allow(),
+        ChromeState::Missing => "No everyday Chrome, Chromium, Edge or Brave was found. REINS_BROWSER_USER_DATA_DIR can name its data folder.".into(),
+        ChromeState::TooOld => format!("{name} is version {version}, and must be updated to {OLDEST_VERSION} or later."),
+        ChromeState::Closed => format!("{name} is not running. It must be open, with remote debugging turned on at {settings_address}."),
+        ChromeState::Unreadable => chrome.how_to_allow(),
         _ => format!(
             "Remote debugging was not turned on at {settings_address} within {} s.",
             SET_UP_TIMEOUT.as_secs()

@@ -67,7 +67,7 @@ enum Outgoing {
 pub(crate) struct Link(pub Cdp);
 
 impl Link {
-    pub(super) fn over(transport: Transport) -> Self {
+    pub fn over(transport: Transport) -> Self {
         let (sender, outgoing) = mpsc::unbounded_channel();
         tokio::spawn(pump(transport, outgoing, Cdp(sender.clone())));
         Self(Cdp(sender))

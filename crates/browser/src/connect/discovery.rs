@@ -9,6 +9,7 @@ use std::{
 };
 
 use reins_host::Home;
+use reins_protocol::ChromeState;
 use socket2::{Domain, Socket, Type};
 
 use super::installs::{self, Install};
@@ -22,27 +23,15 @@ const PORT_FILE: &str = "DevToolsActivePort";
 #[derive(Debug, Clone)]
 pub struct Chrome {
     pub name: &'static str,
-    pub presence: Presence,
+    pub presence: ChromeState,
+    /// The major one, or 0 if it is not known.
+    pub version: u32,
     /// The page on which remote debugging is turned on and off.
     pub settings_address: String,
     /// Present when it is `Ready`.
     pub(super) announcement: Option<Announcement>,
     is_running: bool,
     folder: PathBuf,
-}
-
-/// From the furthest from a connection to the nearest.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Presence {
-    Missing,
-    TooOld(u32),
-    Closed,
-    /// The system keeps its folder from other apps, as macOS 27 does.
-    Unreadable,
-    DebuggingOff,
-    Ready,
-    AwaitingConsent,
-    Connected,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -66,7 +55,11 @@ pub(crate) fn find_chrome() -> Chrome {
     let announcement =
         is_listened_on(port).then_some(Announcement { port, path: None, written: None });
     Chrome {
-        presence: if announcement.is_some() { Presence::Ready } else { Presence::DebuggingOff },
+        presence: if announcement.is_some() {
+            ChromeState::Ready
+        } else {
+            ChromeState::DebuggingOff
+        },
         announcement,
         ..found
     }
@@ -132,18 +125,19 @@ fn judge(Install { name, scheme, folder }: &Install, version: io::Result<String>
     let announcement =
         announcement_in(folder).filter(|found| is_running && is_listened_on(found.port));
     let presence = match version {
-        _ if !folder.is_dir() => Presence::Missing,
-        _ if is_denied => Presence::Unreadable,
-        Some(version) if version < OLDEST_VERSION => Presence::TooOld(version),
-        _ if announcement.is_some() => Presence::Ready,
-        _ if is_running => Presence::DebuggingOff,
-        _ => Presence::Closed,
+        _ if !folder.is_dir() => ChromeState::Missing,
+        _ if is_denied => ChromeState::Unreadable,
+        Some(version) if version < OLDEST_VERSION => ChromeState::TooOld,
+        _ if announcement.is_some() => ChromeState::Ready,
+        _ if is_running => ChromeState::DebuggingOff,
+        _ => ChromeState::Closed,
     };
     Chrome {
         name,
         presence,
+        version: version.unwrap_or_default(),
         settings_address: format!("{scheme}://inspect/#remote-debugging"),
-        announcement: announcement.filter(|_| presence == Presence::Ready),
+        announcement: announcement.filter(|_| presence == ChromeState::Ready),
         is_running,
         folder: folder.clone(),
     }
@@ -189,31 +183,32 @@ mod tests {
     fn the_files_tell_how_far_a_browser_is_from_ready() {
         let root = tempfile::tempdir().unwrap();
         let install = Install { name: "Edge", scheme: "edge", folder: root.path().join("data") };
-        let (folder, presence) = (&install.folder, || look_at(&install).presence);
-        assert_eq!(presence(), Presence::Missing);
+        let folder = &install.folder;
+        let presence = || look_at(&install).presence;
+        assert_eq!(presence(), ChromeState::Missing);
 
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         let announced = format!("{}\r\n/devtools/browser/a", listener.local_addr().unwrap().port());
         fs::create_dir(folder).unwrap();
         fs::write(folder.join(PORT_FILE), announced).unwrap();
-        assert_eq!(presence(), Presence::Closed);
+        assert_eq!(presence(), ChromeState::Closed);
 
         std::os::unix::fs::symlink(
             format!("my-host-{}", std::process::id()),
             folder.join("SingletonLock"),
         )
         .unwrap();
-        assert_eq!(presence(), Presence::Ready);
+        assert_eq!(presence(), ChromeState::Ready);
         listener.set_nonblocking(true).unwrap();
         assert!(listener.accept().is_err(), "it was probed");
         drop(listener);
-        assert_eq!(presence(), Presence::DebuggingOff);
+        assert_eq!(presence(), ChromeState::DebuggingOff);
 
         fs::write(folder.join("Last Version"), "143.0.7499.40").unwrap();
-        assert_eq!(presence(), Presence::TooOld(143));
+        assert_eq!(presence(), ChromeState::TooOld);
 
         const EPERM: i32 = 1;
         let denied = judge(&install, Err(io::Error::from_raw_os_error(EPERM)));
-        assert_eq!(denied.presence, Presence::Unreadable);
+        assert_eq!(denied.presence, ChromeState::Unreadable);
     }
 }

@@ -1,23 +1,21 @@
 //! Finding or starting a browser, and speaking its protocol.
 
 mod attach;
-mod bubblewrap;
 mod cdp;
 mod discovery;
 mod endpoint;
 mod installs;
-mod isolated;
 mod program;
 mod transport;
 
 pub(crate) use attach::Attachment;
 pub(crate) use cdp::{Cdp, Event, Link, Listening, Reply};
-pub use discovery::{Chrome, Presence};
+pub use discovery::Chrome;
 pub(crate) use discovery::{debugging_ports, download_folders, find_chrome};
 pub(crate) use endpoint::{connect_to, is_users_chrome};
-pub(crate) use isolated::Isolated;
 pub use program::find_program;
 pub(crate) use program::snap_folder;
+pub(crate) use transport::Transport;
 
 /// `REINS_BROWSER_<name>`, or else Rolit's variable.
 pub fn variable(name: &str) -> Option<String> {

@@ -13,7 +13,7 @@ use url::Url;
 const PIPE_BUFFER_BYTES: usize = 256 * 1024;
 
 /// A task of its own does the writing, so a browser that is busy writing cannot deadlock with us.
-pub(super) struct Transport {
+pub(crate) struct Transport {
     pub outgoing: mpsc::UnboundedSender<String>,
     pub incoming: BoxStream<'static, String>,
 }

@@ -4,14 +4,16 @@ use std::time::Duration;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use chromiumoxide::cdp::browser_protocol::page::{self, CaptureScreenshotParams};
-use reins_tool::{Image, Output, Picture, Rect};
+use reins_tool::{Image, Output, Picture, Rect, refuse};
 use serde_json::json;
 use tokio::time::Instant;
 
-use super::{Element, Point, Viewport};
-use crate::{Fault, Happening, Result, Visit};
+use super::{Element, Point};
+use crate::{
+    Fault, Happening, Result, TabCall,
+    viewport::{Shot, Viewport},
+};
 
-pub const ARTIFACTS: &str = ".reins/browser";
 /// Providers shrink or reject anything larger, and coordinates would then be off.
 const LONGEST_SIDE: f64 = 2000.0;
 /// Of a page, in CSS pixels. More would be too small to read at `LONGEST_SIDE`.
@@ -26,17 +28,8 @@ pub(crate) enum Extent<'a> {
     Element(&'a Element),
 }
 
-/// The view that the caller's latest screenshot showed.
-#[derive(Clone, Copy)]
-pub(crate) struct Shot {
-    document: u64,
-    view: Viewport,
-    /// Image pixels per CSS pixel.
-    scale: f64,
-}
-
 /// Shows the overlay again after a capture, however that ends.
-struct Veil<'a>(&'a Visit);
+struct Veil<'a>(&'a TabCall);
 
 impl Drop for Veil<'_> {
     fn drop(&mut self) {
@@ -44,7 +37,7 @@ impl Drop for Veil<'_> {
     }
 }
 
-impl Visit {
+impl TabCall {
     /// Takes a screenshot for the caller, and keeps it in the workspace.
     pub async fn screenshot(&self, extent: Extent<'_>) -> Result<Output> {
         let document = self.showable_page().await?;
@@ -98,9 +91,9 @@ impl Visit {
         if !wanted {
             return output;
         }
-        let visit =
+        let call =
             Self { deadline: self.deadline.max(Instant::now() + SHORTEST_TIMEOUT), ..self.clone() };
-        let shot = visit
+        let shot = call
             .screenshot(Extent::Viewport)
             .await
             .unwrap_or_else(|fault| format!("No screenshot was taken. {fault}").into());
@@ -149,10 +142,10 @@ impl Visit {
         let Some(Shot { scale, .. }) = shot.filter(|shot| {
             shot.document == document.serial && placement(&shot.view) == placement(&view)
         }) else {
-            return Err(Fault::refused(
+            refuse!(
                 "Coordinates need a screenshot of the viewport that is not stale: none has been taken since the page last \
-                 scrolled, resized or navigated. Take one with browser_screenshot, or use a ref.",
-            ));
+                 scrolled, resized or navigated. Take one with browser_screenshot, or use a ref."
+            );
         };
         let point = Point { x: pixel.x / scale, y: pixel.y / scale };
         if (0.0..view.width).contains(&point.x) && (0.0..view.height).contains(&point.y) {
@@ -260,8 +253,4 @@ impl Visit {
 
 fn visible_area(view: &Viewport) -> Rect {
     Rect { x: view.scroll_x, y: view.scroll_y, width: view.width, height: view.height }
-}
-
-pub(crate) fn stamped(kind: &str, extension: &str) -> String {
-    format!("{kind}-{}.{extension}", jiff::ZonedDateTime::now().strftime("%Y%m%d-%H%M%S"))
 }

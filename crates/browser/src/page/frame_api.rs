@@ -13,12 +13,10 @@ use reins_tool::ErrorKind;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
-use crate::{Fault, Result, Visit, state::Document};
-
-/// Handles to a page's objects keep them alive, so all are made in one group and released together.
-pub(crate) const OBJECT_GROUP: &str = "reins";
-
-pub(crate) type Id = u64;
+use crate::{
+    Fault, Result, TabCall,
+    document::{Document, Id, OBJECT_GROUP, method_call, value},
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Point {
@@ -124,32 +122,6 @@ pub(crate) struct FormFacts {
     pub payment: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Viewport {
-    pub scroll_x: f64,
-    pub scroll_y: f64,
-    pub width: f64,
-    pub height: f64,
-    pub page_width: f64,
-    pub page_height: f64,
-    pub scale: f64,
-    pub moves: u64,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) enum ListenerKind {
-    Pointer,
-    Hover,
-    Drop,
-    Key,
-}
-
-pub(crate) fn value(value: impl Serialize) -> CallArgument {
-    CallArgument { value: Some(json!(value)), ..CallArgument::default() }
-}
-
 pub(crate) fn object(id: String) -> CallArgument {
     CallArgument { object_id: Some(id.into()), ..CallArgument::default() }
 }
@@ -163,7 +135,7 @@ pub(crate) fn present(mut members: Value) -> Value {
     members
 }
 
-impl Visit {
+impl TabCall {
     /// Calls a method that returns data. A refusal becomes an error.
     pub async fn ask<T: DeserializeOwned>(
         &self,
@@ -180,11 +152,11 @@ impl Visit {
         method: &str,
         arguments: Vec<CallArgument>,
     ) -> Result<T> {
-        let call = CallFunctionOnParams {
+        let function = CallFunctionOnParams {
             return_by_value: Some(true),
             ..method_call(document, method, arguments)
         };
-        let answer = self.invoke(document, call).await?["value"].take();
+        let answer = self.invoke(document, function).await?["value"].take();
         let unexpected = |error| {
             Fault::Protocol(format!("the page's answer to {method} was unexpected ({error})"))
         };
@@ -209,13 +181,13 @@ impl Visit {
     pub(super) async fn invoke(
         &self,
         document: &Document,
-        call: CallFunctionOnParams,
+        function: CallFunctionOnParams,
     ) -> Result<Value> {
         if !self.usable_tab(&mut self.driver.state())?.holds(document) {
             return Err(Fault::Gone);
         }
         let mut reply =
-            self.reply(self.driver.cdp.send(&document.session, call), Some(document)).await?;
+            self.reply(self.driver.cdp.send(&document.session, function), Some(document)).await?;
         match reply["exceptionDetails"]["exception"]["description"].as_str() {
             Some(thrown) => Err(Fault::Protocol(reins_tool::shorten(
                 thrown.lines().next().unwrap_or_default(),
@@ -287,19 +259,5 @@ impl Visit {
     ) -> Fault {
         let nodes = self.nodes(document, lines);
         Fault::told(ErrorKind::Refused, Trouble { kind: refused, cause, advice, nodes })
-    }
-}
-
-pub(crate) fn method_call(
-    document: &Document,
-    method: &str,
-    arguments: Vec<CallArgument>,
-) -> CallFunctionOnParams {
-    CallFunctionOnParams {
-        arguments: Some(arguments),
-        unique_context_id: Some(document.unique_context.clone()),
-        await_promise: Some(true),
-        object_group: Some(OBJECT_GROUP.into()),
-        ..CallFunctionOnParams::new(format!("(...given) => reins.{method}(...given)"))
     }
 }

@@ -6,8 +6,11 @@ use chromiumoxide::cdp::browser_protocol::dom::GetFrameOwnerParams;
 use reins_tool::Rect;
 use serde_json::json;
 
-use super::{Element, Point, object, value};
-use crate::{Fault, Result, Visit, state::Document};
+use super::{Element, Point, object};
+use crate::{
+    Fault, Result, TabCall,
+    document::{Document, value},
+};
 
 pub(crate) struct Placed {
     /// In the tab's viewport.
@@ -17,7 +20,7 @@ pub(crate) struct Placed {
     pub in_process: Point,
 }
 
-impl Visit {
+impl TabCall {
     /// With `hit_test`, refuses if anything in an outer frame covers the point.
     pub async fn place(
         &self,
@@ -26,7 +29,8 @@ impl Visit {
         hit_test: bool,
     ) -> Result<Placed> {
         let mut placed = Placed { in_tab: point, in_process: point };
-        let (mut inner, mut same_process) = (document.clone(), true);
+        let mut inner = document.clone();
+        let mut same_process = true;
         while let Some(outer) = self.parent_document(&inner)? {
             let owner =
                 self.send(&outer.session, GetFrameOwnerParams::new(inner.frame.clone())).await?;

@@ -4,8 +4,8 @@ use reins_tool::Rect;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Element, Id};
-use crate::{Fault, Result, Visit};
+use super::Element;
+use crate::{Fault, Result, TabCall, document::Id};
 
 #[derive(Deserialize)]
 struct Values {
@@ -23,10 +23,10 @@ pub(crate) struct Held {
 }
 
 impl Held {
-    pub async fn read(visit: &Visit, sender: &Element, set: &[Element]) -> Result<Self> {
+    pub async fn read(call: &TabCall, sender: &Element, set: &[Element]) -> Result<Self> {
         let beside = set.iter().filter(|field| field.document.serial == sender.document.serial);
         let except: Vec<Id> = beside.map(|field| field.id).collect();
-        Ok(Self { found: ask(visit, sender, &except).await?, sender: sender.clone(), except })
+        Ok(Self { found: ask(call, sender, &except).await?, sender: sender.clone(), except })
     }
 
     /// Of the fields and the control, from the control's corner.
@@ -52,13 +52,13 @@ impl Held {
     }
 
     /// Refuses if a value has changed since it was read.
-    pub async fn confirm(&self, visit: &Visit) -> Result<()> {
-        let now = ask(visit, &self.sender, &self.except).await?;
+    pub async fn confirm(&self, call: &TabCall) -> Result<()> {
+        let now = ask(call, &self.sender, &self.except).await?;
         let is_same = now.values == self.found.values && now.more == self.found.more;
         if is_same { Ok(()) } else { Err(Fault::Gone) }
     }
 }
 
-async fn ask(visit: &Visit, sender: &Element, except: &[Id]) -> Result<Values> {
-    visit.ask(&sender.document, "held", json!({ "id": sender.id, "except": except })).await
+async fn ask(call: &TabCall, sender: &Element, except: &[Id]) -> Result<Values> {
+    call.ask(&sender.document, "held", json!({ "id": sender.id, "except": except })).await
 }

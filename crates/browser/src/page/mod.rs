@@ -2,7 +2,6 @@
 
 mod capture;
 mod consequence;
-mod emulated;
 mod frame_api;
 mod geometry;
 mod held;
@@ -12,9 +11,7 @@ mod sought;
 mod survey;
 mod target;
 
-pub use capture::ARTIFACTS;
-pub(crate) use capture::{Extent, Shot, stamped};
-pub(crate) use emulated::Emulated;
+pub(crate) use capture::Extent;
 pub(crate) use frame_api::*;
 pub(crate) use held::Held;
 pub(crate) use outline::{Read, node_of};

@@ -7,8 +7,11 @@ use reins_page::{Element, Gap, Node, Observation, Page, shorten};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Budget, Id, Line, Outline, present};
-use crate::{Fault, Result, Visit, state::Document};
+use super::{Budget, Line, Outline, present};
+use crate::{
+    Fault, Result, TabCall,
+    document::{Document, Id},
+};
 
 const MAX_FRAME_DEPTH: usize = 4;
 const FRAMES_PER_DOCUMENT: usize = 8;
@@ -78,7 +81,7 @@ struct About {
     ready: String,
 }
 
-impl Visit {
+impl TabCall {
     pub async fn page(&self, document: &Arc<Document>) -> Result<Page> {
         let About { url, title, ready } = self.ask(document, "about", ()).await?;
         self.with_tab(|tab| (tab.shown_url, tab.title) = (tab.url().into(), title.clone()))?;
@@ -102,7 +105,8 @@ impl Visit {
     ) -> BoxFuture<'a, Result<Vec<Node>>> {
         async move {
             let mut outline: Outline = self.look(document, "read", present(json!(read))).await?;
-            let (left, kept) = (read.budget.after(&outline.lines), read.budget.share(4));
+            let left = read.budget.after(&outline.lines);
+            let kept = read.budget.share(4);
             if frames_in(&outline.lines) > 0
                 && (left.max_chars < kept.max_chars / 2
                     || left.max_elements < kept.max_elements / 2)
@@ -133,7 +137,8 @@ impl Visit {
     ) -> Result<Vec<Node>> {
         let budget =
             read.budget.after(&lines).share(frames_in(&lines).clamp(1, FRAMES_PER_DOCUMENT));
-        let (mut nodes, mut frames) = (Vec::new(), 0);
+        let mut nodes = Vec::new();
+        let mut frames = 0;
         for line in lines {
             let frame = if let Line::Frame { id, .. } = line { Some(id) } else { None };
             let (id, element) = match (frame, self.node(document, line)) {

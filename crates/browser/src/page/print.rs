@@ -4,9 +4,9 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use chromiumoxide::cdp::browser_protocol::page::PrintToPdfParams;
 use reins_page::{Progress, shorten};
 
-use crate::{DOWNLOADS, Fault, Happening, Result, Visit};
+use crate::{DOWNLOADS, Fault, Happening, Result, TabCall};
 
-impl Visit {
+impl TabCall {
     pub async fn print_if_asked(&self) {
         let asked =
             self.with_tab(|tab| std::mem::take(&mut tab.signals.prints).then(|| tab.title.clone()));

@@ -9,8 +9,12 @@ use reins_tool::ErrorKind;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{Budget, Id};
-use crate::{Fault, Result, Visit, names::Handle, state::Document};
+use super::Budget;
+use crate::{
+    Fault, Result, TabCall,
+    document::{Document, Id},
+    names::Handle,
+};
 
 const LOADING: &str = "The page was still loading.";
 const INTERVAL: Duration = Duration::from_millis(40);
@@ -48,7 +52,7 @@ struct Sighting {
     frame: String,
 }
 
-impl Visit {
+impl TabCall {
     /// This is before policy has allowed the call, so a refusal holds no text of the page.
     pub(super) async fn seek(&self, sought: &Sought) -> Result<Handle> {
         let site: Site =

@@ -20,8 +20,12 @@ use serde::{
 };
 use serde_json::{Value, json};
 
-use super::{ListenerKind, frame_api::method_call, object, value};
-use crate::{Fault, Result, Visit, locked, state::Document};
+use super::object;
+use crate::{
+    Fault, Result, TabCall,
+    document::{Document, ListenerKind, method_call, value},
+    locked,
+};
 
 /// Closed roots inside closed roots are found one level a round.
 const ROUNDS: usize = 4;
@@ -38,7 +42,7 @@ type Listener = (i64, ListenerKind);
 
 /// A node in the page's own world, in whichever frame it belongs to.
 struct PageHandle<'a> {
-    visit: &'a Visit,
+    call: &'a TabCall,
     document: &'a Document,
     id: String,
 }
@@ -52,14 +56,14 @@ impl PageHandle<'_> {
 
 impl Drop for PageHandle<'_> {
     fn drop(&mut self) {
-        self.visit
+        self.call
             .driver
             .cdp
             .post(&self.document.session, ReleaseObjectParams::new(self.id.clone()));
     }
 }
 
-impl Visit {
+impl TabCall {
     /// Calls `read`, `changes` or `find`, after finding out for the script whatever it first asks about.
     pub async fn look<T: DeserializeOwned>(
         &self,
@@ -171,7 +175,7 @@ impl Visit {
         };
         let resolved = self.send(&document.session, resolve).await?;
         Ok(PageHandle {
-            visit: self,
+            call: self,
             document,
             id: resolved["object"]["objectId"].as_str().ok_or(Fault::Gone)?.into(),
         })
@@ -188,11 +192,11 @@ impl Visit {
             additional_parameters: Some(json!({ "maxNodeDepth": 0, "includeShadowTree": "all" })),
             ..SerializationOptions::new(SerializationOptionsSerialization::Deep)
         });
-        let call = CallFunctionOnParams {
+        let function = CallFunctionOnParams {
             serialization_options,
             ..method_call(document, method, arguments)
         };
-        Ok(self.invoke(document, call).await?["deepSerializedValue"]["value"].take())
+        Ok(self.invoke(document, function).await?["deepSerializedValue"]["value"].take())
     }
 
     /// Returns whether there was anything to adopt.

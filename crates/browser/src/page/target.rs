@@ -5,16 +5,17 @@ use std::sync::Arc;
 use futures_util::future::join_all;
 use reins_page::{Frame, Trouble, Whereabouts, quote, shorten};
 use reins_policy::Site;
-use reins_tool::ErrorKind;
+use reins_tool::{ErrorKind, refuse};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{ElementFacts, Id, Line, Point, sought::Sought};
+use super::{ElementFacts, Line, Point, sought::Sought};
 use crate::{
-    Fault, Result, Visit,
+    Fault, Result, TabCall,
+    document::{Document, Id},
     names::Handle,
-    state::{Document, without_queries},
+    state::without_queries,
 };
 
 const MAX_SELECTOR_BYTES: usize = 2000;
@@ -110,7 +111,7 @@ enum Found {
     Element { id: Id },
 }
 
-impl Visit {
+impl TabCall {
     pub async fn require(&self, target: &Target) -> Result<Element> {
         self.locate(target)
             .await?
@@ -128,7 +129,7 @@ impl Visit {
             _ if let Some(sought) = &target.find => self.seek(sought).await?,
             (None, None) => return Ok(None),
             (Some(_), Some(_)) => {
-                return Err(Fault::refused("Give `ref` or `selector`, not both."));
+                refuse!("Give `ref` or `selector`, not both.");
             }
             (Some(reference), None) => self.by_ref(reference)?,
             (None, Some(selector)) => self.by_selector(selector).await?,
@@ -219,7 +220,8 @@ impl Visit {
             self.ask::<Matches>(document, "select", json!({ "selector": selector }))
         }))
         .await;
-        let (mut count, mut found) = (0, Vec::new());
+        let mut count = 0;
+        let mut found = Vec::new();
         for (index, (document, answer)) in documents.iter().zip(answers).enumerate() {
             match answer {
                 Ok(matches) => {

@@ -57,7 +57,8 @@ impl Download {
     /// For a result, which has then told of it.
     pub fn tell(&mut self) -> reins_page::Download {
         self.told = true;
-        let (name, progress) = (shorten(&self.name, 200), self.progress.clone());
+        let name = shorten(&self.name, 200);
+        let progress = self.progress.clone();
         reins_page::Download { number: self.number, name, progress }
     }
 }
@@ -106,7 +107,8 @@ impl Listener {
         download: &Download,
         keep: impl FnOnce(&Workspace) -> Result<Progress, String> + Send + 'static,
     ) {
-        let (listener, index) = (self.clone(), download.number - 1);
+        let listener = self.clone();
+        let index = download.number - 1;
         tokio::task::spawn_blocking(move || {
             let progress = keep(&listener.surroundings.workspace).unwrap_or_else(Progress::Lost);
             if let Progress::Saved { path, .. } = &progress {
@@ -121,7 +123,8 @@ impl Listener {
 
 impl State {
     pub(super) fn begin_download(&mut self, params: &Value) {
-        let (guid, name) = (text(&params["guid"]), text(&params["suggestedFilename"]));
+        let guid = text(&params["guid"]);
+        let name = text(&params["suggestedFilename"]);
         self.add_download(guid, name, Progress::Running { bytes: 0 });
     }
 

@@ -14,16 +14,16 @@ use serde_json::Value;
 use tokio::time::Instant;
 
 use super::{
-    Document, Listener, Load, Tab,
+    Listener, Load, Tab,
     tab::{Chooser, Dialog},
     text,
 };
 use crate::{
     connect::{Cdp, Event},
+    document::{Document, WORLD},
     locked,
 };
 
-pub(super) const WORLD: &str = "reins";
 const PAGE_SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/page.js"));
 /// The one part that runs in the page's own world, whose calls to the browser it must see.
 pub(super) const HOOKS: &str =

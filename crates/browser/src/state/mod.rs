@@ -3,8 +3,10 @@
 mod console;
 mod downloads;
 mod frames;
+mod hearing;
 mod listener;
 mod pdf;
+mod routing;
 mod signals;
 mod stance;
 mod tab;
@@ -18,18 +20,19 @@ use std::{
     sync::{Mutex, MutexGuard},
 };
 
+use reins_tool::ToolError;
+use tokio::{sync::Notify, time::Instant};
+
+use crate::{Fault, Result, locked};
+
 pub(crate) use console::without_queries;
 pub use downloads::DOWNLOADS;
 pub(crate) use downloads::Download;
 pub(crate) use listener::Listener;
-use reins_tool::ToolError;
 pub(crate) use stance::{Carried, Stance};
-pub(crate) use tab::{Document, Load, Tab};
+pub(crate) use tab::{Load, Tab};
 pub(crate) use targets::document_interception;
-use tokio::{sync::Notify, time::Instant};
 pub(crate) use traffic::Request;
-
-use crate::{Fault, Result, locked};
 
 #[derive(Default)]
 pub(crate) struct State {
@@ -130,3 +133,5 @@ impl Watched {
 fn text(value: &serde_json::Value) -> &str {
     value.as_str().unwrap_or_default()
 }
+
+pub(crate) const MAX_TABS: usize = 50;

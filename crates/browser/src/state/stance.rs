@@ -5,11 +5,11 @@ use reins_policy::Site;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
-use super::{Document, Listener, State, Tab};
+use super::{Listener, State, Tab};
 use crate::{
     Happening,
     connect::{Cdp, Reply},
-    page::{method_call, value},
+    document::{Document, method_call, value},
 };
 
 /// The function in our world through which a page's script reports the user's keys and clicks.
@@ -47,7 +47,8 @@ impl State {
     pub fn tell_pages(&mut self, cdp: &Cdp) -> Vec<Reply> {
         let mut replies = Vec::new();
         for number in self.tabs.keys().copied().collect::<Vec<_>>() {
-            let (hold, is_driving) = (self.hold_for(number), self.is_driving());
+            let hold = self.hold_for(number);
+            let is_driving = self.is_driving();
             let Some(tab) = self.tabs.get_mut(&number) else { continue };
             if std::mem::replace(&mut tab.held, hold["stance"] != "free") || tab.held {
                 replies.extend(tab.documents().iter().map(|document| tell(cdp, document, &hold)));

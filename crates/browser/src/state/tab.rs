@@ -1,6 +1,6 @@
 use std::{
     collections::{HashMap, HashSet},
-    sync::{Arc, Mutex},
+    sync::Arc,
 };
 
 use chromiumoxide::cdp::browser_protocol::target::DetachFromTargetParams;
@@ -11,7 +11,7 @@ use tokio::time::Instant;
 use url::Url;
 
 use super::{console::Console, signals::Signals, traffic::Traffic};
-use crate::{connect::Cdp, page::ListenerKind};
+use crate::{connect::Cdp, document::Document};
 
 #[derive(Default)]
 pub(crate) struct Tab {
@@ -54,7 +54,7 @@ pub(crate) struct Tab {
     pub shown: HashMap<String, u64>,
     /// Its address when the caller was last shown it.
     pub shown_url: String,
-    pub last_screenshot: Option<crate::page::Shot>,
+    pub last_screenshot: Option<crate::viewport::Shot>,
 }
 
 #[derive(Default)]
@@ -72,20 +72,6 @@ pub(crate) struct Frame {
     pub unreachable: bool,
     /// The host that its document came from, if the connection turned out to be a refused one.
     pub refused: Option<(Option<Site>, ToolError)>,
-}
-
-/// One document of one frame, and our isolated world in it.
-pub(crate) struct Document {
-    /// Unique in this process.
-    pub serial: u64,
-    pub tab: u64,
-    pub frame: String,
-    pub session: String,
-    pub context: i64,
-    /// Unlike `context`, never reused by another process.
-    pub unique_context: String,
-    /// Nodes whose listeners the frame's script has been told of.
-    pub adopted: Mutex<HashSet<(i64, ListenerKind)>>,
 }
 
 /// The main frame's latest navigation.

@@ -12,15 +12,12 @@ use chromiumoxide::cdp::{
 };
 use serde_json::Value;
 
-use super::{
-    Listener, State, Tab,
-    frames::{HOOKS, WORLD},
-    signals, stance, text,
-};
+use super::{Listener, State, Tab, frames::HOOKS, signals, stance, text};
 use crate::{
     connect::{Cdp, Event},
-    driver::MAX_TABS,
+    document::WORLD,
     locked,
+    state::MAX_TABS,
 };
 
 pub(crate) fn document_interception() -> fetch::EnableParams {
@@ -51,7 +48,8 @@ impl State {
 
 impl Listener {
     pub(super) fn target_event(&self, state: &mut State, cdp: &Cdp, name: &str, event: &Event) {
-        let (params, info) = (&event.params, &event.params["targetInfo"]);
+        let params = &event.params;
+        let info = &event.params["targetInfo"];
         match name {
             // A link that the user follows from our tab in their own browser opens a tab of theirs.
             "targetCreated" if self.users_chrome && self.is_users_turn(state) => {}
@@ -99,7 +97,8 @@ impl Listener {
     }
 
     fn attached(&self, state: &mut State, cdp: &Cdp, event: &Event) {
-        let (session, info) = (text(&event.params["sessionId"]), &event.params["targetInfo"]);
+        let session = text(&event.params["sessionId"]);
+        let info = &event.params["targetInfo"];
         let parent = &event.session_id;
         if parent.is_empty() {
             // Any other is the tab of another session on this connection.
@@ -162,7 +161,9 @@ impl Listener {
                 ..script
             },
         );
-        let (listener, connection, own_session) = (self.clone(), cdp.clone(), session.to_owned());
+        let listener = self.clone();
+        let connection = cdp.clone();
+        let own_session = session.to_owned();
         tokio::spawn(async move {
             if added.await.is_ok() {
                 listener

@@ -117,7 +117,8 @@ impl Traffic {
 
     /// The writes and the failures that have ended since this was last asked.
     pub fn tell(&mut self) -> Vec<reins_page::Request> {
-        let (mut writes, mut failures) = (std::mem::take(&mut self.redirected), Vec::new());
+        let mut writes = std::mem::take(&mut self.redirected);
+        let mut failures = Vec::new();
         for request in self.requests.iter_mut().filter(|request| !request.told) {
             if request.has_failed() && request.shapes_page() {
                 failures.push(request.tell());
@@ -161,7 +162,8 @@ impl Traffic {
 
     fn start(&mut self, event: &Event) {
         let params = &event.params;
-        let (url, method) = (address(event), method(event));
+        let url = address(event);
+        let method = method(event);
         let earlier = self
             .requests
             .iter()

@@ -85,7 +85,8 @@ mod tests {
     #[test]
     fn only_a_file_of_that_name_size_and_time_is_taken() {
         let folder = tempfile::tempdir().unwrap();
-        let (now, folders) = (SystemTime::now(), [folder.path().to_owned()]);
+        let now = SystemTime::now();
+        let folders = [folder.path().to_owned()];
         let write = |name: &str, content: &str, time| {
             fs::write(folder.path().join(name), content).unwrap();
             fs::File::options()

@@ -27,7 +27,9 @@ impl Listener {
         let url = url
             .map_err(|_| ToolError::refused("The page asked for an address that cannot be read."));
         let url = url.and_then(|url| self.check_new_site(state, &frame, &url).map(|()| url));
-        let (listener, cdp, session) = (self.clone(), cdp.clone(), session_id.clone());
+        let listener = self.clone();
+        let cdp = cdp.clone();
+        let session = session_id.clone();
         tokio::spawn(async move {
             let Err(refusal) = async { listener.surroundings.admit(&url?).await }.await else {
                 let going_on = ContinueRequestParams::new(request);

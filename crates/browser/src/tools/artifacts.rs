@@ -1,13 +1,12 @@
 use std::fs::DirEntry;
 
-use async_trait::async_trait;
 use reins_policy::{Facts, Tier};
 use reins_tool::{Prepared, Summary, Tool, ToolError, shorten};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::listing;
-use crate::{Browser, Fault, Happening, Result, page::ARTIFACTS, step::errand};
+use crate::{Browser, Fault, Happening, Result, step::errand, surroundings::ARTIFACTS};
 
 pub(super) struct Artifacts(pub Browser);
 
@@ -27,20 +26,17 @@ enum Kind {
     Delete,
 }
 
-#[async_trait]
 impl Tool for Artifacts {
     type Args = Args;
     const NAME: &'static str = "browser.artifacts";
     const TITLE: &'static str = "Manage screenshots and traces";
     const DESCRIPTION: &'static str = "Lists saved screenshots and traces, or deletes one by name.";
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Command
-    }
+    const TIER: Tier = Tier::Command;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
         const LISTED: usize = 50;
-        let (browser, facts) = (self.0.clone(), Facts::new(Tier::Command));
+        let browser = self.0.clone();
+        let facts = Facts::new(Tier::Command);
         if args.action == Kind::List {
             return Ok(errand(
                 facts,

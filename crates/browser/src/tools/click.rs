@@ -1,9 +1,8 @@
 use std::time::Duration;
 
-use async_trait::async_trait;
 use reins_page::{Act, ClickKind, Done};
 use reins_policy::Tier;
-use reins_tool::{Prepared, Tool, ToolError};
+use reins_tool::{Prepared, Tool, ToolError, refuse};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -42,17 +41,13 @@ enum Button {
     Middle,
 }
 
-#[async_trait]
 impl Tool for Click {
     type Args = Args;
     const NAME: &'static str = "browser.click";
     const TITLE: &'static str = "Click an element";
     const DESCRIPTION: &'static str = "Clicks a button, link or other element and returns what changed. Target it by ref (best), by a CSS selector with one match, or by x and y on the last screenshot.";
     const CORE: bool = true;
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Control
-    }
+    const TIER: Tier = Tier::Control;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
         let kind = match (args.button, args.clicks.unwrap_or(1)) {
@@ -62,27 +57,27 @@ impl Tool for Click {
             (Button::Right, 1) => ClickKind::Right,
             (Button::Middle, 1) => ClickKind::Middle,
             _ => {
-                return Err(ToolError::refused(
-                    "`clicks` must be 1, or with the left button 2 or 3.",
-                ));
+                refuse!("`clicks` must be 1, or with the left button 2 or 3.");
             }
         };
         let modifiers = Modifiers::named(args.modifiers.iter().map(String::as_str))
             .ok_or(ToolError::refused("`modifiers` are Control, Shift, Alt and Meta."))?;
         if args.hold_ms > LONGEST_HOLD_MS {
-            return Err(ToolError::refused(format!("`holdMs` is at most {LONGEST_HOLD_MS}.")));
+            refuse!("`holdMs` is at most {LONGEST_HOLD_MS}.");
         }
         let click = reins_page::Click { kind, modifiers: modifiers.names(), hold_ms: args.hold_ms };
-        let visit =
-            self.0.visit(args.common.timeout.get() + Duration::from_millis(args.hold_ms)).await?;
-        let element = visit.require_point(&args.target).await?;
-        let step = Step::acting(visit, Act::Click(click.clone()), &[&element])?
+        let call = self
+            .0
+            .tab_call(args.common.timeout.get() + Duration::from_millis(args.hold_ms))
+            .await?;
+        let element = call.require_point(&args.target).await?;
+        let step = Step::acting(call, Act::Click(click.clone()), &[&element])?
             .sending(element.consequence(), 0)
             .await?;
-        Ok(step.with_screenshot(args.common.screenshot).run(move |visit| async move {
-            let cause = visit.begin(&element.document)?;
-            visit.click(&element, &click).await?;
-            visit.conclude(cause, [Done::Clicked(element.mention(), click)]).await
+        Ok(step.with_screenshot(args.common.screenshot).run(move |call| async move {
+            let cause = call.begin(&element.document)?;
+            call.click(&element, &click).await?;
+            call.conclude(cause, [Done::Clicked(element.mention(), click)]).await
         }))
     }
 }

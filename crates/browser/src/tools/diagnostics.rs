@@ -1,16 +1,15 @@
 use std::sync::LazyLock;
 
-use async_trait::async_trait;
 use chromiumoxide::cdp::browser_protocol::{io, tracing};
 use regex::Regex;
 use reins_policy::Tier;
-use reins_tool::{Prepared, Summary, Tool, ToolError, shorten};
+use reins_tool::{Prepared, Summary, Tool, ToolError, refuse, shorten};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio::io::AsyncWriteExt;
 
 use super::{Timeout, listing};
-use crate::{Browser, Fault, Happening, Result, Visit, step::Step};
+use crate::{Browser, Fault, Happening, Result, TabCall, step::Step};
 
 pub(super) struct Diagnostics(pub Browser);
 
@@ -32,43 +31,39 @@ enum Kind {
     StopTrace,
 }
 
-#[async_trait]
 impl Tool for Diagnostics {
     type Args = Args;
     const NAME: &'static str = "browser.diagnostics";
     const TITLE: &'static str = "Check the page for errors";
     const DESCRIPTION: &'static str = "Lists console errors, failed requests and load timings, or records a performance trace to a file.";
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Command
-    }
+    const TIER: Tier = Tier::Command;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
-        let visit = self.0.visit(args.timeout.get()).await?;
-        if args.action == Kind::StartTrace && visit.driver.users_chrome {
-            return Err(ToolError::refused(
-                "A trace can take in the user's other tabs, so none is recorded in their own browser. Use an isolated one, with browser_session.",
-            ));
+        let call = self.0.tab_call(args.timeout.get()).await?;
+        if args.action == Kind::StartTrace && call.driver.users_chrome {
+            refuse!(
+                "A trace can take in the user's other tabs, so none is recorded in their own browser. Use an isolated one, with browser_session."
+            );
         }
         let summary = match args.action {
             Kind::Read => Summary::new(["Check", "Checked"], "the page for errors"),
             Kind::StartTrace => Summary::new(["Start", "Started"], "a performance trace"),
             Kind::StopTrace => Summary::new(["Save", "Saved"], "the performance trace"),
         };
-        Ok(Step::on_page(visit, Tier::Command, summary).await?.run(move |visit| async move {
+        Ok(Step::on_page(call, Tier::Command, summary).await?.run(move |call| async move {
             match args.action {
-                Kind::Read => read(&visit).await,
-                Kind::StartTrace => start_trace(&visit).await,
-                Kind::StopTrace => stop_trace(&visit).await,
+                Kind::Read => read(&call).await,
+                Kind::StartTrace => start_trace(&call).await,
+                Kind::StopTrace => stop_trace(&call).await,
             }
         }))
     }
 }
 
-async fn read(visit: &Visit) -> Result<String> {
+async fn read(call: &TabCall) -> Result<String> {
     const LISTED: usize = 20;
-    visit.showable_page().await?;
-    let text = visit.with_tab(|tab| {
+    call.showable_page().await?;
+    let text = call.with_tab(|tab| {
         let errors = tab
             .console
             .errors
@@ -101,7 +96,7 @@ async fn read(visit: &Visit) -> Result<String> {
         .join("\n");
         format!("{problems}\nTimings: {}", timings.collect::<Vec<_>>().join(", "))
     })?;
-    Ok(visit
+    Ok(call
         .without_passwords(text)
         .await?
         .lines()
@@ -110,7 +105,7 @@ async fn read(visit: &Visit) -> Result<String> {
         .join("\n"))
 }
 
-async fn start_trace(visit: &Visit) -> Result<String> {
+async fn start_trace(call: &TabCall) -> Result<String> {
     const BUFFER_KB: f64 = 50_000.0;
     let categories = [
         "devtools.timeline",
@@ -129,7 +124,7 @@ async fn start_trace(visit: &Visit) -> Result<String> {
         trace_config: Some(config),
         ..Default::default()
     };
-    match visit.send_to_tab(start).await {
+    match call.send_to_tab(start).await {
         Err(Fault::Protocol(cause)) => Err(Fault::refused(format!(
             "No trace was started: {cause}. End the running one with stop_trace."
         ))),
@@ -139,26 +134,27 @@ async fn start_trace(visit: &Visit) -> Result<String> {
     }
 }
 
-async fn stop_trace(visit: &Visit) -> Result<String> {
-    visit.driver.state().trace = None;
-    if let Err(fault) = visit.send_to_tab(tracing::EndParams::default()).await {
+async fn stop_trace(call: &TabCall) -> Result<String> {
+    call.driver.state().trace = None;
+    if let Err(fault) = call.send_to_tab(tracing::EndParams::default()).await {
         return Err(if matches!(fault, Fault::Protocol(_)) {
             Fault::refused("No trace is being recorded in this tab. Use start_trace first.")
         } else {
             fault
         });
     }
-    let stream = visit.driver.watched.until(visit.deadline, |state| state.trace.take()).await;
+    let stream = call.driver.watched.until(call.deadline, |state| state.trace.take()).await;
     let stream = stream.ok_or_else(|| {
         Fault::failed("The trace was not ready in time.")
             .advise("Record it again, and stop it with a longer timeoutMs.")
     })?;
-    let (file, path) = visit.driver.surroundings.new_artifact("trace", "json")?;
+    let (file, path) = call.driver.surroundings.new_artifact("trace", "json")?;
     let unsaved = |error| Fault::failed(format!("Cannot save {path}: {error}."));
     let mut file = tokio::fs::File::create(file).await.map_err(unsaved)?;
-    let (mut bytes, mut unwritten) = (0, String::new());
+    let mut bytes = 0;
+    let mut unwritten = String::new();
     loop {
-        let chunk = visit
+        let chunk = call
             .send_to_tab(io::ReadParams {
                 size: Some(1 << 19),
                 ..io::ReadParams::new(stream.clone())
@@ -177,8 +173,8 @@ async fn stop_trace(visit: &Visit) -> Result<String> {
         }
     }
     file.flush().await.map_err(unsaved)?;
-    visit.driver.surroundings.tell(Happening::Saved(path.clone()));
-    visit.send_to_tab(io::CloseParams::new(stream)).await?;
+    call.driver.surroundings.tell(Happening::Saved(path.clone()));
+    call.send_to_tab(io::CloseParams::new(stream)).await?;
     Ok(format!("Saved the trace as {path} ({bytes} bytes). Chrome's Performance panel opens it."))
 }
 

@@ -1,19 +1,18 @@
 use std::time::Duration;
 
-use async_trait::async_trait;
 use chromiumoxide::cdp::browser_protocol::{
     browser::{PermissionDescriptor, PermissionSetting, SetPermissionParams},
     page::HandleJavaScriptDialogParams,
 };
 use reins_page::{Act, Done, Observation, Permission, Report};
 use reins_policy::{AlwaysAsk, Consequence, Site, Tier};
-use reins_tool::{Prepared, Summary, Tool, ToolError, has_words, shorten};
+use reins_tool::{Prepared, Summary, Tool, ToolError, has_words, refuse, shorten};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Common;
 use crate::{
-    Browser, Fault, Result, Visit,
+    Browser, Fault, Result, TabCall,
     state::{State, Tab},
     step::Step,
 };
@@ -41,27 +40,27 @@ enum Kind {
     Dismiss,
 }
 
-#[async_trait]
 impl Tool for Dialog {
     type Args = Args;
     const NAME: &'static str = "browser.dialog";
     const TITLE: &'static str = "Answer a dialog";
     const DESCRIPTION: &'static str =
         "Reads, accepts or dismisses an open alert, confirm, prompt or leave-page dialog.";
+    const TIER: Tier = Tier::Control;
 
     fn tier(args: &Args) -> Tier {
-        if args.action == Kind::Read { Tier::Command } else { Tier::Control }
+        if args.action == Kind::Read { Tier::Command } else { Self::TIER }
     }
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
-        let visit = self.0.visit(args.common.timeout.get()).await?;
+        let call = self.0.tab_call(args.common.timeout.get()).await?;
         if args.says.is_some() {
             let opened = |state: &mut State| {
-                state.tab(visit.tab).map_or(Some(()), |tab| tab.dialog.as_ref().map(drop))
+                state.tab(call.tab).map_or(Some(()), |tab| tab.dialog.as_ref().map(drop))
             };
-            visit.driver.watched.until(visit.within(Duration::MAX), opened).await;
+            call.driver.watched.until(call.within(Duration::MAX), opened).await;
         }
-        let (dialog, site) = visit.with_tab(|tab| {
+        let (dialog, site) = call.with_tab(|tab| {
             let site = tab.dialog.as_ref().and_then(|dialog| tab.site(&dialog.frame));
             (tab.dialog.clone(), site.or(tab.site(&tab.target)))
         })?;
@@ -74,7 +73,7 @@ impl Tool for Dialog {
                 ..Default::default()
             };
             return Ok(Step::new(
-                visit,
+                call,
                 Tier::Command,
                 site,
                 Summary::new(["Read", "Read"], "the dialog"),
@@ -84,9 +83,9 @@ impl Tool for Dialog {
         if dialog.is_none()
             && args.action == Kind::Accept
             && args.says.is_none()
-            && let Some((site, permission)) = visit.with_tab(|tab| tab.signals.refused.clone())?
+            && let Some((site, permission)) = call.with_tab(|tab| tab.signals.refused.clone())?
         {
-            return Ok(allow(visit, site, permission));
+            return Ok(allow(call, site, permission));
         }
         let dialog = dialog.ok_or_else(|| {
             ToolError::refused("No dialog is open. For one drawn in the page, click its buttons.")
@@ -97,9 +96,9 @@ impl Tool for Dialog {
             .or(Some(dialog.default.clone()))
             .filter(|_| accept && dialog.kind == "prompt");
         if text.is_some() && dialog.message.to_lowercase().contains("password") {
-            return Err(ToolError::refused(
-                "This prompt asks for a password, and Reins never enters passwords. Dismiss it, and ask the user.",
-            ));
+            refuse!(
+                "This prompt asks for a password, and Reins never enters passwords. Dismiss it, and ask the user."
+            );
         }
         let message = if dialog.kind == "beforeunload" {
             "Leave the page and lose unsaved changes?".into()
@@ -107,53 +106,52 @@ impl Tool for Dialog {
             shorten(&dialog.message, 1000)
         };
         if args.says.is_some_and(|says| !has_words(&message, &says)) {
-            return Err(ToolError::refused("The dialog that is open says something else."));
+            refuse!("The dialog that is open says something else.");
         }
         let act = Act::Answer { accept, says: message.clone(), text: text.clone() };
         let summary = Summary::of(act, Vec::new());
-        let step = Step::new(visit, Tier::Control, site, summary).with_facts(|facts| {
+        let step = Step::new(call, Tier::Control, site, summary).with_facts(|facts| {
             facts.carries_text = text.is_some();
             facts.consequence =
                 Consequence::asked_by(&message).filter(|_| accept && dialog.kind != "alert");
         });
-        Ok(step.with_screenshot(args.common.screenshot).run(move |visit| async move {
+        Ok(step.with_screenshot(args.common.screenshot).run(move |call| async move {
             let is_open = |tab: &mut Tab| {
                 tab.dialog.as_ref().is_some_and(|open| open.opened == dialog.opened)
             };
-            let session = visit.with_tab(|tab| is_open(tab).then(|| tab.session.clone()))?;
+            let session = call.with_tab(|tab| is_open(tab).then(|| tab.session.clone()))?;
             let session = session.ok_or_else(|| {
                 Fault::refused("That dialog is no longer the one open. Read the dialog again.")
             })?;
-            let cause = visit.cause()?;
-            visit.begin_effect();
-            let answer = visit
+            let cause = call.cause()?;
+            call.begin_effect();
+            let answer = call
                 .driver
                 .cdp
                 .send(&session, HandleJavaScriptDialogParams { accept, prompt_text: text });
-            tokio::time::timeout_at(visit.deadline, answer)
+            tokio::time::timeout_at(call.deadline, answer)
                 .await
                 .unwrap_or(Err(Fault::Unresponsive))?;
-            visit
-                .driver
+            call.driver
                 .watched
-                .until(visit.deadline, |state| {
-                    state.tab(visit.tab).map_or(Some(()), |tab| (!is_open(tab)).then_some(()))
+                .until(call.deadline, |state| {
+                    state.tab(call.tab).map_or(Some(()), |tab| (!is_open(tab)).then_some(()))
                 })
                 .await;
             if accept && dialog.kind == "beforeunload" {
-                visit.with_tab(|tab| {
+                call.with_tab(|tab| {
                     tab.load.requested = (!tab.load.provisional
                         && tab.load.committed < Some(dialog.opened))
                     .then(tokio::time::Instant::now)
                 })?;
             }
-            visit.conclude(cause, [Done::Answered { accept, kind: dialog.kind }]).await
+            call.conclude(cause, [Done::Answered { accept, kind: dialog.kind }]).await
         }))
     }
 }
 
 /// The browser forgets the permission when Reins lets go of it.
-fn allow(visit: Visit, site: Site, permission: Permission) -> Prepared {
+fn allow(call: TabCall, site: Site, permission: Permission) -> Prepared {
     let name = match permission {
         Permission::Location => "geolocation",
         Permission::Notifications => "notifications",
@@ -166,12 +164,12 @@ fn allow(visit: Visit, site: Site, permission: Permission) -> Prepared {
         ..SetPermissionParams::new(PermissionDescriptor::new(name), PermissionSetting::Granted)
     };
     let summary = Summary::new(["Give", "Gave"], format!("the page {}", permission.words()));
-    Step::new(visit, Tier::Control, Some(site), summary)
+    Step::new(call, Tier::Control, Some(site), summary)
         .with_facts(|facts| facts.always_ask = Some(AlwaysAsk::SitePermission))
-        .run(|visit| async move {
-            visit.begin_effect();
-            visit.driver.command(grant).await?;
-            visit.with_tab(|tab| tab.signals.refused = None)?;
+        .run(|call| async move {
+            call.begin_effect();
+            call.driver.command(grant).await?;
+            call.with_tab(|tab| tab.signals.refused = None)?;
             Ok(Report { done: vec![Done::Allowed], ..Report::default() })
         })
 }

@@ -1,4 +1,3 @@
-use async_trait::async_trait;
 use chromiumoxide::cdp::browser_protocol::browser::CancelDownloadParams;
 use reins_page::{Act, Click, Done, Observation, Progress, Report, Trouble};
 use reins_policy::Tier;
@@ -8,7 +7,7 @@ use serde::Deserialize;
 
 use super::Common;
 use crate::{
-    Browser, Fault, Result, Visit,
+    Browser, Fault, Result, TabCall,
     act::failed_afterwards,
     names::number_in,
     page::{Element, Target},
@@ -38,44 +37,40 @@ enum Kind {
     Cancel,
 }
 
-#[async_trait]
 impl Tool for Downloads {
     type Args = Args;
     const NAME: &'static str = "browser.downloads";
     const TITLE: &'static str = "Manage downloads";
     const DESCRIPTION: &'static str = "Downloads land in the workspace's downloads/. capture clicks a target and waits for its file; list, wait and cancel take an id such as d1.";
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Control
-    }
+    const TIER: Tier = Tier::Control;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
-        let visit = self.0.visit(args.common.timeout.get()).await?;
-        let site = visit.with_tab(|tab| tab.site(&tab.target)).ok().flatten();
+        let call = self.0.tab_call(args.common.timeout.get()).await?;
+        let site = call.with_tab(|tab| tab.site(&tab.target)).ok().flatten();
         let named = args
             .id
             .as_deref()
             .filter(|id| !id.is_empty())
-            .map(|id| index_of(&visit, id))
+            .map(|id| index_of(&call, id))
             .transpose()?;
         let step = |verb, object| {
-            Step::new(visit.clone(), Tier::Control, site.clone(), Summary::new(verb, object))
+            Step::new(call.clone(), Tier::Control, site.clone(), Summary::new(verb, object))
         };
         Ok(match args.action {
             Kind::List => step(["List", "Listed"], "the downloads")
-                .run(|visit| async move { Ok(list(&visit, |_| true)) }),
-            Kind::Wait => step(["Wait", "Waited"], "for a download").run(move |visit| async move {
-                let first = visit
+                .run(|call| async move { Ok(list(&call, |_| true)) }),
+            Kind::Wait => step(["Wait", "Waited"], "for a download").run(move |call| async move {
+                let first = call
                     .driver
                     .state()
                     .downloads
                     .iter()
                     .position(|download| download.is_running() || !download.told);
-                let known = visit.driver.state().downloads.len();
+                let known = call.driver.state().downloads.len();
                 let awaited = named.or(first).unwrap_or(known.saturating_sub(1));
-                wait(&visit, awaited).await;
+                wait(&call, awaited).await;
                 let report =
-                    list(&visit, |download| named.is_none_or(|index| download.number == index + 1));
+                    list(&call, |download| named.is_none_or(|index| download.number == index + 1));
                 let mut listed = report.seen.downloads.iter();
                 match listed.any(|own| own.number == awaited + 1 && own.progress.has_failed()) {
                     true => Err(Fault::failed("The download failed.").seeing(report.seen)),
@@ -86,26 +81,25 @@ impl Tool for Downloads {
                 let index = named.ok_or_else(|| {
                     ToolError::refused("Give the `id` of the download to cancel, such as d1.")
                 })?;
-                step(["Cancel", "Cancelled"], "a download").run(move |visit| cancel(visit, index))
+                step(["Cancel", "Cancelled"], "a download").run(move |call| cancel(call, index))
             }
             Kind::Capture => {
-                let element = visit.require(&args.target).await?;
-                Step::acting(visit, Act::Download, &[&element])?
+                let element = call.require(&args.target).await?;
+                Step::acting(call, Act::Download, &[&element])?
                     .with_facts(|facts| facts.consequence = element.consequence())
                     .with_screenshot(args.common.screenshot)
-                    .run(|visit| capture(visit, element))
+                    .run(|call| capture(call, element))
             }
         })
     }
 }
 
-async fn capture(visit: Visit, element: Element) -> Result<Report> {
-    let cause = visit.begin(&element.document)?;
+async fn capture(call: TabCall, element: Element) -> Result<Report> {
+    let cause = call.begin(&element.document)?;
     let earlier = cause.downloads;
-    visit.click(&element, &Click::default()).await?;
-    wait(&visit, earlier).await;
-    let report =
-        visit.conclude(cause, [Done::Clicked(element.mention(), Click::default())]).await?;
+    call.click(&element, &Click::default()).await?;
+    wait(&call, earlier).await;
+    let report = call.conclude(cause, [Done::Clicked(element.mention(), Click::default())]).await?;
     if report.seen.downloads.iter().any(|download| download.number > earlier) {
         return Ok(report);
     }
@@ -113,17 +107,17 @@ async fn capture(visit: Visit, element: Element) -> Result<Report> {
     Err(failed_afterwards(report, trouble))
 }
 
-fn index_of(visit: &Visit, id: &str) -> Result<usize> {
+fn index_of(call: &TabCall, id: &str) -> Result<usize> {
     let number = number_in(id, 'd').and_then(|number| usize::try_from(number).ok());
-    let known = number.filter(|number| (1..=visit.driver.state().downloads.len()).contains(number));
+    let known = number.filter(|number| (1..=call.driver.state().downloads.len()).contains(number));
     known.map(|number| number - 1).ok_or_else(|| {
         Fault::refused("There is no such download.").advise("The `list` action shows their ids.")
     })
 }
 
-fn list(visit: &Visit, wanted: impl Fn(&Download) -> bool) -> Report {
+fn list(call: &TabCall, wanted: impl Fn(&Download) -> bool) -> Report {
     const LISTED: usize = 50;
-    let mut state = visit.driver.state();
+    let mut state = call.driver.state();
     let latest = state.downloads.iter_mut().rev().filter(|download| wanted(download)).take(LISTED);
     let downloads: Vec<_> = latest.map(Download::tell).collect();
     let notices =
@@ -132,38 +126,37 @@ fn list(visit: &Visit, wanted: impl Fn(&Download) -> bool) -> Report {
 }
 
 /// Waits for the download at `index` to end.
-async fn wait(visit: &Visit, index: usize) {
+async fn wait(call: &TabCall, index: usize) {
     let ended = |state: &mut State| {
         state.downloads.get(index).is_some_and(|download| !download.is_running()).then_some(())
     };
     let is_stuck = |state: &mut State| {
-        if state.tab(visit.tab).is_ok_and(|tab| tab.signals.prints) {
+        if state.tab(call.tab).is_ok_and(|tab| tab.signals.prints) {
             return Some(());
         }
         state
-            .usable_tab(visit.tab)
+            .usable_tab(call.tab)
             .err()
             .filter(|fault| !matches!(fault, Fault::TabClosed))
             .map(drop)
     };
-    visit
-        .driver
+    call.driver
         .watched
-        .until(visit.within(std::time::Duration::MAX), |state| {
+        .until(call.within(std::time::Duration::MAX), |state| {
             ended(state).or_else(|| is_stuck(state))
         })
         .await;
 }
 
-async fn cancel(visit: Visit, index: usize) -> Result<Report> {
-    let guid = visit.driver.state().downloads[index].guid.clone();
-    visit.begin_effect();
-    if visit.driver.state().downloads[index].is_running() {
-        visit.driver.command(CancelDownloadParams::new(guid)).await?;
-        wait(&visit, index).await;
+async fn cancel(call: TabCall, index: usize) -> Result<Report> {
+    let guid = call.driver.state().downloads[index].guid.clone();
+    call.begin_effect();
+    if call.driver.state().downloads[index].is_running() {
+        call.driver.command(CancelDownloadParams::new(guid)).await?;
+        wait(&call, index).await;
     }
-    let report = list(&visit, |download| download.number == index + 1);
-    if visit.driver.state().downloads[index].progress == Progress::Cancelled {
+    let report = list(&call, |download| download.number == index + 1);
+    if call.driver.state().downloads[index].progress == Progress::Cancelled {
         Ok(report)
     } else {
         Err(Fault::failed("It was not cancelled.").seeing(report.seen))

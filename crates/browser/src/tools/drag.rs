@@ -1,7 +1,6 @@
-use async_trait::async_trait;
 use reins_page::{Act, Done};
 use reins_policy::{Consequence, Tier};
-use reins_tool::{Prepared, Tool, ToolError};
+use reins_tool::{Prepared, Tool, ToolError, refuse};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -24,41 +23,37 @@ pub(super) struct Args {
     common: Common,
 }
 
-#[async_trait]
 impl Tool for Drag {
     type Args = Args;
     const NAME: &'static str = "browser.drag";
     const TITLE: &'static str = "Drag an element";
     const DESCRIPTION: &'static str = "Drags one target and drops it on another, or draws a line.";
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Control
-    }
+    const TIER: Tier = Tier::Control;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
         if args.path.len() > MOST_STOPS {
-            return Err(ToolError::refused(format!("A `path` has at most {MOST_STOPS} stops.")));
+            refuse!("A `path` has at most {MOST_STOPS} stops.");
         }
-        let visit = self.0.visit(args.common.timeout.get()).await?;
-        let from = visit.require_point(&args.from).await?;
+        let call = self.0.tab_call(args.common.timeout.get()).await?;
+        let from = call.require_point(&args.from).await?;
         let mut way = Vec::new();
         for stop in &args.path {
-            way.push(visit.require_point(stop).await?);
+            way.push(call.require_point(stop).await?);
         }
-        let to = visit.require_point(&args.to).await?;
+        let to = call.require_point(&args.to).await?;
         way.push(to.clone());
         if way.iter().any(|stop| from.document.session != stop.document.session) {
-            return Err(ToolError::refused(
-                "The two targets are in frames of different sites, between which nothing can be dragged.",
-            ));
+            refuse!(
+                "The two targets are in frames of different sites, between which nothing can be dragged."
+            );
         }
         let step =
-            Step::acting(visit, Act::Drag, &[&from].into_iter().chain(&way).collect::<Vec<_>>())?
+            Step::acting(call, Act::Drag, &[&from].into_iter().chain(&way).collect::<Vec<_>>())?
                 .with_facts(|facts| facts.consequence = Consequence::named_by(&to.facts.name));
-        Ok(step.with_screenshot(args.common.screenshot).run(|visit| async move {
-            let cause = visit.begin(&from.document)?;
-            visit.drag(&from, &way).await?;
-            visit.conclude(cause, [Done::Dragged(from.mention(), to.mention())]).await
+        Ok(step.with_screenshot(args.common.screenshot).run(|call| async move {
+            let cause = call.begin(&from.document)?;
+            call.drag(&from, &way).await?;
+            call.conclude(cause, [Done::Dragged(from.mention(), to.mention())]).await
         }))
     }
 }

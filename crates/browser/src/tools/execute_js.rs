@@ -1,19 +1,18 @@
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use chromiumoxide::cdp::js_protocol::runtime::{EvaluateParams, TimeDelta};
 use reins_page::{Act, Done, Report};
 use reins_policy::{AlwaysAsk, Site, Tier};
-use reins_tool::{Prepared, Summary, Tool, ToolError, shorten};
+use reins_tool::{Prepared, Summary, Tool, ToolError, refuse, shorten};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::Common;
 use crate::{
-    Browser, Fault, Result, Visit,
-    page::{OBJECT_GROUP, object},
-    state::Document,
+    Browser, Fault, Result, TabCall,
+    document::{Document, OBJECT_GROUP},
+    page::object,
     step::Step,
 };
 
@@ -27,38 +26,33 @@ pub(super) struct Args {
     common: Common,
 }
 
-#[async_trait]
 impl Tool for ExecuteJs {
     type Args = Args;
     const NAME: &'static str = "browser.execute_js";
     const TITLE: &'static str = "Run a script";
     const DESCRIPTION: &'static str = "Evaluates JavaScript in the page (await works) and returns the last value as JSON, up to 5000 characters. A last resort.";
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Control
-    }
+    const TIER: Tier = Tier::Control;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
         const MAX_SCRIPT_BYTES: usize = 50_000;
         if args.expression.len() > MAX_SCRIPT_BYTES {
-            return Err(ToolError::refused(format!(
-                "The script is over {MAX_SCRIPT_BYTES} bytes. Send a shorter one."
-            )));
+            refuse!("The script is over {MAX_SCRIPT_BYTES} bytes. Send a shorter one.");
         }
-        let visit = self.0.visit(args.common.timeout.get()).await?;
-        let document = visit.main_document().await?;
-        let site = visit.admit(&document.frame).await?;
+        let call = self.0.tab_call(args.common.timeout.get()).await?;
+        let document = call.main_document().await?;
+        let site = call.admit(&document.frame).await?;
         let summary = Summary::of(Act::Script { source: args.expression.clone() }, Vec::new());
-        let (rules, users_chrome) = (&self.0.surroundings.rules, visit.driver.users_chrome);
+        let rules = &self.0.surroundings.rules;
+        let users_chrome = call.driver.users_chrome;
         let reaches_out = sites_in(&args.expression)
             .any(|named| named != site && rules.is_new(&named, users_chrome));
-        let step = Step::new(visit, Tier::Control, Some(site), summary).with_facts(|facts| {
+        let step = Step::new(call, Tier::Control, Some(site), summary).with_facts(|facts| {
             (facts.runs_script, facts.carries_text) = (true, true);
             facts.always_ask = reaches_out.then_some(AlwaysAsk::ScriptNamingNewSite);
         });
         Ok(step
             .with_screenshot(args.common.screenshot)
-            .run(|visit| execute(visit, document, args.expression)))
+            .run(|call| execute(call, document, args.expression)))
     }
 }
 
@@ -73,10 +67,10 @@ fn sites_in(script: &str) -> impl Iterator<Item = Site> {
     })
 }
 
-async fn execute(visit: Visit, document: Arc<Document>, expression: String) -> Result<Report> {
-    let cause = visit.begin_once_awake(&document).await?;
+async fn execute(call: TabCall, document: Arc<Document>, expression: String) -> Result<Report> {
+    let cause = call.begin_once_awake(&document).await?;
     // Bound to the document that was approved, so that it cannot run on whatever has replaced it.
-    let context = visit.with_tab(|tab| {
+    let context = call.with_tab(|tab| {
         tab.frames.get(&document.frame).filter(|_| tab.holds(&document))?.page_context.clone()
     })?;
     let evaluate = EvaluateParams {
@@ -84,12 +78,12 @@ async fn execute(visit: Visit, document: Arc<Document>, expression: String) -> R
         object_group: Some(OBJECT_GROUP.into()),
         repl_mode: Some(true),
         await_promise: Some(true),
-        timeout: Some(TimeDelta::new(visit.page_patience() as f64)),
+        timeout: Some(TimeDelta::new(call.page_patience() as f64)),
         ..EvaluateParams::new(expression)
     };
-    visit.with_tab(|tab| tab.scripted = Some(document.serial))?;
-    visit.begin_effect();
-    let reply = match visit.send(&document.session, evaluate).await {
+    call.with_tab(|tab| tab.scripted = Some(document.serial))?;
+    call.begin_effect();
+    let reply = match call.send(&document.session, evaluate).await {
         Ok(reply) => reply,
         Err(Fault::Unresponsive) => {
             return Err(ToolError::lost(
@@ -103,7 +97,7 @@ async fn execute(visit: Visit, document: Arc<Document>, expression: String) -> R
             )));
         }
         Err(fault) if fault.is_page_moving_on() => {
-            return visit.conclude(cause, [Done::Ran(None)]).await;
+            return call.conclude(cause, [Done::Ran(None)]).await;
         }
         Err(fault) => return Err(fault),
     };
@@ -111,34 +105,34 @@ async fn execute(visit: Visit, document: Arc<Document>, expression: String) -> R
     let shown = if thrown.is_object() {
         Err(describe(&thrown["exception"]))
     } else {
-        show(&visit, &document, &reply["result"]).await?
+        show(&call, &document, &reply["result"]).await?
     };
-    visit.release_handles(&document);
+    call.release_handles(&document);
     match shown {
-        Ok(value) => visit.conclude(cause, [Done::Ran(Some(bounded(&visit, value).await))]).await,
+        Ok(value) => call.conclude(cause, [Done::Ran(Some(bounded(&call, value).await))]).await,
         Err(error) => {
-            Err(Fault::failed(format!("The script threw: {}", bounded(&visit, error).await)))
+            Err(Fault::failed(format!("The script threw: {}", bounded(&call, error).await)))
         }
     }
 }
 
 /// Turns a value into bounded JSON inside the page, awaiting it first if it is a promise.
 async fn show(
-    visit: &Visit,
+    call: &TabCall,
     document: &Document,
     result: &Value,
 ) -> Result<Result<String, String>> {
     let Some(id) = result["objectId"].as_str() else {
         return Ok(Ok(result.get("value").map_or_else(|| describe(result), Value::to_string)));
     };
-    let call = chromiumoxide::cdp::js_protocol::runtime::CallFunctionOnParams {
+    let function = chromiumoxide::cdp::js_protocol::runtime::CallFunctionOnParams {
         object_id: Some(id.to_owned().into()),
         arguments: Some(vec![object(id.into())]),
         await_promise: Some(true),
         return_by_value: Some(true),
         ..chromiumoxide::cdp::js_protocol::runtime::CallFunctionOnParams::new(SHOW)
     };
-    Ok(match visit.send(&document.session, call).await {
+    Ok(match call.send(&document.session, function).await {
         Ok(reply) if reply["exceptionDetails"].is_object() => {
             Err(describe(&reply["exceptionDetails"]["exception"]))
         }
@@ -168,11 +162,11 @@ fn describe(object: &Value) -> String {
         .into()
 }
 
-async fn bounded(visit: &Visit, text: String) -> String {
+async fn bounded(call: &TabCall, text: String) -> String {
     const MAX_CHARS: usize = 5000;
     const CUT: &str = "\n(Cut at 5000 characters. Return a smaller part.)";
     // Masked before the cut, which could otherwise leave half of a password.
-    match visit.without_passwords(shorten(&text, MAX_CHARS * 2)).await {
+    match call.without_passwords(shorten(&text, MAX_CHARS * 2)).await {
         Ok(text) if text.chars().count() > MAX_CHARS => shorten(&text, MAX_CHARS - CUT.len()) + CUT,
         Ok(text) => text,
         Err(_) => {

@@ -1,10 +1,9 @@
 use std::collections::HashSet;
 
-use async_trait::async_trait;
 use futures_util::future::{join_all, try_join_all};
 use reins_page::{Act, Click, Done, Edit as How, Node, Observation, Report};
 use reins_policy::{Consequence, Tier};
-use reins_tool::{Prepared, Summary, Tool, ToolError};
+use reins_tool::{Prepared, Summary, Tool, ToolError, refuse};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -14,7 +13,7 @@ use super::{
     type_text::{Then, type_text},
 };
 use crate::{
-    Browser, Fault, Result, Visit,
+    Browser, Fault, Result, TabCall,
     act::{Chooses, Edit, Entered, check_edit},
     page::{Element, Outline, Target},
     step::Step,
@@ -56,23 +55,23 @@ struct Field {
     value: String,
 }
 
-#[async_trait]
 impl Tool for Form {
     type Args = Args;
     const NAME: &'static str = "browser.form";
     const TITLE: &'static str = "Fill in a form";
     const DESCRIPTION: &'static str = "fill sets many fields in one call (text, selects, dates; true or false for checkboxes; \"A, B\" for a multiple select), then clicks submit if given. select, check, append and clear act on one field. inspect lists fields and options.";
+    const TIER: Tier = Tier::Control;
 
     fn tier(args: &Args) -> Tier {
-        if args.action == Kind::Inspect { Tier::Command } else { Tier::Control }
+        if args.action == Kind::Inspect { Tier::Command } else { Self::TIER }
     }
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
-        let visit = self.0.visit(args.common.timeout.get()).await?;
+        let call = self.0.tab_call(args.common.timeout.get()).await?;
         let value = || args.value.clone().ok_or_else(|| ToolError::refused("Give `value`."));
         let (how, text) = match args.action {
-            Kind::Fill => return Ok(prepare_fill(visit, args).await?),
-            Kind::Inspect => return Ok(prepare_inspect(visit, &args.target).await?),
+            Kind::Fill => return Ok(prepare_fill(call, args).await?),
+            Kind::Inspect => return Ok(prepare_inspect(call, &args.target).await?),
             Kind::Select => (How::Choose, value()?),
             Kind::Append => (How::Append, value()?),
             Kind::Clear => (How::Clear, String::new()),
@@ -84,37 +83,37 @@ impl Tool for Form {
                     .unwrap_or("true".into()),
             ),
         };
-        let element = visit.require(&args.target).await?;
+        let element = call.require(&args.target).await?;
         check_edit(&element, &text)?;
         let consequence = element.consequence_of_entering(&text);
         let step =
-            Step::acting(visit, Act::Edit { how, text: text.clone(), enter: false }, &[&element])?
+            Step::acting(call, Act::Edit { how, text: text.clone(), enter: false }, &[&element])?
                 .with_facts(|facts| (facts.carries_text, facts.consequence) = (true, consequence));
         let edit = Edit { element, text, how, chooses: Chooses::All };
         Ok(step
             .with_screenshot(args.common.screenshot)
-            .run(|visit| type_text(visit, edit, Then::Report)))
+            .run(|call| type_text(call, edit, Then::Report)))
     }
 }
 
-async fn prepare_inspect(visit: Visit, target: &Target) -> Result<Prepared> {
-    let element = visit.locate(target).await?;
+async fn prepare_inspect(call: TabCall, target: &Target) -> Result<Prepared> {
+    let element = call.locate(target).await?;
     let step = Step::on(
-        visit,
+        call,
         Tier::Command,
         element.as_ref(),
         Summary::new(["Inspect", "Inspected"], "a form"),
     )
     .await?;
-    Ok(step.run(|visit| async move {
+    Ok(step.run(|call| async move {
         let document = match &element {
             Some(element) => element.document.clone(),
-            None => visit.showable_page().await?,
+            None => call.showable_page().await?,
         };
-        let outline: Outline = visit
+        let outline: Outline = call
             .ask(&document, "fields", json!({ "id": element.map(|element| element.id) }))
             .await?;
-        let outline = visit.nodes(&document, outline.lines);
+        let outline = call.nodes(&document, outline.lines);
         let notice = match outline.iter().any(|node| matches!(node, Node::Frame { .. })) {
             true => Some("Read a frame's fields with browser_get_content.".into()),
             false => outline.is_empty().then(|| "There are no fields here.".into()),
@@ -127,23 +126,21 @@ async fn prepare_inspect(visit: Visit, target: &Target) -> Result<Prepared> {
     }))
 }
 
-async fn prepare_fill(visit: Visit, args: Args) -> Result<Prepared> {
+async fn prepare_fill(call: TabCall, args: Args) -> Result<Prepared> {
     const MAX_FIELDS: usize = 50;
     if !(1..=MAX_FIELDS).contains(&args.fields.len()) {
-        return Err(Fault::refused(format!(
-            "Give `fields`: from 1 to {MAX_FIELDS} of {{\"ref\", \"value\"}}."
-        )));
+        refuse!("Give `fields`: from 1 to {MAX_FIELDS} of {{\"ref\", \"value\"}}.");
     }
     let elements =
-        try_join_all(args.fields.iter().map(|field| visit.require(&field.target))).await.map_err(
+        try_join_all(args.fields.iter().map(|field| call.require(&field.target))).await.map_err(
             |fault| fault.after([Done::Filled { fields: Vec::new(), of: args.fields.len() }]),
         )?;
     let mut seen = HashSet::new();
     if let Some(twice) = elements.iter().find(|element| !seen.insert(element.number)) {
-        return Err(Fault::refused(format!(
+        refuse!(
             "{} is given twice, so no field was set. For several options, give one value: \"A, B\".",
             twice.mention()
-        )));
+        );
     }
     let edits: Vec<Edit> = elements
         .into_iter()
@@ -156,7 +153,7 @@ async fn prepare_fill(visit: Visit, args: Args) -> Result<Prepared> {
         })
         .collect();
     edits.iter().try_for_each(|edit| check_edit(&edit.element, &edit.text))?;
-    let submit = visit.locate(&Target::of_ref(args.submit.unwrap_or_default())).await?;
+    let submit = call.locate(&Target::of_ref(args.submit.unwrap_or_default())).await?;
 
     let act = Act::Fill { values: edits.iter().map(|edit| edit.text.clone()).collect() };
     let elements: Vec<&Element> = edits.iter().map(|edit| &edit.element).chain(&submit).collect();
@@ -166,21 +163,22 @@ async fn prepare_fill(visit: Visit, args: Args) -> Result<Prepared> {
         edits.iter().filter(|edit| submit.is_some() && edit.element.facts.role == "combobox");
     let of_fields = of_fields.chain(of_choices.map(|edit| Consequence::named_by(&edit.text)));
     let consequence = of_fields.chain(submit.iter().map(Element::consequence)).flatten().min();
-    let step = Step::acting(visit, act, &elements)?
+    let step = Step::acting(call, act, &elements)?
         .with_facts(|facts| facts.carries_text = true)
         .sending(consequence, edits.len())
         .await?;
-    Ok(step.with_screenshot(args.common.screenshot).run(|visit| fill(visit, edits, submit)))
+    Ok(step.with_screenshot(args.common.screenshot).run(|call| fill(call, edits, submit)))
 }
 
-async fn fill(visit: Visit, edits: Vec<Edit>, submit: Option<Element>) -> Result<Report> {
-    let cause = visit.begin(&edits[0].element.document)?;
-    let (mut filled, mut stopped) = (Vec::new(), None);
+async fn fill(call: TabCall, edits: Vec<Edit>, submit: Option<Element>) -> Result<Report> {
+    let cause = call.begin(&edits[0].element.document)?;
+    let mut filled = Vec::new();
+    let mut stopped = None;
     for edit in &edits {
-        let in_time = if filled.is_empty() { Ok(()) } else { visit.check_time() };
+        let in_time = if filled.is_empty() { Ok(()) } else { call.check_time() };
         match async {
             in_time?;
-            visit.edit(edit).await
+            call.edit(edit).await
         }
         .await
         {
@@ -192,7 +190,7 @@ async fn fill(visit: Visit, edits: Vec<Edit>, submit: Option<Element>) -> Result
         }
     }
     // Read back only now, since a later field can reset an earlier one.
-    let entered = join_all(filled.into_iter().map(|field| visit.read_back(field))).await;
+    let entered = join_all(filled.into_iter().map(|field| call.read_back(field))).await;
     let so_far =
         Done::Filled { fields: entered.iter().map(Entered::tell).collect(), of: edits.len() };
     if let Some(fault) = stopped {
@@ -200,7 +198,7 @@ async fn fill(visit: Visit, edits: Vec<Edit>, submit: Option<Element>) -> Result
     }
     let mut fields = entered.iter().zip(&edits);
     let Some(submit) = submit else {
-        let report = visit.conclude(cause, [so_far]).await?;
+        let report = call.conclude(cause, [so_far]).await?;
         return match fields.find(|(field, edit)| field.dropped(&edit.text)) {
             Some((field, _)) => Err(field.objection().after(report.done).seeing(report.seen)),
             None => Ok(report),
@@ -211,8 +209,8 @@ async fn fill(visit: Visit, edits: Vec<Edit>, submit: Option<Element>) -> Result
         let advice = format!("Correct it, or click {}.", submit.mention());
         return Err(withheld(field.objection().advise(advice)));
     }
-    visit.check_time().map_err(withheld)?;
-    let clicked = visit.click(&submit, &Click::default()).await;
+    call.check_time().map_err(withheld)?;
+    let clicked = call.click(&submit, &Click::default()).await;
     clicked.map_err(|fault| fault.after([so_far.clone()]))?;
-    visit.conclude(cause, [so_far, Done::Clicked(submit.mention(), Click::default())]).await
+    call.conclude(cause, [so_far, Done::Clicked(submit.mention(), Click::default())]).await
 }

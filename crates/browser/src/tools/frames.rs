@@ -1,4 +1,3 @@
-use async_trait::async_trait;
 use reins_policy::Tier;
 use reins_tool::{Prepared, Summary, Tool, ToolError, shorten};
 
@@ -7,29 +6,25 @@ use crate::{Browser, Result, state::without_queries, step::Step};
 
 pub(super) struct Frames(pub Browser);
 
-#[async_trait]
 impl Tool for Frames {
     type Args = NoArgs;
     const NAME: &'static str = "browser.frames";
     const TITLE: &'static str = "List the page's frames";
     const DESCRIPTION: &'static str = "Lists the page's frames. Reads already include them.";
-
-    fn tier(_: &NoArgs) -> Tier {
-        Tier::Command
-    }
+    const TIER: Tier = Tier::Command;
 
     async fn prepare(&self, _: NoArgs) -> Result<Prepared, ToolError> {
         const LISTED: usize = 50;
-        let visit = self.0.visit(DEFAULT_TIMEOUT).await?;
+        let call = self.0.tab_call(DEFAULT_TIMEOUT).await?;
         Ok(Step::on_page(
-            visit,
+            call,
             Tier::Command,
             Summary::new(["List", "Listed"], "the page's frames"),
         )
         .await?
-        .run(|visit| async move {
-            visit.showable_page().await?;
-            visit.with_tab(|tab| {
+        .run(|call| async move {
+            call.showable_page().await?;
+            call.with_tab(|tab| {
                 let documents = tab.documents();
                 let lines = documents.iter().take(LISTED).map(|document| {
                     let role = match tab.lineage(&document.frame).count() {

@@ -1,18 +1,17 @@
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use reins_page::{Gap, Node, Report};
 use reins_policy::{Site, Tier};
-use reins_tool::{Prepared, Summary, Tool, ToolError, shorten};
+use reins_tool::{Prepared, Summary, Tool, ToolError, refuse, shorten};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Timeout;
 use crate::{
-    Browser, Fault, Result, Visit,
+    Browser, Fault, Result, TabCall,
+    document::Document,
     names::Handle,
     page::{Budget, Element, Read, Target},
-    state::Document,
     step::Step,
 };
 
@@ -40,20 +39,16 @@ pub(super) struct Args {
     timeout: Timeout,
 }
 
-#[async_trait]
 impl Tool for GetContent {
     type Args = Args;
     const NAME: &'static str = "browser.get_content";
     const TITLE: &'static str = "Read the page";
     const DESCRIPTION: &'static str = "Reads the page: its text, and each element with a ref to act on. Bounded: on a long page use query, which searches all of it. A target reads one part, or all of an editor's text.";
     const CORE: bool = true;
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Command
-    }
+    const TIER: Tier = Tier::Command;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
-        let visit = self.0.visit(args.timeout.get()).await?;
+        let call = self.0.tab_call(args.timeout.get()).await?;
         let budget = Budget {
             max_chars: args
                 .max_chars
@@ -66,16 +61,14 @@ impl Tool for GetContent {
         };
         let query = args.query.filter(|query| !query.trim().is_empty());
         if query.as_ref().is_some_and(|query| query.chars().count() > MAX_QUERY_CHARS) {
-            return Err(ToolError::refused(format!(
-                "The query is over {MAX_QUERY_CHARS} characters. Search for a few words."
-            )));
+            refuse!("The query is over {MAX_QUERY_CHARS} characters. Search for a few words.");
         }
         let cursor = args
             .cursor
             .filter(|cursor| !cursor.is_empty())
-            .map(|cursor| visit.names().cursor(&cursor))
+            .map(|cursor| call.names().cursor(&cursor))
             .transpose()?;
-        let part = visit.locate(&args.target).await?;
+        let part = call.locate(&args.target).await?;
         let summary = match (&query, &part) {
             (Some(query), _) => {
                 Summary::new(["Look", "Looked"], format!("for “{}”", shorten(query, 60)))
@@ -86,29 +79,29 @@ impl Tool for GetContent {
         let may_shrink = args.max_chars.is_none() && args.max_elements.is_none();
         let links = args.links || part.as_ref().is_some_and(|part| part.facts.href.is_some());
         let read = Read { budget, may_shrink, links, query, ..Read::default() };
-        let (document, read) = scope(&visit, cursor, part.as_ref(), read).await;
+        let (document, read) = scope(&call, cursor, part.as_ref(), read).await;
         // A frame is judged by its own site, and not by that of the element that holds it.
         let step = match &document {
             Some(inner)
                 if part.as_ref().is_none_or(|part| part.document.serial != inner.serial) =>
             {
-                let site = admit(&visit, inner).await?;
-                Step::new(visit, Tier::Command, Some(site), summary)
+                let site = admit(&call, inner).await?;
+                Step::new(call, Tier::Command, Some(site), summary)
             }
-            _ => Step::on(visit, Tier::Command, part.as_ref(), summary).await?,
+            _ => Step::on(call, Tier::Command, part.as_ref(), summary).await?,
         };
-        Ok(step.run(|visit| async move {
+        Ok(step.run(|call| async move {
             let document = match document {
                 Some(document) => document,
-                None => visit.showable_page().await?,
+                None => call.showable_page().await?,
             };
-            admit(&visit, &document).await?;
-            let mut seen = visit.read_page(&document, read.clone()).await?;
+            admit(&call, &document).await?;
+            let mut seen = call.read_page(&document, read.clone()).await?;
             if seen.outline.iter().all(|node| *node == Node::Gap(Gap::HiddenMatch)) {
                 let gap = read.query.map_or(Gap::Nothing, |query| Gap::NoMatch { query });
                 seen.outline.insert(0, Node::Gap(gap));
             }
-            seen.extend(visit.news().await);
+            seen.extend(call.news().await);
             Ok(Report::from(seen))
         }))
     }
@@ -116,7 +109,7 @@ impl Tool for GetContent {
 
 /// The document to read, unless it is the whole page, and the part of it.
 async fn scope(
-    visit: &Visit,
+    call: &TabCall,
     cursor: Option<Handle>,
     part: Option<&Element>,
     read: Read,
@@ -124,7 +117,7 @@ async fn scope(
     match (cursor, part) {
         (Some(cursor), _) => (Some(cursor.document), Read { cursor: Some(cursor.id), ..read }),
         (None, Some(part))
-            if let Ok(inner) = visit.child_document(&part.document, part.id).await =>
+            if let Ok(inner) = call.child_document(&part.document, part.id).await =>
         {
             (Some(inner), read)
         }
@@ -133,10 +126,10 @@ async fn scope(
     }
 }
 
-async fn admit(visit: &Visit, document: &Document) -> Result<Site> {
-    if !visit.with_tab(|tab| tab.holds(document))? {
+async fn admit(call: &TabCall, document: &Document) -> Result<Site> {
+    if !call.with_tab(|tab| tab.holds(document))? {
         return Err(Fault::refused("That cursor or ref is stale: it is from another page.")
             .advise("Read again without it."));
     }
-    visit.admit(&document.frame).await
+    call.admit(&document.frame).await
 }

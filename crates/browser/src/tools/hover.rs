@@ -1,4 +1,3 @@
-use async_trait::async_trait;
 use reins_page::{Act, Done};
 use reins_policy::Tier;
 use reins_tool::{Prepared, Tool, ToolError};
@@ -19,25 +18,21 @@ pub(super) struct Args {
     common: Common,
 }
 
-#[async_trait]
 impl Tool for Hover {
     type Args = Args;
     const NAME: &'static str = "browser.hover";
     const TITLE: &'static str = "Point at an element";
     const DESCRIPTION: &'static str = "Moves the mouse onto an element, to open a menu or tooltip.";
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Control
-    }
+    const TIER: Tier = Tier::Control;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
-        let visit = self.0.visit(args.common.timeout.get()).await?;
-        let element = visit.require_point(&args.target).await?;
-        let step = Step::acting(visit, Act::Hover, &[&element])?;
-        Ok(step.with_screenshot(args.common.screenshot).run(|visit| async move {
-            let cause = visit.begin(&element.document)?;
-            visit.hover(&element).await?;
-            visit.conclude(cause, [Done::Hovered(element.mention())]).await
+        let call = self.0.tab_call(args.common.timeout.get()).await?;
+        let element = call.require_point(&args.target).await?;
+        let step = Step::acting(call, Act::Hover, &[&element])?;
+        Ok(step.with_screenshot(args.common.screenshot).run(|call| async move {
+            let cause = call.begin(&element.document)?;
+            call.hover(&element).await?;
+            call.conclude(cause, [Done::Hovered(element.mention())]).await
         }))
     }
 }

@@ -1,4 +1,3 @@
-use async_trait::async_trait;
 use chromiumoxide::cdp::browser_protocol::performance;
 use reins_policy::Tier;
 use reins_tool::{Prepared, Summary, Tool, ToolError};
@@ -8,16 +7,12 @@ use crate::{Browser, Result, step::Step};
 
 pub(super) struct Metrics(pub Browser);
 
-#[async_trait]
 impl Tool for Metrics {
     type Args = NoArgs;
     const NAME: &'static str = "browser.metrics";
     const TITLE: &'static str = "Read the page's counters";
     const DESCRIPTION: &'static str = "Counts the page's nodes, listeners, memory and requests.";
-
-    fn tier(_: &NoArgs) -> Tier {
-        Tier::Command
-    }
+    const TIER: Tier = Tier::Command;
 
     async fn prepare(&self, _: NoArgs) -> Result<Prepared, ToolError> {
         const SHOWN: [&str; 7] = [
@@ -29,17 +24,17 @@ impl Tool for Metrics {
             "JSHeapUsedSize",
             "JSHeapTotalSize",
         ];
-        let visit = self.0.visit(DEFAULT_TIMEOUT).await?;
+        let call = self.0.tab_call(DEFAULT_TIMEOUT).await?;
         Ok(Step::on_page(
-            visit,
+            call,
             Tier::Command,
             Summary::new(["Read", "Read"], "the page's counters"),
         )
         .await?
-        .run(|visit| async move {
-            visit.send_to_tab(performance::EnableParams::default()).await?;
-            let reply = visit.send_to_tab(performance::GetMetricsParams::default()).await?;
-            visit.send_to_tab(performance::DisableParams::default()).await?;
+        .run(|call| async move {
+            call.send_to_tab(performance::EnableParams::default()).await?;
+            let reply = call.send_to_tab(performance::GetMetricsParams::default()).await?;
+            call.send_to_tab(performance::DisableParams::default()).await?;
             let metrics =
                 reply["metrics"].as_array().into_iter().flatten().filter_map(|metric| {
                     Some((metric["name"].as_str()?, metric["value"].as_f64()?))
@@ -50,9 +45,9 @@ impl Tool for Metrics {
                 .collect();
             lines.push(format!(
                 "Requests: {}",
-                visit.with_tab(|tab| tab.traffic.of_this_page().count())?
+                call.with_tab(|tab| tab.traffic.of_this_page().count())?
             ));
-            lines.push(format!("Tabs: {}", visit.driver.state().tabs.len()));
+            lines.push(format!("Tabs: {}", call.driver.state().tabs.len()));
             Ok(lines.join("\n"))
         }))
     }

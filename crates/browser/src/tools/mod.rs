@@ -1,35 +1,11 @@
 //! One file a tool. An argument struct and its doc comments are the schema, and every request
 //! pays for each word of them.
 
-mod artifacts;
-mod click;
-mod diagnostics;
-mod dialog;
-mod downloads;
-mod drag;
-mod execute_js;
-mod form;
-mod frames;
-mod get_content;
-mod hover;
-mod metrics;
-mod navigate;
-mod network;
-mod press_key;
-
-mod reset;
-mod screenshot;
-mod scroll;
-mod session;
-mod tabs;
-mod type_text;
-mod upload;
+mod own_tabs;
 mod users_tabs;
-mod wait_for;
 
 use std::time::Duration;
 
-use reins_tool::AnyTool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -38,36 +14,34 @@ use crate::Browser;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(120);
 
-pub(crate) fn all(browser: &Browser) -> Vec<AnyTool> {
-    macro_rules! tools {
-        ($($tool:path),* $(,)?) => { [$(AnyTool::new($tool(browser.clone()))),*] };
-    }
-    let tools = tools![
-        navigate::Navigate,
-        get_content::GetContent,
-        click::Click,
-        type_text::Type,
-        screenshot::Screenshot,
-        form::Form,
-        hover::Hover,
-        scroll::Scroll,
-        press_key::PressKey,
-        drag::Drag,
-        upload::Upload,
-        dialog::Dialog,
-        downloads::Downloads,
-        execute_js::ExecuteJs,
-        tabs::Tabs,
-        wait_for::WaitFor,
-        diagnostics::Diagnostics,
-        network::Network,
-        frames::Frames,
-        metrics::Metrics,
-        artifacts::Artifacts,
-        session::Session,
-        reset::Reset,
-    ];
-    tools.map(|tool| tool.with_note("Costs more than a fetch.")).into()
+reins_tool::tools! { Browser:
+    navigate::Navigate,
+    get_content::GetContent,
+    click::Click,
+    type_text::Type,
+    screenshot::Screenshot,
+    form::Form,
+    hover::Hover,
+    scroll::Scroll,
+    press_key::PressKey,
+    drag::Drag,
+    upload::Upload,
+    dialog::Dialog,
+    downloads::Downloads,
+    execute_js::ExecuteJs,
+    tabs::Tabs,
+    wait_for::WaitFor,
+    diagnostics::Diagnostics,
+    network::Network,
+    frames::Frames,
+    metrics::Metrics,
+    artifacts::Artifacts,
+    session::Session,
+    reset::Reset,
+}
+
+pub fn all(browser: &Browser) -> Vec<reins_tool::AnyTool> {
+    tools(browser).into_iter().map(|tool| tool.with_note("Costs more than a fetch.")).collect()
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]

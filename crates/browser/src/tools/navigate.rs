@@ -1,4 +1,3 @@
-use async_trait::async_trait;
 use chromiumoxide::cdp::browser_protocol::page::GetNavigationHistoryParams;
 use reins_page::{Act, Standing};
 use reins_policy::{Facts, Place, Tier};
@@ -8,7 +7,7 @@ use serde::Deserialize;
 
 use super::Common;
 use crate::{
-    Browser, Fault, Result, Visit,
+    Browser, Fault, Result, TabCall,
     act::{Destination, Opening},
     step::{Step, errand},
 };
@@ -33,17 +32,13 @@ enum History {
     Reload,
 }
 
-#[async_trait]
 impl Tool for Navigate {
     type Args = Args;
     const NAME: &'static str = "browser.navigate";
     const TITLE: &'static str = "Open a page";
     const DESCRIPTION: &'static str = "Opens a web page by url, or goes back, forward or reloads. Returns the page's text and its elements, each with a ref such as e12.";
     const CORE: bool = true;
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Navigation
-    }
+    const TIER: Tier = Tier::Navigation;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
         match (args.url.filter(|url| !url.is_empty()), args.action) {
@@ -69,62 +64,67 @@ pub(super) fn open(
     let new_tab = tier == Tier::Control;
     let name = shorten(&format!("{}{}", site.short(), url.path().trim_end_matches('/')), 80);
     let summary = Summary::of(Act::Open { address: url.to_string(), name, new_tab }, Vec::new());
-    let plan = browser.usual_plan()?;
-    let facts = plan.facts(Facts {
+    let judged = browser.judge_usual()?;
+    let facts = judged.facts(Facts {
         place: Some(Place::Site(site)),
         carries_text: true,
         ..Facts::new(tier)
     });
-    let summary = plan.summary(summary);
-    let opening =
-        Opening { plan, url, new_tab, timeout: common.timeout.get(), title: summary.title.clone() };
+    let summary = judged.summary(summary);
+    let opening = Opening {
+        judged,
+        url,
+        new_tab,
+        timeout: common.timeout.get(),
+        title: summary.title.clone(),
+    };
     let browser = browser.clone();
     Ok(errand(facts, summary, move |permit| async move {
-        let (visit, mut report) = browser.open(opening, permit).await?;
+        let (call, mut report) = browser.open(opening, permit).await?;
         if new_tab {
             report
                 .seen
                 .tabs
-                .push(visit.with_tab(|tab| visit.driver.describe(tab, Standing::Opened))?);
+                .push(call.with_tab(|tab| call.driver.describe(tab, Standing::Opened))?);
         }
-        Ok(visit.illustrated(report.into(), common.screenshot).await)
+        Ok(call.illustrated(report.into(), common.screenshot).await)
     }))
 }
 
 impl Navigate {
     async fn through_history(&self, action: History, common: Common) -> Result<Prepared> {
-        let visit = self.0.visit(common.timeout.get()).await?;
-        let (address, posted) = visit.with_tab(|tab| (tab.url().to_owned(), tab.posted))?;
+        let call = self.0.tab_call(common.timeout.get()).await?;
+        let (address, posted) = call.with_tab(|tab| (tab.url().to_owned(), tab.posted))?;
         let (to, destination, address) = match action {
             History::Reload if posted => {
                 return Err(Fault::refused("This page is the answer to a form, and reloading it would send the form again.").advise("Give a `url`, or go back."));
             }
-            History::Reload if visit.driver.is_dead(visit.tab).await => {
+            History::Reload if call.driver.is_dead(call.tab).await => {
                 return open(&self.0, &address, Tier::Navigation, common);
             }
             History::Reload => (reins_page::History::Reload, Destination::Reload, address),
-            History::Back => entry(&visit, -1, reins_page::History::Back).await?,
-            History::Forward => entry(&visit, 1, reins_page::History::Forward).await?,
+            History::Back => entry(&call, -1, reins_page::History::Back).await?,
+            History::Forward => entry(&call, 1, reins_page::History::Forward).await?,
         };
         let (url, site) = parse_url(&address)?;
         let summary =
             Summary::of(Act::Go { to, address: url.to_string(), name: site.short() }, Vec::new());
-        let step = Step::new(visit, Tier::Navigation, Some(site), summary)
+        let step = Step::new(call, Tier::Navigation, Some(site), summary)
             .with_screenshot(common.screenshot);
-        Ok(step.run(|visit| async move {
+        Ok(step.run(|call| async move {
             // A page restored from the browser's cache makes no request to be checked.
-            visit.driver.surroundings.admit(&url).await?;
-            visit.go(destination).await
+            call.driver.surroundings.admit(&url).await?;
+            call.go(destination).await
         }))
     }
 }
 
 async fn entry(
-    visit: &Visit,
+    call: &TabCall,
     offset: i64,
     to: reins_page::History,
 ) -> Result<(reins_page::History, Destination, String)> {
-    let history = visit.send_to_tab(GetNavigationHistoryParams::default()).await?;
+    let history = call.send_to_tab(GetNavigationHistoryParams::default()).await?;
     let index =
         history["currentIndex"].as_i64().and_then(|current| usize::try_from(current + offset).ok());
     let entry = index.map(|index| &history["entries"][index]);

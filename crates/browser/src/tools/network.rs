@@ -1,12 +1,11 @@
-use async_trait::async_trait;
 use chromiumoxide::cdp::browser_protocol::network::GetResponseBodyParams;
 use reins_policy::Tier;
-use reins_tool::{Prepared, Summary, Tool, ToolError, shorten};
+use reins_tool::{Prepared, Summary, Tool, ToolError, refuse, shorten};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Timeout, listing};
-use crate::{Browser, Fault, Result, Visit, names::number_in, state::Request, step::Step};
+use crate::{Browser, Fault, Result, TabCall, names::number_in, state::Request, step::Step};
 
 pub(super) struct Network(pub Browser);
 
@@ -21,31 +20,27 @@ pub(super) struct Args {
     timeout: Timeout,
 }
 
-#[async_trait]
 impl Tool for Network {
     type Args = Args;
     const NAME: &'static str = "browser.network";
     const TITLE: &'static str = "Look at network requests";
     const DESCRIPTION: &'static str =
         "Lists the page's requests, or gives one's response text with secrets redacted.";
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Command
-    }
+    const TIER: Tier = Tier::Command;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
-        let visit = self.0.visit(args.timeout.get()).await?;
+        let call = self.0.tab_call(args.timeout.get()).await?;
         let Some(name) = args.request.filter(|name| !name.is_empty()) else {
             let step = Step::on_page(
-                visit,
+                call,
                 Tier::Command,
                 Summary::new(["List", "Listed"], "the page's requests"),
             )
             .await?;
-            return Ok(step.run(|visit| list(visit, args.query.unwrap_or_default())));
+            return Ok(step.run(|call| list(call, args.query.unwrap_or_default())));
         };
         let number = number_in(&name, 'r');
-        let request = visit.with_tab(|tab| {
+        let request = call.with_tab(|tab| {
             tab.traffic.of_this_page().find(|request| Some(request.number) == number).cloned()
         })?;
         let request = request.ok_or_else(|| {
@@ -55,14 +50,14 @@ impl Tool for Network {
         })?;
         let site = request.url.parse().ok().as_ref().and_then(reins_policy::Site::of);
         let summary = Summary::new(["Read", "Read"], "a response").detail("Address", &request.url);
-        Ok(Step::new(visit, Tier::Command, site, summary).run(|visit| response(visit, request)))
+        Ok(Step::new(call, Tier::Command, site, summary).run(|call| response(call, request)))
     }
 }
 
-async fn list(visit: Visit, query: String) -> Result<String> {
+async fn list(call: TabCall, query: String) -> Result<String> {
     const LISTED: usize = 40;
-    visit.showable_page().await?;
-    let mut lines: Vec<String> = visit.with_tab(|tab| {
+    call.showable_page().await?;
+    let mut lines: Vec<String> = call.with_tab(|tab| {
         let matching = tab
             .traffic
             .of_this_page()
@@ -94,22 +89,22 @@ async fn list(visit: Visit, query: String) -> Result<String> {
     Ok(listing(lines, "No request matches."))
 }
 
-async fn response(visit: Visit, request: Request) -> Result<String> {
+async fn response(call: TabCall, request: Request) -> Result<String> {
     const MAX_CHARS: usize = 5000;
     const MAX_BYTES: u64 = 2 << 20;
     // The browser may hold what a page was not allowed to read, such as a private host's answer.
-    visit.driver.surroundings.admit_loaded(&request.url.parse().map_err(|_| Fault::Gone)?).await?;
+    call.driver.surroundings.admit_loaded(&request.url.parse().map_err(|_| Fault::Gone)?).await?;
     if request.bytes > MAX_BYTES {
-        return Err(Fault::refused("That response is over 2 MB, so it is not read."));
+        refuse!("That response is over 2 MB, so it is not read.");
     }
-    let body = match visit
+    let body = match call
         .send(&request.session, GetResponseBodyParams::new(request.id.clone()))
         .await
     {
         Err(Fault::Protocol(_) | Fault::Gone) => {
-            return Err(Fault::refused(
-                "The browser has no body for that request: it is pending, empty or no longer kept.",
-            ));
+            refuse!(
+                "The browser has no body for that request: it is pending, empty or no longer kept."
+            );
         }
         body => body?,
     };
@@ -118,7 +113,7 @@ async fn response(visit: Visit, request: Request) -> Result<String> {
     }
     let whole = body["body"].as_str().unwrap_or_default();
     let text =
-        visit.without_passwords(reins_host::redact::data(&shorten(whole, MAX_CHARS * 2))).await?;
+        call.without_passwords(reins_host::redact::data(&shorten(whole, MAX_CHARS * 2))).await?;
     let cut = if text.chars().count() > MAX_CHARS {
         format!("\n(The first {MAX_CHARS} characters of {} bytes.)", whole.len())
     } else {

@@ -1,4 +1,3 @@
-use async_trait::async_trait;
 use reins_policy::{Facts, Tier};
 use reins_tool::{Prepared, Summary, Tool, ToolError};
 
@@ -7,16 +6,12 @@ use crate::{Browser, Result, step::errand};
 
 pub(super) struct Reset(pub Browser);
 
-#[async_trait]
 impl Tool for Reset {
     type Args = NoArgs;
     const NAME: &'static str = "browser.reset";
     const TITLE: &'static str = "Let go of the browser";
     const DESCRIPTION: &'static str = "Lets go of the browser and its input lock. One that Reins started is closed; the user's is left as it is.";
-
-    fn tier(_: &NoArgs) -> Tier {
-        Tier::Control
-    }
+    const TIER: Tier = Tier::Control;
 
     async fn prepare(&self, _: NoArgs) -> Result<Prepared, ToolError> {
         let browser = self.0.clone();

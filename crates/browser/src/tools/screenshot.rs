@@ -1,4 +1,3 @@
-use async_trait::async_trait;
 use reins_policy::Tier;
 use reins_tool::{Prepared, Summary, Tool, ToolError};
 use schemars::JsonSchema;
@@ -24,7 +23,6 @@ pub(super) struct Args {
     timeout: Timeout,
 }
 
-#[async_trait]
 impl Tool for Screenshot {
     type Args = Args;
     const NAME: &'static str = "browser.screenshot";
@@ -32,14 +30,11 @@ impl Tool for Screenshot {
     const TITLE: &'static str = "Take a screenshot";
     const DESCRIPTION: &'static str = "Takes a picture of the viewport, an element or the full page. To read text, browser_get_content is better.";
     const CORE: bool = true;
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Command
-    }
+    const TIER: Tier = Tier::Command;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
-        let visit = self.0.visit(args.timeout.get()).await?;
-        let element = visit.locate(&args.target).await?;
+        let call = self.0.tab_call(args.timeout.get()).await?;
+        let element = call.locate(&args.target).await?;
         let summary = Summary::new(
             ["Take", "Took"],
             format!(
@@ -47,10 +42,10 @@ impl Tool for Screenshot {
                 element.as_ref().map_or("the page".into(), |element| element.target.label())
             ),
         );
-        Ok(Step::on(visit, Tier::Command, element.as_ref(), summary).await?.run(
-            move |visit| async move {
+        Ok(Step::on(call, Tier::Command, element.as_ref(), summary).await?.run(
+            move |call| async move {
                 let whole = if args.full_page { Extent::Page } else { Extent::Viewport };
-                visit.screenshot(element.as_ref().map_or(whole, Extent::Element)).await
+                call.screenshot(element.as_ref().map_or(whole, Extent::Element)).await
             },
         ))
     }

@@ -1,22 +1,21 @@
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use chromiumoxide::cdp::browser_protocol::input::{
     DispatchMouseEventParams, DispatchMouseEventType, MouseButton,
 };
 use reins_page::{Act, Done, Report, Scrolled};
 use reins_policy::Tier;
-use reins_tool::{Prepared, Summary, Tool, ToolError};
+use reins_tool::{Prepared, Summary, Tool, ToolError, refuse};
 use schemars::JsonSchema;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::json;
 
 use super::Common;
 use crate::{
-    Browser, Result, Visit,
+    Browser, Result, TabCall,
     act::mouse_event,
+    document::Document,
     page::{Element, Point, PointTarget},
-    state::Document,
     step::Step,
 };
 
@@ -43,74 +42,68 @@ enum Attempt {
     Wheel(Point),
 }
 
-#[async_trait]
 impl Tool for Scroll {
     type Args = Args;
     const NAME: &'static str = "browser.scroll";
     const TITLE: &'static str = "Scroll";
     const DESCRIPTION: &'static str = "Scrolls the page, or the area round a target, by dx and dy pixels (positive is right, down). Returns what came into view. Actions scroll by themselves.";
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Control
-    }
+    const TIER: Tier = Tier::Control;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
-        let visit = self.0.visit(args.common.timeout.get()).await?;
-        let element = visit.locate_point(&args.target).await?;
+        let call = self.0.tab_call(args.common.timeout.get()).await?;
+        let element = call.locate_point(&args.target).await?;
         let (dx, dy) = (args.dx, args.dy);
         if dx == 0.0 && dy == 0.0 && element.is_none() {
-            return Err(ToolError::refused(
-                "Give `dy` or `dx` in pixels, such as 600, or a target to bring into view.",
-            ));
+            refuse!("Give `dy` or `dx` in pixels, such as 600, or a target to bring into view.");
         }
         let targets = element.iter().map(|element| element.target.clone()).collect();
         let summary = Summary::of(Act::Scroll { right: dx, down: dy }, targets);
-        let step = Step::on(visit, Tier::Control, element.as_ref(), summary).await?;
+        let step = Step::on(call, Tier::Control, element.as_ref(), summary).await?;
         Ok(step
             .with_screenshot(args.common.screenshot)
-            .run(move |visit| scroll(visit, element, dx, dy)))
+            .run(move |call| scroll(call, element, dx, dy)))
     }
 }
 
-async fn scroll(visit: Visit, element: Option<Element>, dx: f64, dy: f64) -> Result<Report> {
+async fn scroll(call: TabCall, element: Option<Element>, dx: f64, dy: f64) -> Result<Report> {
     let document = match &element {
         Some(element) => element.document.clone(),
-        None => visit.approved_page().await?,
+        None => call.approved_page().await?,
     };
-    let cause = visit.begin_once_awake(&document).await?;
-    visit.begin_effect();
+    let cause = call.begin_once_awake(&document).await?;
+    call.begin_effect();
     if let Some(element) = element.as_ref().filter(|_| dx == 0.0 && dy == 0.0) {
-        visit.ask::<IgnoredAny>(&document, "reveal", json!({ "id": element.id })).await?;
+        call.ask::<IgnoredAny>(&document, "reveal", json!({ "id": element.id })).await?;
         // The page hears of it, and shows what it held back, only in the next frames.
-        visit.ask::<IgnoredAny>(&document, "rest", ()).await?;
-        return visit.conclude(cause, [Done::BroughtIntoView(element.mention())]).await;
+        call.ask::<IgnoredAny>(&document, "rest", ()).await?;
+        return call.conclude(cause, [Done::BroughtIntoView(element.mention())]).await;
     }
     let request = json!({ "id": element.as_ref().map(|element| element.id), "dx": dx, "dy": dy });
     // A map or a canvas has no scroller, and pans by the wheel.
     let attempt = match element.as_ref().and_then(|element| element.point) {
         Some(point) => Attempt::Wheel(point),
-        None => visit.ask(&document, "scroll", request).await?,
+        None => call.ask(&document, "scroll", request).await?,
     };
     let done = match attempt {
         Attempt::Scrolled(scrolled) => Done::Scrolled(scrolled),
         Attempt::Wheel(point) => {
-            turn_wheel(&visit, &document, point, dx, dy).await?;
+            turn_wheel(&call, &document, point, dx, dy).await?;
             Done::TurnedWheel
         }
     };
-    visit.conclude(cause, [done]).await
+    call.conclude(cause, [done]).await
 }
 
 async fn turn_wheel(
-    visit: &Visit,
+    call: &TabCall,
     document: &Arc<Document>,
     point: Point,
     dx: f64,
     dy: f64,
 ) -> Result<()> {
-    let point = visit.place(document, point, true).await?.in_process;
+    let point = call.place(document, point, true).await?.in_process;
     let wheel = mouse_event(DispatchMouseEventType::MouseWheel, point, MouseButton::None, 0);
     let wheel = DispatchMouseEventParams { delta_x: Some(dx), delta_y: Some(dy), ..wheel };
-    visit.acknowledged(visit.mouse(document, wheel)).await?;
-    visit.ask::<IgnoredAny>(document, "rest", ()).await.map(drop)
+    call.acknowledged(call.mouse(document, wheel)).await?;
+    call.ask::<IgnoredAny>(document, "rest", ()).await.map(drop)
 }

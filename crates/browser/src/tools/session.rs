@@ -1,14 +1,15 @@
-use async_trait::async_trait;
 use reins_policy::{Facts, Tier};
-use reins_tool::{Permit, Prepared, Summary, Tool, ToolError};
+use reins_protocol::BrowserMode;
+use reins_tool::{Permit, Prepared, Summary, Tool, ToolError, refuse};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    Browser, Mode, Result, locked,
-    page::Emulated,
-    rung::{Choice, Plan},
+    Browser, Result,
+    kind::{Choice, JudgedBrowser},
+    locked,
     step::errand,
+    viewport::Emulated,
 };
 
 pub(super) struct Session(pub Browser);
@@ -16,35 +17,32 @@ pub(super) struct Session(pub Browser);
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Args {
-    mode: Option<Mode>,
+    mode: Option<BrowserMode>,
     /// A name under which an isolated browser keeps its cookies. Empty for none.
     profile: Option<String>,
     viewport: Option<Emulated>,
 }
 
-#[async_trait]
 impl Tool for Session {
     type Args = Args;
     const NAME: &'static str = "browser.session";
     const TITLE: &'static str = "Choose the browser";
     const DESCRIPTION: &'static str = "Switches browser, lightest first: isolated headless or headed, the user's cdp endpoint, or their own signed-in chrome. Open pages do not come along.";
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Navigation
-    }
+    const TIER: Tier = Tier::Navigation;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
-        let (browser, settings) = (self.0.clone(), self.0.surroundings.settings()?);
+        let browser = self.0.clone();
+        let settings = self.0.surroundings.settings()?;
         let viewport = args.viewport.map(Emulated::checked).transpose()?;
         let mut choice = browser.surroundings.choice(&settings);
         choice.mode = args.mode.unwrap_or(choice.mode);
         match args.profile.as_deref().map(str::trim) {
             None => {}
             Some("") => choice.profile = None,
-            Some(_) if matches!(choice.mode, Mode::Chrome | Mode::Cdp) => {
-                return Err(ToolError::refused(
-                    "A `profile` is for the headless and headed modes. Give one of them as `mode`.",
-                ));
+            Some(_) if matches!(choice.mode, BrowserMode::Chrome | BrowserMode::Cdp) => {
+                refuse!(
+                    "A `profile` is for the headless and headed modes. Give one of them as `mode`."
+                );
             }
             Some(name) => {
                 choice.profile = Some(name.parse().map_err(|cause| {
@@ -52,36 +50,36 @@ impl Tool for Session {
                 })?)
             }
         }
-        let plan = browser.plan(choice.rung(&settings)?)?;
-        let mut summary = plan.summary(Summary::new(["Use", "Used"], plan.rung.to_string()));
+        let judged = browser.judge(choice.kind(&settings)?)?;
+        let mut summary = judged.summary(Summary::new(["Use", "Used"], judged.kind.to_string()));
         if let Some(viewport) = viewport {
             summary = summary.detail("Viewport", viewport.to_string());
         }
-        Ok(errand(plan.facts(Facts::new(Tier::Navigation)), summary, move |permit| {
-            switch(browser, plan, choice, viewport, permit)
+        Ok(errand(judged.facts(Facts::new(Tier::Navigation)), summary, move |permit| {
+            switch(browser, judged, choice, viewport, permit)
         }))
     }
 }
 
 async fn switch(
     browser: Browser,
-    plan: Plan,
+    judged: JudgedBrowser,
     choice: Choice,
     viewport: Option<Emulated>,
     permit: Permit,
 ) -> Result<String> {
-    let is_same = browser.connected_to(&plan.rung).is_some();
-    if !is_same && plan.rung.is_isolated() && browser.current().is_some() {
+    let is_same = browser.connected_to(&judged.kind).is_some();
+    if !is_same && judged.kind.is_isolated() && browser.current().is_some() {
         permit.begin_effect();
     }
-    let driver = browser.started(&plan).await?;
+    let driver = browser.started(&judged).await?;
     *locked(&browser.surroundings.choice) = Some(choice);
     let mut lines = vec![format!(
         "Using {} ({}).",
-        plan.rung.to_string().replace("your", "the user's"),
+        judged.kind.to_string().replace("your", "the user's"),
         driver.product().await?
     )];
-    if plan.rung.is_isolated() && cfg!(target_os = "linux") {
+    if judged.kind.is_isolated() && cfg!(target_os = "linux") {
         lines.push(format!(
             "It runs {} bubblewrap.",
             if driver.in_bubblewrap { "inside" } else { "without" }

@@ -1,13 +1,16 @@
-use async_trait::async_trait;
-use reins_page::{Done, Observation, Report, Standing};
+use reins_page::{Done, Report};
 use reins_policy::{Facts, Tier};
 use reins_tool::{Prepared, Summary, Tool, ToolError};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Common, navigate, users_tabs};
+use super::{
+    Common, navigate,
+    own_tabs::{list, select},
+    users_tabs,
+};
 use crate::{
-    Browser, Fault, Result, Visit,
+    Browser, Result, TabCall,
     names::number_in,
     step::{Step, errand},
 };
@@ -38,27 +41,28 @@ enum Kind {
     Close,
 }
 
-#[async_trait]
 impl Tool for Tabs {
     type Args = Args;
     const NAME: &'static str = "browser.tabs";
     const TITLE: &'static str = "Manage tabs";
     const DESCRIPTION: &'static str = "Lists, opens (url), selects or closes tabs (tab, such as t2). The other tools act on the selected tab.";
+    const TIER: Tier = Tier::Control;
 
     fn tier(args: &Args) -> Tier {
-        if args.action == Kind::List { Tier::Command } else { Tier::Control }
+        if args.action == Kind::List { Tier::Command } else { Self::TIER }
     }
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
         match args.action {
             Kind::List => {
-                let (browser, plan) = (self.0.clone(), self.0.usual_plan()?);
-                if args.all && !plan.rung.is_isolated() {
-                    return Ok(users_tabs::list(browser, plan));
+                let browser = self.0.clone();
+                let judged = self.0.judge_usual()?;
+                if args.all && !judged.kind.is_isolated() {
+                    return Ok(users_tabs::list(browser, judged));
                 }
                 let facts = Facts {
-                    users_chrome: plan.users_chrome,
-                    reads_private: plan.rung.has_sign_ins(),
+                    users_chrome: judged.users_chrome,
+                    reads_private: judged.kind.has_sign_ins(),
                     ..Facts::new(Tier::Command)
                 };
                 return Ok(errand(
@@ -99,66 +103,34 @@ impl Tool for Tabs {
                     reins_tool::shorten(&name, 20)
                 ))
             })?;
-        let visit = Visit::new(driver, number, args.common.timeout.get());
-        let (site, title) = visit.with_tab(|tab| {
+        let call = TabCall::new(driver, number, args.common.timeout.get());
+        let (site, title) = call.with_tab(|tab| {
             (tab.site(&tab.target), format!("the tab “{}”", reins_tool::shorten(&tab.title, 60)))
         })?;
         if args.action == Kind::Close {
-            if visit.with_tab(|tab| tab.borrowed)? {
+            if call.with_tab(|tab| tab.borrowed)? {
                 return Err(ToolError::refused(USERS_OWN));
             }
             // Closing is the one thing that may be done to a page that is off limits.
-            let is_off_limits =
-                visit.with_tab(|tab| visit.driver.is_off_limits(tab, &tab.target))?;
+            let is_off_limits = call.with_tab(|tab| call.driver.is_off_limits(tab, &tab.target))?;
             let site = site.filter(|_| !is_off_limits);
             let browser = self.0.clone();
             return Ok(Step::new(
-                visit,
+                call,
                 Tier::Control,
                 site,
                 Summary::new(["Close", "Closed"], title),
             )
-            .run(move |visit| async move {
-                visit.begin_effect();
-                visit.driver.close_tab(number).await?;
+            .run(move |call| async move {
+                call.begin_effect();
+                call.driver.close_tab(number).await?;
                 Ok(Report { done: vec![Done::ClosedTab(number)], ..list(&browser).await.into() })
             }));
         }
-        let step = Step::new(
-            visit,
-            Tier::Control,
-            site,
-            Summary::new(["Switch to", "Switched to"], title),
-        );
+        let step =
+            Step::new(call, Tier::Control, site, Summary::new(["Switch to", "Switched to"], title));
         Ok(step
             .with_screenshot(args.common.screenshot)
-            .run(|visit| async move { select(&visit).await }))
+            .run(|call| async move { select(&call).await }))
     }
-}
-
-pub(super) async fn select(visit: &Visit) -> Result<Report> {
-    visit.driver.select_tab(visit.tab)?;
-    visit.with_tab(|tab| tab.shown.clear())?;
-    let loaded = visit.wait_for_load().await.map(|_| Vec::new());
-    visit.report(vec![Done::SelectedTab(visit.tab)], loaded).await
-}
-
-pub(super) async fn list(browser: &Browser) -> Observation {
-    match own_tabs(browser).await {
-        Ok(tabs) => Observation { tabs, ..Observation::default() },
-        Err(fault) => Observation { notices: vec![fault.to_string()], ..Observation::default() },
-    }
-}
-
-async fn own_tabs(browser: &Browser) -> Result<Vec<reins_page::Tab>> {
-    let driver = browser.running().await.map_err(|_| Fault::NoPage)?;
-    let mut state = driver.state();
-    state.check_connected()?;
-    let current = state.current;
-    let tabs = state.tabs.values_mut().map(|tab| {
-        tab.untold = false;
-        let is_selected = Some(tab.number) == current;
-        driver.describe(tab, if is_selected { Standing::Selected } else { Standing::Other })
-    });
-    Some(tabs.collect::<Vec<_>>()).filter(|tabs| !tabs.is_empty()).ok_or(Fault::NoPage)
 }

@@ -1,13 +1,12 @@
-use async_trait::async_trait;
 use reins_page::{Act, Done, Edit as How, Report};
 use reins_policy::Tier;
-use reins_tool::{Prepared, Tool, ToolError};
+use reins_tool::{Prepared, Tool, ToolError, refuse};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Common;
 use crate::{
-    Browser, Fault, Result, Visit,
+    Browser, Fault, Result, TabCall,
     act::{Chooses, Edit, check_edit},
     page::Target,
     step::Step,
@@ -36,38 +35,34 @@ pub(super) struct Args {
     common: Common,
 }
 
-#[async_trait]
 impl Tool for Type {
     type Args = Args;
     const NAME: &'static str = "browser.type";
     const TITLE: &'static str = "Type into a field";
     const DESCRIPTION: &'static str = "Types text into a field, replacing its value, and returns what it then holds and what changed. Also sets selects, dates, range inputs and code editors. Never passwords.";
     const CORE: bool = true;
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Control
-    }
+    const TIER: Tier = Tier::Control;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
-        let visit = self.0.visit(args.common.timeout.get()).await?;
+        let call = self.0.tab_call(args.common.timeout.get()).await?;
         let how = match (args.append, args.at_caret) {
             (false, false) => How::Replace,
             (true, false) => How::Append,
             (false, true) => How::Caret,
             (true, true) => {
-                return Err(ToolError::refused("Give `append` or `atCaret`, not both."));
+                refuse!("Give `append` or `atCaret`, not both.");
             }
         };
-        let element = match visit.locate(&args.target).await? {
+        let element = match call.locate(&args.target).await? {
             Some(element) => element,
-            None if args.at_caret => visit.focused().await?,
-            None => visit.require(&args.target).await?,
+            None if args.at_caret => call.focused().await?,
+            None => call.require(&args.target).await?,
         };
         check_edit(&element, &args.text)?;
         let act = Act::Edit { how, text: args.text.clone(), enter: args.press_enter };
         let of_enter = element.consequence_of_enter().filter(|_| args.press_enter);
         let consequence = of_enter.or(element.consequence_of_entering(&args.text));
-        let step = Step::acting(visit, act, &[&element])?
+        let step = Step::acting(call, act, &[&element])?
             .with_facts(|facts| facts.carries_text = true)
             .sending(consequence, 1)
             .await?;
@@ -81,7 +76,7 @@ impl Tool for Type {
         let edit = Edit { element, text: args.text, how, chooses };
         Ok(step
             .with_screenshot(args.common.screenshot)
-            .run(move |visit| type_text(visit, edit, then)))
+            .run(move |call| type_text(call, edit, then)))
     }
 }
 
@@ -92,14 +87,14 @@ pub(super) enum Then {
     PressEnter,
 }
 
-pub(super) async fn type_text(visit: Visit, edit: Edit, then: Then) -> Result<Report> {
-    let mut cause = visit.begin(&edit.element.document)?;
-    let field = visit.edit(&edit).await?;
+pub(super) async fn type_text(call: TabCall, edit: Edit, then: Then) -> Result<Report> {
+    let mut cause = call.begin(&edit.element.document)?;
+    let field = call.edit(&edit).await?;
     if then != Then::PressEnter {
         cause.typed = true;
-        let settled = visit.settle(&cause).await;
-        let (entered, seen) = tokio::join!(visit.read_back(field), visit.after_action(settled));
-        let report = visit.tell(vec![Done::Typed(entered.tell())], seen).await?;
+        let settled = call.settle(&cause).await;
+        let (entered, seen) = tokio::join!(call.read_back(field), call.after_action(settled));
+        let report = call.tell(vec![Done::Typed(entered.tell())], seen).await?;
         let must_hold = then == Then::Check && entered.tell().held.is_some();
         if entered.dropped(&edit.text) || must_hold && !entered.holds(&edit.text) {
             return Err(entered.objection().after(report.done).seeing(report.seen));
@@ -107,7 +102,7 @@ pub(super) async fn type_text(visit: Visit, edit: Edit, then: Then) -> Result<Re
         return Ok(report);
     }
 
-    let entered = visit.read_back(field).await;
+    let entered = call.read_back(field).await;
     let typed = Done::Typed(entered.tell());
     let withheld = |fault: Fault| fault.after([typed.clone(), Done::EnterWithheld]);
     if !entered.holds(&edit.text) {
@@ -121,8 +116,8 @@ pub(super) async fn type_text(visit: Visit, edit: Edit, then: Then) -> Result<Re
         let fault = Fault::failed("Enter may do more in this field than the card said.");
         return Err(withheld(fault.advise("Use browser_press_key.")));
     }
-    visit.check_time().map_err(withheld)?;
-    let pressed = visit.press_on(&entered.field, &"Enter".parse()?).await;
+    call.check_time().map_err(withheld)?;
+    let pressed = call.press_on(&entered.field, &"Enter".parse()?).await;
     pressed.map_err(|fault| fault.after([typed.clone()]))?;
-    visit.conclude(cause, [typed, Done::PressedEnter]).await
+    call.conclude(cause, [typed, Done::PressedEnter]).await
 }

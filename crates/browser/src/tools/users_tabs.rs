@@ -5,29 +5,29 @@ use std::sync::Arc;
 use chromiumoxide::cdp::browser_protocol::target::{GetTargetInfoParams, GetTargetsParams};
 use reins_page::{Report, Standing};
 use reins_policy::{AlwaysAsk, Facts, Place, Site, Tier};
-use reins_tool::{Prepared, Summary, shorten};
+use reins_tool::{Prepared, Summary, refuse, shorten};
 use serde_json::Value;
 use url::Url;
 
-use super::{Common, tabs};
+use super::{Common, own_tabs};
 use crate::{
-    Browser, Fault, Result, Visit,
-    driver::{Driver, MAX_TABS},
-    rung::Plan,
-    state::{Tab, without_queries},
+    Browser, Fault, Result, TabCall,
+    driver::Driver,
+    kind::JudgedBrowser,
+    state::{MAX_TABS, Tab, without_queries},
     step::errand,
 };
 
-pub(super) fn list(browser: Browser, plan: Plan) -> Prepared {
-    let facts = plan.facts(Facts {
+pub(super) fn list(browser: Browser, judged: JudgedBrowser) -> Prepared {
+    let facts = judged.facts(Facts {
         always_ask: Some(AlwaysAsk::UsersOwnTab),
         reads_private: true,
         ..Facts::new(Tier::Command)
     });
     let summary = Summary::new(["List", "Listed"], "your own tabs")
         .detail("The model sees", "The title and address of each, and nothing on them");
-    errand(facts, plan.summary(summary), |_| async move {
-        let driver = browser.started_as_usual(&plan).await?;
+    errand(facts, judged.summary(summary), |_| async move {
+        let driver = browser.started_as_usual(&judged).await?;
         let targets = driver.command(GetTargetsParams::default()).await?;
         let theirs: Vec<&Value> = targets["targetInfos"]
             .as_array()
@@ -35,7 +35,7 @@ pub(super) fn list(browser: Browser, plan: Plan) -> Prepared {
             .flatten()
             .filter(|info| is_on_offer(&driver, info))
             .collect();
-        let mut seen = tabs::list(&browser).await;
+        let mut seen = own_tabs::list(&browser).await;
         for info in theirs.iter().take(MAX_TABS) {
             let [target, title, url] =
                 ["targetId", "title", "url"].map(|field| info[field].as_str().unwrap_or_default());
@@ -47,7 +47,8 @@ pub(super) fn list(browser: Browser, plan: Plan) -> Prepared {
                 .map(|(number, _)| *number);
             let number = known.unwrap_or_else(|| browser.names().next_tab());
             driver.state().listed.insert(number, target.into());
-            let (title, address) = (shorten(title, 80), shorten(&without_queries(url), 200));
+            let title = shorten(title, 80);
+            let address = shorten(&without_queries(url), 200);
             seen.tabs.push(reins_page::Tab { number, title, address, standing: Standing::Users });
         }
         if theirs.len() > MAX_TABS {
@@ -111,24 +112,24 @@ pub(super) async fn borrow(
     let action = summary.title.clone();
     Ok(errand(facts, summary, move |permit| async move {
         if describe(&driver, &target).await?.1 != url {
-            return Err(Fault::refused(
-                "That tab has gone to another page since it was approved. List the tabs again.",
-            ));
+            refuse!(
+                "That tab has gone to another page since it was approved. List the tabs again."
+            );
         }
         let tab = Tab { borrowed: true, ..Tab::new(number, &target) };
         if driver.attach(tab, common.timeout.get()).await.is_err() {
             let _ = driver.discard_tab(number).await;
-            return Err(Fault::refused(
-                "That tab does not answer: it is asleep or frozen. Open its address in a new tab instead.",
-            ));
+            refuse!(
+                "That tab does not answer: it is asleep or frozen. Open its address in a new tab instead."
+            );
         }
         let _driving = driver.drive(&action);
-        let visit = Visit {
+        let call = TabCall {
             approved: Some(site),
             permit: Some(permit),
-            ..Visit::new(driver, number, common.timeout.get())
+            ..TabCall::new(driver, number, common.timeout.get())
         };
-        let report = tabs::select(&visit).await?;
-        Ok(visit.illustrated(report.into(), common.screenshot).await)
+        let report = own_tabs::select(&call).await?;
+        Ok(call.illustrated(report.into(), common.screenshot).await)
     }))
 }

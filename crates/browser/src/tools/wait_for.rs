@@ -1,17 +1,16 @@
 use std::time::Duration;
 
-use async_trait::async_trait;
 use futures_util::future::join_all;
 use reins_page::{Done, Pending, Report};
 use reins_policy::Tier;
-use reins_tool::{Prepared, Summary, Tool, ToolError};
+use reins_tool::{Prepared, Summary, Tool, ToolError, refuse};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tokio::time::Instant;
 
 use super::Timeout;
-use crate::{Browser, Fault, Result, Visit, names::Handle, page::Target, step::Step};
+use crate::{Browser, Fault, Result, TabCall, names::Handle, page::Target, step::Step};
 
 pub(super) struct WaitFor(pub Browser);
 
@@ -52,24 +51,20 @@ enum ElementState {
     Unchecked,
 }
 
-#[async_trait]
 impl Tool for WaitFor {
     type Args = Args;
     const NAME: &'static str = "browser.wait_for";
     const TITLE: &'static str = "Wait for the page";
     const DESCRIPTION: &'static str = "Waits for text, an element's state or value, a URL part or a navigation, up to timeoutMs (5000). Answers found: true or false, with what changed.";
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Command
-    }
+    const TIER: Tier = Tier::Command;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
-        let visit = self.0.visit(args.timeout.get()).await?;
+        let call = self.0.tab_call(args.timeout.get()).await?;
         if args.target.is_sought() {
-            let element = visit.require(&args.target).await?;
+            let element = call.require(&args.target).await?;
             let summary =
                 Summary::new(["Look", "Looked"], format!("for {}", element.target.label()));
-            let step = Step::on(visit, Tier::Command, Some(&element), summary).await?;
+            let step = Step::on(call, Tier::Command, Some(&element), summary).await?;
             let found = Report { done: vec![Done::Waited { found: true }], ..Report::default() };
             return Ok(step.run(|_| async { Ok(found) }));
         }
@@ -82,15 +77,13 @@ impl Tool for WaitFor {
             && args.answered_by.is_none()
             && !args.news
         {
-            return Err(ToolError::refused(
-                "Say what to wait for: `text`, `ref`, `selector`, `url` or `navigation`.",
-            ));
+            refuse!("Say what to wait for: `text`, `ref`, `selector`, `url` or `navigation`.");
         }
         if selector.is_some() {
-            visit.refuse_if_strict("selectors")?;
+            call.refuse_if_strict("selectors")?;
         }
-        let element = reference.map(|reference| visit.by_ref(reference)).transpose()?;
-        let site = visit.with_tab(|tab| {
+        let element = reference.map(|reference| call.by_ref(reference)).transpose()?;
+        let site = call.with_tab(|tab| {
             element
                 .as_ref()
                 .and_then(|element| tab.site(&element.document.frame))
@@ -99,35 +92,35 @@ impl Tool for WaitFor {
         let what = args.text.as_ref().map_or("for the page".into(), |text| {
             format!("for “{}”", reins_tool::shorten(text, 60))
         });
-        Ok(Step::new(visit, Tier::Command, site, Summary::new(["Wait", "Waited"], what)).run(
-            |visit| async move {
-                let found = wait(&visit, &args, element.as_ref()).await;
+        Ok(Step::new(call, Tier::Command, site, Summary::new(["Wait", "Waited"], what)).run(
+            |call| async move {
+                let found = wait(&call, &args, element.as_ref()).await;
                 let done = vec![Done::Waited { found: matches!(found, Ok(true)) }];
                 let settled = match found {
                     // The page has yet to show what the answer brought.
-                    Ok(true) if args.answered_by.is_some() => match visit.cause() {
-                        Ok(cause) => visit.settle(&cause).await,
+                    Ok(true) if args.answered_by.is_some() => match call.cause() {
+                        Ok(cause) => call.settle(&cause).await,
                         Err(fault) => Err(fault),
                     },
-                    Ok(_) if args.news => visit.with_tab(|tab| {
+                    Ok(_) if args.news => call.with_tab(|tab| {
                         let unanswered = tab.traffic.unanswered("");
                         unanswered.map(|request| Pending::Request(request.tell())).collect()
                     }),
-                    Ok(_) => visit.wait_for_load().await.map(|_| Vec::new()),
+                    Ok(_) => call.wait_for_load().await.map(|_| Vec::new()),
                     Err(fault @ Fault::Dialog(_)) => Err(fault),
                     Err(fault) => return Err(fault),
                 };
-                visit.tell(done, visit.with_changes(settled).await).await
+                call.tell(done, call.with_changes(settled).await).await
             },
         ))
     }
 }
 
-async fn wait(visit: &Visit, args: &Args, element: Option<&Handle>) -> Result<bool> {
+async fn wait(call: &TabCall, args: &Args, element: Option<&Handle>) -> Result<bool> {
     const INTERVAL: Duration = Duration::from_millis(50);
-    let (shown_url, navigations) = visit.with_tab(|tab| (tab.shown_url.clone(), tab.load.count))?;
+    let (shown_url, navigations) = call.with_tab(|tab| (tab.shown_url.clone(), tab.load.count))?;
     loop {
-        let at_address = visit.usable_tab(&mut visit.driver.state()).map(|tab| {
+        let at_address = call.usable_tab(&mut call.driver.state()).map(|tab| {
             // One that came between the last result and this call counts too.
             let is_unseen = tab
                 .main_document()
@@ -142,40 +135,40 @@ async fn wait(visit: &Visit, args: &Args, element: Option<&Handle>) -> Result<bo
                 && args.url.as_ref().is_none_or(|part| tab.url().contains(part))
         })?;
         match at_address {
-            true if holds(visit, args, element).await.or_else(|fault| {
+            true if holds(call, args, element).await.or_else(|fault| {
                 if matches!(fault, Fault::Navigating) { Ok(false) } else { Err(fault) }
             })? =>
             {
                 return Ok(true);
             }
-            _ if visit.remaining().is_zero() => return Ok(false),
-            _ => tokio::time::sleep_until(visit.deadline.min(Instant::now() + INTERVAL)).await,
+            _ if call.remaining().is_zero() => return Ok(false),
+            _ => tokio::time::sleep_until(call.deadline.min(Instant::now() + INTERVAL)).await,
         }
     }
 }
 
-async fn holds(visit: &Visit, args: &Args, element: Option<&Handle>) -> Result<bool> {
+async fn holds(call: &TabCall, args: &Args, element: Option<&Handle>) -> Result<bool> {
     let selector = args.target.parts().1;
     if element.is_none() && selector.is_none() && args.text.is_none() {
         return Ok(true);
     }
     if element.is_none() {
-        visit.showable_page().await?;
+        call.showable_page().await?;
     }
     let mut documents = match element {
         Some(element) => {
-            if visit.with_tab(|tab| tab.holds(&element.document))? {
-                visit.admit(&element.document.frame).await?;
+            if call.with_tab(|tab| tab.holds(&element.document))? {
+                call.admit(&element.document.frame).await?;
             }
             vec![element.document.clone()]
         }
-        None => visit.admitted_documents().await?,
+        None => call.admitted_documents().await?,
     };
-    documents.retain(|document| element.is_some() || visit.may_show_frame(document));
+    documents.retain(|document| element.is_some() || call.may_show_frame(document));
     let condition = json!({ "id": element.map(|element| element.id), "selector": selector, "text": args.text, "state": args.state, "value": args.value });
     let is_absence = args.state == Some(ElementState::Hidden);
     let answers =
-        join_all(documents.iter().map(|document| visit.ask::<bool>(document, "holds", &condition)))
+        join_all(documents.iter().map(|document| call.ask::<bool>(document, "holds", &condition)))
             .await;
     let answers = answers.into_iter().map(|answer| match answer {
         Err(Fault::Gone) if is_absence || element.is_none() => Ok(is_absence),

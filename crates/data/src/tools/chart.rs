@@ -1,13 +1,13 @@
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use reins_policy::Tier;
-use reins_tool::{Prepared, Summary, Tool, ToolError, counted, shorten};
+use reins_protocol::ChartKind;
+use reins_tool::{Prepared, Summary, Tool, ToolError, counted, refuse, shorten};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{prepared, staleness};
-use crate::{Chart, ChartKind, Store};
+use crate::{Chart, Store};
 
 const USUAL_BINS: u32 = 20;
 
@@ -31,23 +31,20 @@ pub(super) struct Args {
     live: bool,
 }
 
-#[async_trait]
 impl Tool for Draw {
     type Args = Args;
     const NAME: &'static str = "duckdb.chart";
     const TITLE: &'static str = "Draw a chart";
     const DESCRIPTION: &'static str = "Draws a chart for the user from a SQL query on the loaded tables: a bar, line, area or scatter plot, or a histogram.";
     const CORE: bool = true;
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Read
-    }
+    const TIER: Tier = Tier::Read;
 
     async fn prepare(
         &self,
         Args { kind, title, sql, x, y, bins, live }: Args,
     ) -> Result<Prepared, ToolError> {
-        let (title, bins) = (shorten(title.trim(), 120), bins.unwrap_or(USUAL_BINS));
+        let title = shorten(title.trim(), 120);
+        let bins = bins.unwrap_or(USUAL_BINS);
         let summary = Summary::new(["Draw", "Drew"], format!("the chart “{title}”"));
         let mut chart = Chart {
             id: String::new(),
@@ -66,12 +63,10 @@ impl Tool for Draw {
         prepared(summary, &self.0, async move |store| {
             store.draw(&mut chart).await?;
             if chart.labels.is_empty() && !live {
-                return Err(ToolError::refused(
-                    "The query gives no rows, so there is nothing to draw.",
-                ));
+                refuse!("The query gives no rows, so there is nothing to draw.");
             }
-            let (points, stale) =
-                (counted(chart.labels.len(), "point"), staleness(&store, &chart.sql));
+            let points = counted(chart.labels.len(), "point");
+            let stale = staleness(&store, &chart.sql);
             Ok(format!(
                 "Chart {} has {points}. The user sees it in the data panel.{stale}",
                 store.add_chart(chart)?

@@ -1,6 +1,5 @@
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use reins_policy::Tier;
 use reins_tool::{Prepared, Summary, Tool, ToolError, shorten};
 use schemars::JsonSchema;
@@ -22,7 +21,6 @@ pub(super) struct Args {
     table: String,
 }
 
-#[async_trait]
 impl Tool for Describe {
     type Args = Args;
     const NAME: &'static str = "duckdb.describe";
@@ -30,24 +28,17 @@ impl Tool for Describe {
     const DESCRIPTION: &'static str =
         "Gives a table's columns with their types, ranges and share of NULL, and its first rows.";
     const CORE: bool = true;
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Read
-    }
+    const TIER: Tier = Tier::Read;
 
     async fn prepare(&self, Args { table }: Args) -> Result<Prepared, ToolError> {
         prepared(
             Summary::new(["Describe", "Described"], format!("the table {}", shorten(&table, 60))),
             &self.0,
             async move |store| {
-                let (name, summary) = (
-                    identifier(&table),
-                    "column_name, column_type, min, max, approx_unique, null_percentage",
-                );
-                let (columns, rows) = (
-                    as_table(&format!("SELECT {summary} FROM (SUMMARIZE {name})"))?,
-                    as_table(&format!("FROM {name}"))?,
-                );
+                let name = identifier(&table);
+                let summary = "column_name, column_type, min, max, approx_unique, null_percentage";
+                let columns = as_table(&format!("SELECT {summary} FROM (SUMMARIZE {name})"))?;
+                let rows = as_table(&format!("FROM {name}"))?;
                 let (columns, rows) = tokio::try_join!(
                     store.select(&columns, MOST_COLUMNS + 1),
                     store.select(&rows, FIRST_ROWS)

@@ -1,13 +1,15 @@
 use std::sync::Arc;
 
-use async_trait::async_trait;
+use reins_formats::sheet::Options;
 use reins_policy::Tier;
-use reins_tool::{Prepared, Summary, Tool, ToolError, counted, off_thread, shorten, words_of};
+use reins_tool::{
+    Prepared, Summary, Tool, ToolError, counted, off_thread, refuse, shorten, words_of,
+};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::prepared;
-use crate::{Store, files, sheet::Options};
+use crate::{Store, files};
 
 const MAX_NAME_CHARS: usize = 60;
 
@@ -23,17 +25,13 @@ pub(super) struct Args {
     options: Options,
 }
 
-#[async_trait]
 impl Tool for Load {
     type Args = Args;
     const NAME: &'static str = "duckdb.load";
     const TITLE: &'static str = "Load a data file";
     const DESCRIPTION: &'static str = "Loads a data file as a table for SQL. It finds the separator, encoding, header and formats, and notes what it did.";
     const CORE: bool = true;
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Read
-    }
+    const TIER: Tier = Tier::Read;
 
     async fn prepare(&self, Args { name, table, options }: Args) -> Result<Prepared, ToolError> {
         let workspace = self.0.workspace.clone();
@@ -42,9 +40,7 @@ impl Tool for Load {
         if !(1..=MAX_NAME_CHARS).contains(&table.chars().count())
             || !table.chars().all(|c| c.is_alphanumeric() || c == '_')
         {
-            return Err(ToolError::refused(format!(
-                "A table's name has 1 to {MAX_NAME_CHARS} letters, digits and underscores."
-            )));
+            refuse!("A table's name has 1 to {MAX_NAME_CHARS} letters, digits and underscores.");
         }
         prepared(
             Summary::new(["Load", "Loaded"], format!("{} as {table}", file.name)),

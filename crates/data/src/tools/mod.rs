@@ -1,29 +1,21 @@
 //! One file a tool.
 
-mod chart;
-mod describe;
-mod load;
-mod query;
-mod tables;
-
 use std::sync::Arc;
 
-use reins_policy::{Facts, Tier};
-use reins_tool::{AnyTool, Output, Prepared, Summary, ToolError, shorten};
+use reins_policy::Facts;
+use reins_tool::{Output, Prepared, Summary, ToolError, shorten};
 
 use crate::{Store, engine::Rows};
 
 const CELL_CHARS: usize = 200;
 const TABLE_CHARS: usize = 12_000;
 
-pub fn tools(store: &Arc<Store>) -> Vec<AnyTool> {
-    vec![
-        AnyTool::new(tables::Tables(store.clone())),
-        AnyTool::new(load::Load(store.clone())),
-        AnyTool::new(describe::Describe(store.clone())),
-        AnyTool::new(query::Query(store.clone())),
-        AnyTool::new(chart::Draw(store.clone())),
-    ]
+reins_tool::tools! { Arc<Store>:
+    tables::Tables,
+    load::Load,
+    describe::Describe,
+    query::Query,
+    chart::Draw,
 }
 
 fn prepared<F>(
@@ -34,7 +26,8 @@ fn prepared<F>(
 where
     F: Future<Output = Result<String, ToolError>> + Send + 'static,
 {
-    let (facts, store) = (Facts { reads_private: true, ..Facts::new(Tier::Read) }, store.clone());
+    let facts = Facts::private_read();
+    let store = store.clone();
     Ok(Prepared::simple(facts, summary, |_| async move { work(store).await.map(Output::from) }))
 }
 
@@ -46,7 +39,8 @@ fn as_lines(Rows { columns, rows }: &Rows, most: usize) -> (String, usize) {
             .map_or("NULL".into(), |text| reins_host::redact::tokens(&without_noise(text)));
         shorten(&text, CELL_CHARS).replace('|', "\\|").replace(['\r', '\n'], "\\n")
     };
-    let (mut text, mut shown) = (shorten(&columns.join(" | "), TABLE_CHARS / 2), 0);
+    let mut text = shorten(&columns.join(" | "), TABLE_CHARS / 2);
+    let mut shown = 0;
     for line in
         rows.iter().take(most).map(|row| row.iter().map(cell).collect::<Vec<_>>().join(" | "))
     {

@@ -1,6 +1,5 @@
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use reins_policy::Tier;
 use reins_tool::{Prepared, Summary, Tool, ToolError, counted, shorten};
 use schemars::JsonSchema;
@@ -18,21 +17,17 @@ pub(super) struct Args {
     sql: String,
 }
 
-#[async_trait]
 impl Tool for Query {
     type Args = Args;
     const NAME: &'static str = "duckdb.query";
     const TITLE: &'static str = "Query the data";
     const DESCRIPTION: &'static str = "Runs one DuckDB SQL SELECT on the loaded tables, to filter, join, sum or analyse data. It cannot read files or change anything.";
     const CORE: bool = true;
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Read
-    }
+    const TIER: Tier = Tier::Read;
 
     async fn prepare(&self, Args { sql }: Args) -> Result<Prepared, ToolError> {
-        let (source, line) =
-            (as_table(&sql)?, sql.split_whitespace().collect::<Vec<_>>().join(" "));
+        let source = as_table(&sql)?;
+        let line = sql.split_whitespace().collect::<Vec<_>>().join(" ");
         prepared(
             Summary::new(["Query", "Queried"], format!("the data: {}", shorten(&line, 80))),
             &self.0,

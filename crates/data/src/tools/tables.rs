@@ -1,6 +1,5 @@
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use reins_policy::Tier;
 use reins_tool::{Prepared, Summary, Tool, ToolError, counted, off_thread};
 use schemars::JsonSchema;
@@ -16,17 +15,13 @@ pub(super) struct Tables(pub Arc<Store>);
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Args {}
 
-#[async_trait]
 impl Tool for Tables {
     type Args = Args;
     const NAME: &'static str = "duckdb.tables";
     const TITLE: &'static str = "List the tables and data files";
     const DESCRIPTION: &'static str = "Lists the loaded tables, and the data files that can be loaded: CSV, TSV, JSON, Parquet and Excel spreadsheets.";
     const CORE: bool = true;
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Read
-    }
+    const TIER: Tier = Tier::Read;
 
     async fn prepare(&self, _: Args) -> Result<Prepared, ToolError> {
         prepared(Summary::new(["List", "Listed"], "the tables and data files"), &self.0, |store| {

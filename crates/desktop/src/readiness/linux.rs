@@ -1,7 +1,7 @@
 use reins_host::env_var;
 use x11rb::connection::RequestConnection;
 
-use super::{Finding, Permission, Readiness, Standing};
+use super::{CheckState, Finding, Permission, Readiness};
 
 const NAMES: [&str; 2] = ["Screen capture", "Keyboard and mouse"];
 
@@ -23,10 +23,10 @@ pub fn check() -> Readiness {
         );
     };
     let needing = |name, extension, ready: &str| match connection.extension_information(extension) {
-        Ok(Some(_)) => Finding::new(name, Standing::Ready, ready),
+        Ok(Some(_)) => Finding::new(name, CheckState::Ready, ready),
         _ => Finding::new(
             name,
-            Standing::Unavailable,
+            CheckState::Unavailable,
             format!("This X server lacks the {extension} extension."),
         ),
     };
@@ -35,12 +35,14 @@ pub fn check() -> Readiness {
         screen: needing(NAMES[0], "RANDR", "X11 needs no permission for this."),
         input: needing(NAMES[1], "XTEST", "X11 needs no permission for this."),
         inspect: match has_accessibility_bus() {
-            true => {
-                Finding::new("Accessibility", Standing::Ready, "The accessibility bus is running.")
-            }
+            true => Finding::new(
+                "Accessibility",
+                CheckState::Ready,
+                "The accessibility bus is running.",
+            ),
             false => Finding::new(
                 "Accessibility",
-                Standing::Unavailable,
+                CheckState::Unavailable,
                 "There is no accessibility bus, so Reins works from screenshots alone. Install at-spi2-core and log in again.",
             ),
         },
@@ -56,14 +58,14 @@ fn unable(system: &'static str, cause: &str, no_shortcut: &'static str) -> Readi
     let unused = |name| {
         Finding::new(
             name,
-            Standing::Unavailable,
+            CheckState::Unavailable,
             "Not used, since the desktop cannot be driven here.",
         )
     };
     Readiness {
         system,
         screen: unused(NAMES[0]),
-        input: Finding::new(NAMES[1], Standing::Unavailable, cause),
+        input: Finding::new(NAMES[1], CheckState::Unavailable, cause),
         inspect: unused("Accessibility"),
         no_shortcut: Some(no_shortcut),
     }

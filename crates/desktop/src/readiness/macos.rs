@@ -5,35 +5,35 @@ use macos_accessibility_client::accessibility::{
 };
 use objc2_core_graphics::{CGPreflightScreenCaptureAccess, CGRequestScreenCaptureAccess};
 
-use super::{Finding, Permission, Readiness, Standing};
+use super::{CheckState, Finding, Permission, Readiness};
 
 /// macOS tells a process of this grant only when it next starts.
 static SCREEN_WAS_REQUESTED: AtomicBool = AtomicBool::new(false);
 
 pub fn check() -> Readiness {
-    let (standing, detail) =
+    let (state, detail) =
         match (CGPreflightScreenCaptureAccess(), SCREEN_WAS_REQUESTED.load(Ordering::Relaxed)) {
-            (true, _) => (Standing::Ready, "Screen Recording is allowed."),
+            (true, _) => (CheckState::Ready, "Screen Recording is allowed."),
             (false, true) => (
-                Standing::NeedsRestart,
+                CheckState::NeedsRestart,
                 "Once Screen Recording is switched on for Reins, restart Reins.",
             ),
             (false, false) => (
-                Standing::NeedsPermission,
+                CheckState::NeedsPermission,
                 "Switch Reins on under Privacy & Security, Screen Recording.",
             ),
         };
     let trusted = |name| match application_is_trusted() {
-        true => Finding::new(name, Standing::Ready, "Accessibility is allowed."),
+        true => Finding::new(name, CheckState::Ready, "Accessibility is allowed."),
         false => Finding::new(
             name,
-            Standing::NeedsPermission,
+            CheckState::NeedsPermission,
             "Switch Reins on under Privacy & Security, Accessibility.",
         ),
     };
     Readiness {
         system: "macOS",
-        screen: Finding::new("Screen Recording", standing, detail),
+        screen: Finding::new("Screen Recording", state, detail),
         input: trusted("Accessibility"),
         inspect: trusted("Reading controls"),
         no_shortcut: None,

@@ -5,6 +5,7 @@
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
+use reins_protocol::CheckState;
 pub use system::{check, request};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -20,16 +21,8 @@ pub struct Readiness {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Finding {
     pub name: &'static str,
-    pub standing: Standing,
+    pub state: CheckState,
     pub detail: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Standing {
-    Ready,
-    NeedsPermission,
-    NeedsRestart,
-    Unavailable,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -39,8 +32,8 @@ pub enum Permission {
 }
 
 impl Finding {
-    fn new(name: &'static str, standing: Standing, detail: impl Into<String>) -> Self {
-        Self { name, standing, detail: detail.into() }
+    fn new(name: &'static str, state: CheckState, detail: impl Into<String>) -> Self {
+        Self { name, state, detail: detail.into() }
     }
 }
 
@@ -49,7 +42,7 @@ impl Readiness {
     pub fn obstacle(&self) -> Option<String> {
         let lacking = [&self.input, &self.screen]
             .into_iter()
-            .find(|finding| finding.standing != Standing::Ready);
+            .find(|finding| finding.state != CheckState::Ready);
         lacking.map(|finding| finding.detail.clone())
     }
 }

@@ -1,7 +1,7 @@
-use super::{Finding, Permission, Readiness, Standing};
+use super::{CheckState, Finding, Permission, Readiness};
 
 pub fn check() -> Readiness {
-    let ready = |name, detail| Finding::new(name, Standing::Ready, detail);
+    let ready = |name, detail| Finding::new(name, CheckState::Ready, detail);
     Readiness {
         system: "Windows",
         screen: ready("Screen capture", "Windows needs no permission for this."),

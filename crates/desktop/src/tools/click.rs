@@ -1,8 +1,7 @@
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use reins_policy::Tier;
-use reins_tool::{Prepared, Summary, Tool, ToolError};
+use reins_tool::{Prepared, Summary, Tool, refuse};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -23,25 +22,22 @@ pub(super) struct Args {
     hold: Option<String>,
 }
 
-#[async_trait]
 impl Tool for Click {
     type Args = Args;
     const NAME: &'static str = "computer.click";
     const TITLE: &'static str = "Click on the desktop";
     const DESCRIPTION: &'static str = "Clicks in a desktop app, at x, y of the latest screenshot or on a ref. Every action returns a new screenshot.";
     const CORE: bool = true;
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Desktop
-    }
+    const TIER: Tier = Tier::Desktop;
 
     async fn prepare(&self, args: Args) -> Result<Prepared> {
         self.0
             .off_thread(move |computer| {
-                let (button, clicks, hold) =
-                    (args.button, args.clicks.unwrap_or(1), held(args.hold.as_deref())?);
+                let button = args.button;
+                let clicks = args.clicks.unwrap_or(1);
+                let hold = held(args.hold.as_deref())?;
                 let verb = match (button, clicks) {
-                    (_, 0 | 4..) => return Err(ToolError::refused("`clicks` is 1, 2 or 3.")),
+                    (_, 0 | 4..) => refuse!("`clicks` is 1, 2 or 3."),
                     (Button::Right, _) => ["Right-click", "Right-clicked"],
                     (Button::Middle, _) => ["Middle-click", "Middle-clicked"],
                     (_, 1) => ["Click", "Clicked"],

@@ -1,6 +1,5 @@
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use reins_policy::Tier;
 use reins_tool::{Prepared, Summary, Tool};
 use schemars::JsonSchema;
@@ -19,17 +18,13 @@ pub(super) struct Args {
     hold: Option<String>,
 }
 
-#[async_trait]
 impl Tool for Drag {
     type Args = Args;
     const NAME: &'static str = "computer.drag";
     const TITLE: &'static str = "Drag on the desktop";
     const DESCRIPTION: &'static str =
         "Drags with the mouse on the desktop, from one point to another.";
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Desktop
-    }
+    const TIER: Tier = Tier::Desktop;
 
     async fn prepare(&self, args: Args) -> Result<Prepared> {
         self.0

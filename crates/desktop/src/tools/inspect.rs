@@ -1,6 +1,5 @@
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use reins_policy::{Facts, Tier};
 use reins_tool::{Prepared, Summary, Tool, ToolError, shorten};
 use schemars::JsonSchema;
@@ -19,17 +18,13 @@ pub(super) struct Args {
     query: Option<String>,
 }
 
-#[async_trait]
 impl Tool for Inspect {
     type Args = Args;
     const NAME: &'static str = "computer.inspect";
     const TITLE: &'static str = "Read a window";
     const DESCRIPTION: &'static str = "Reads a desktop app's window as text and controls with refs, which are surer than coordinates.";
     const CORE: bool = true;
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Desktop
-    }
+    const TIER: Tier = Tier::Desktop;
 
     async fn prepare(&self, args: Args) -> Result<Prepared> {
         self.0

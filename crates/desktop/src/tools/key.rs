@@ -1,8 +1,7 @@
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use reins_policy::Tier;
-use reins_tool::{Prepared, Summary, Tool, ToolError};
+use reins_tool::{Prepared, Summary, Tool, ToolError, refuse};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -18,17 +17,13 @@ pub(super) struct Args {
     key: String,
 }
 
-#[async_trait]
 impl Tool for PressKey {
     type Args = Args;
     const NAME: &'static str = "computer.key";
     const TITLE: &'static str = "Press a key on the desktop";
     const DESCRIPTION: &'static str = "Clicks at x, y or a ref in a desktop app, then presses a key. With no target it presses it in the last app used, with no click.";
     const CORE: bool = true;
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Desktop
-    }
+    const TIER: Tier = Tier::Desktop;
 
     async fn prepare(&self, args: Args) -> Result<Prepared> {
         self.0
@@ -38,7 +33,7 @@ impl Tool for PressKey {
                     .parse()
                     .map_err(|cause| ToolError::refused(format!("In `key`, {cause}.")))?;
                 if chord.includes(&(computer.rules)()?.take_back) {
-                    return Err(ToolError::refused("That is the user's take-back key."));
+                    refuse!("That is the user's take-back key.");
                 }
                 let aim = computer.aim_keys(&args.target)?;
                 let click = match (&aim.element, aim.point) {

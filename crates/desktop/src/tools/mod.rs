@@ -1,35 +1,22 @@
 //! One file a tool.
 
-mod click;
-mod drag;
-mod inspect;
-mod key;
-mod move_to;
-mod screenshot;
-mod scroll;
-mod type_text;
-mod windows;
-
 use std::sync::Arc;
 
 use reins_policy::{Facts, Place, Tier};
-use reins_tool::{AnyTool, Output, Prepared, Summary, ToolError};
+use reins_tool::{Output, Prepared, Summary, ToolError};
 
 use crate::{Computer, Modifier, Result, Window, WindowKind};
 
-pub(crate) fn all(computer: &Arc<Computer>) -> Vec<AnyTool> {
-    let own = || computer.clone();
-    vec![
-        AnyTool::new(screenshot::Screenshot(own())),
-        AnyTool::new(click::Click(own())),
-        AnyTool::new(type_text::Type(own())),
-        AnyTool::new(key::PressKey(own())),
-        AnyTool::new(scroll::Scroll(own())),
-        AnyTool::new(drag::Drag(own())),
-        AnyTool::new(move_to::Move(own())),
-        AnyTool::new(windows::Windows(own())),
-        AnyTool::new(inspect::Inspect(own())),
-    ]
+reins_tool::tools! { Arc<Computer>:
+    screenshot::Screenshot,
+    click::Click,
+    type_text::Type,
+    key::PressKey,
+    scroll::Scroll,
+    drag::Drag,
+    move_to::Move,
+    windows::Windows,
+    inspect::Inspect,
 }
 
 fn whole_screen() -> Facts {
@@ -47,7 +34,8 @@ fn looking(
     summary: Summary,
     look: impl FnOnce(&Arc<Computer>) -> Result<Output> + Send + Sync + 'static,
 ) -> Prepared {
-    let (computer, title) = (computer.clone(), summary.title.clone());
+    let computer = computer.clone();
+    let title = summary.title.clone();
     Prepared::simple(facts, summary, move |_| async move {
         computer.hold(&title)?;
         computer.off_thread(look).await

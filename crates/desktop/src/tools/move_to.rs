@@ -1,6 +1,5 @@
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use reins_policy::Tier;
 use reins_tool::{Prepared, Summary, Tool};
 use schemars::JsonSchema;
@@ -16,16 +15,12 @@ pub(super) struct Args {
     target: Target,
 }
 
-#[async_trait]
 impl Tool for Move {
     type Args = Args;
     const NAME: &'static str = "computer.move";
     const TITLE: &'static str = "Move the pointer";
     const DESCRIPTION: &'static str = "Moves the mouse pointer on the desktop, to hover.";
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Desktop
-    }
+    const TIER: Tier = Tier::Desktop;
 
     async fn prepare(&self, args: Args) -> Result<Prepared> {
         self.0

@@ -1,13 +1,12 @@
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use reins_policy::Tier;
 use reins_tool::{Output, Prepared, Summary, Tool, ToolError, quote};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{looking, whole_screen};
-use crate::{Area, Computer, Display, Result, look::Seen};
+use crate::{Area, Computer, Display, Result, seen::Seen};
 
 pub(super) struct Screenshot(pub Arc<Computer>);
 
@@ -60,7 +59,6 @@ fn describe(Display { id, name, area, scale }: &Display) -> String {
     )
 }
 
-#[async_trait]
 impl Tool for Screenshot {
     type Args = Args;
     const NAME: &'static str = "computer.screenshot";
@@ -68,10 +66,7 @@ impl Tool for Screenshot {
     const TITLE: &'static str = "Take a screenshot of the desktop";
     const DESCRIPTION: &'static str = "Takes a picture of the user's computer screen, and lists its displays. For a web page the browser tools are faster and surer.";
     const CORE: bool = true;
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Desktop
-    }
+    const TIER: Tier = Tier::Desktop;
 
     async fn prepare(&self, args: Args) -> Result<Prepared> {
         self.0

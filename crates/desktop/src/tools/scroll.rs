@@ -1,8 +1,7 @@
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use reins_policy::Tier;
-use reins_tool::{Prepared, Summary, Tool, ToolError};
+use reins_tool::{Prepared, Summary, Tool, refuse};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -24,23 +23,19 @@ pub(super) struct Args {
     dy: i32,
 }
 
-#[async_trait]
 impl Tool for Scroll {
     type Args = Args;
     const NAME: &'static str = "computer.scroll";
     const TITLE: &'static str = "Scroll on the desktop";
     const DESCRIPTION: &'static str = "Turns the mouse wheel over a point of a desktop app.";
     const CORE: bool = true;
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Desktop
-    }
+    const TIER: Tier = Tier::Desktop;
 
     async fn prepare(&self, args: Args) -> Result<Prepared> {
         self.0.off_thread(move |computer| {
 let Args { target, dx, dy } = args;
 if !(1..=MAX_STEPS).contains(&dx.unsigned_abs().max(dy.unsigned_abs())) {
-    return Err(ToolError::refused(format!("Give `dx` or `dy` in wheel steps, not pixels: {MAX_STEPS} at most, and negative for left or up.")));
+    refuse!("Give `dx` or `dy` in wheel steps, not pixels: {MAX_STEPS} at most, and negative for left or up.");
 }
 let ways = [(dy, "down", "up"), (dx, "right", "left")].into_iter().filter(|(steps, ..)| *steps != 0);
 let ways: Vec<String> = ways.map(|(steps, on, back)| format!("{} {}", if steps > 0 { on } else { back }, steps.abs())).collect();

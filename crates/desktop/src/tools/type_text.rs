@@ -1,8 +1,7 @@
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use reins_policy::Tier;
-use reins_tool::{Prepared, Summary, Tool, ToolError};
+use reins_tool::{Prepared, Summary, Tool, refuse};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -23,31 +22,25 @@ pub(super) struct Args {
     text: String,
 }
 
-#[async_trait]
 impl Tool for Type {
     type Args = Args;
     const NAME: &'static str = "computer.type";
     const TITLE: &'static str = "Type on the desktop";
     const DESCRIPTION: &'static str = "Clicks at x, y or a ref in a desktop app, then types text. With no target it types at the caret of the last app used.";
     const CORE: bool = true;
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Desktop
-    }
+    const TIER: Tier = Tier::Desktop;
 
     async fn prepare(&self, args: Args) -> Result<Prepared> {
         self.0
             .off_thread(move |computer| {
                 let text = args.text.replace("\r\n", "\n").replace('\r', "\n");
                 if !(1..=MAX_CHARS).contains(&text.chars().count()) {
-                    return Err(ToolError::refused(format!(
+                    refuse!(
                         "Give a `text` of 1 to {MAX_CHARS} characters. Type a longer one in parts."
-                    )));
+                    );
                 }
                 if text.chars().any(|c| c.is_control() && !matches!(c, '\n' | '\t')) {
-                    return Err(ToolError::refused(
-                        "The `text` holds a control character. Press keys with computer_key.",
-                    ));
+                    refuse!("The `text` holds a control character. Press keys with computer_key.");
                 }
                 let aim = computer.aim_keys(&args.target)?;
                 if aim.element.as_ref().is_some_and(|element| element.states.contains(&"password"))

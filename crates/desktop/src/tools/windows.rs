@@ -1,6 +1,5 @@
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use reins_policy::{Place, Tier};
 use reins_tool::{Output, Prepared, Summary, Tool, quote, shorten};
 use schemars::JsonSchema;
@@ -20,8 +19,9 @@ pub(super) struct Args {
 }
 
 fn list(computer: &Computer) -> Result<Output> {
-    let (blocks, seen, displays) =
-        ((computer.rules)()?.blocks, computer.latest(), computer.machine().displays()?);
+    let blocks = (computer.rules)()?.blocks;
+    let seen = computer.latest();
+    let displays = computer.machine().displays()?;
     let focused = computer.machine().focused()?.map(|window| window.id);
     let mut windows = computer.machine().windows()?;
     windows.retain(|window| window.kind == WindowKind::Ordinary && !window.is_reins());
@@ -55,7 +55,6 @@ fn list(computer: &Computer) -> Result<Output> {
     Ok(lines.join("\n").into())
 }
 
-#[async_trait]
 impl Tool for Windows {
     type Args = Args;
     const NAME: &'static str = "computer.windows";
@@ -63,10 +62,7 @@ impl Tool for Windows {
     const DESCRIPTION: &'static str =
         "Lists the open windows of desktop apps, front first, or brings one to the front.";
     const CORE: bool = true;
-
-    fn tier(_: &Args) -> Tier {
-        Tier::Desktop
-    }
+    const TIER: Tier = Tier::Desktop;
 
     async fn prepare(&self, args: Args) -> Result<Prepared> {
         self.0

@@ -6,7 +6,7 @@ use enigo::{Direction, Enigo, Key as Native, Keyboard};
 use reins_desktop::{Chord, Key, Modifier, Result};
 
 use super::os;
-use crate::{fault, hands::direction};
+use crate::{fault::fault, hands::direction};
 
 /// Neither system tells when an app has handled a key, so keys are paced instead.
 const PACE: Duration = Duration::from_millis(1);

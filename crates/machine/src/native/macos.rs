@@ -6,7 +6,7 @@ use objc2_foundation::{MainThreadMarker, NSPoint};
 use reins_desktop::{Point, Result, Window};
 use reins_tool::ToolError;
 
-use crate::fault;
+use crate::fault::fault;
 
 /// The windows that take clicks at a point, from the front.
 fn stack_at(point: Point, main: MainThreadMarker) -> impl Iterator<Item = isize> {

@@ -9,7 +9,7 @@ pub(crate) use keys::Keys;
 pub(crate) use os::would_hit;
 use reins_desktop::{Area, Chord, Result, Window, WindowKind};
 
-use crate::{fault, tree};
+use crate::{fault::fault, tree};
 
 #[derive(Default)]
 pub(crate) struct System;
@@ -48,7 +48,8 @@ impl System {
 fn describe(window: &xcap::Window) -> Option<Window> {
     const PANELS: [&str; 4] =
         ["Control Center", "SystemUIServer", "Window Server", "Windows Explorer"];
-    let (app, title) = (window.app_name().unwrap_or_default(), window.title().unwrap_or_default());
+    let app = window.app_name().unwrap_or_default();
+    let title = window.title().unwrap_or_default();
     // The Dock keeps a clear window over the whole screen.
     if window.is_minimized().unwrap_or_default() || app == "Dock" {
         return None;

@@ -13,7 +13,7 @@ use windows_sys::Win32::{
     },
 };
 
-use crate::fault;
+use crate::fault::fault;
 
 /// By process, since xcap lists neither menus nor Reins's own windows.
 pub(crate) fn would_hit(Point { x, y }: Point, window: &Window) -> bool {

@@ -25,7 +25,7 @@ use super::{
     layout::{KEYBOARD, Layout, Stroke, symbol_for},
     receipt::Receipt,
 };
-use crate::fault;
+use crate::fault::fault;
 
 const SETTLE_TIME: Duration = Duration::from_secs(1);
 
@@ -64,7 +64,8 @@ impl Keys {
     }
 
     pub fn tap(&mut self, _: &mut Enigo, chord: &Chord) -> Result<()> {
-        let (key, layout) = (chord.key, self.layout()?);
+        let key = chord.key;
+        let layout = self.layout()?;
         if let Key::Character(letter) = key
             && chord.is_command()
             && layout.stroke(symbol_for(key)).is_none()
@@ -140,8 +141,8 @@ impl Keys {
         let held = [shift.filter(|_| stroke.shift), alt_gr.filter(|_| stroke.alt_gr)]
             .into_iter()
             .flatten();
-        let (presses, releases) =
-            (held.clone().map(|key| (key.code, true)), held.rev().map(|key| (key.code, false)));
+        let presses = held.clone().map(|key| (key.code, true));
+        let releases = held.rev().map(|key| (key.code, false));
         self.send(presses.chain(click(stroke.code)).chain(releases)).map(|()| true)
     }
 
@@ -187,7 +188,8 @@ impl Keys {
 
     /// Returns whether it was on.
     fn set_caps_lock(&self, on: bool) -> Answer<bool> {
-        let (connection, none) = (&self.server.connection, ModMask::default());
+        let connection = &self.server.connection;
+        let none = ModMask::default();
         let was_on =
             connection.xkb_get_state(KEYBOARD)?.reply()?.locked_mods.contains(ModMask::LOCK);
         let locks = if on { ModMask::LOCK } else { none };

@@ -3,9 +3,12 @@
 use std::collections::HashMap;
 
 use reins_desktop::{Key, Modifier};
-use x11rb::protocol::{
-    xkb::{self, ConnectionExt as _, KeySymMap, KeyType, MapPart},
-    xproto::{ConnectionExt as _, Keycode, ModMask},
+use x11rb::{
+    connection::RequestConnection,
+    protocol::{
+        xkb::{self, ConnectionExt as _, GetMapRequest, KeySymMap, KeyType, MapPart},
+        xproto::{ConnectionExt as _, Keycode, ModMask},
+    },
 };
 use xkeysym::{Keysym, key as sym};
 
@@ -35,29 +38,9 @@ impl Layout {
         let connection = &server.connection;
         connection.xkb_use_extension(1, 0)?.reply()?;
         let state = connection.xkb_get_state(KEYBOARD)?.reply()?;
-        let parts = MapPart::KEY_TYPES | MapPart::KEY_SYMS;
-        let map = connection
-            .xkb_get_map(
-                KEYBOARD,
-                parts,
-                0u16.into(),
-                0,
-                0,
-                0,
-                0,
-                0,
-                0,
-                0,
-                0,
-                0u16.into(),
-                0,
-                0,
-                0,
-                0,
-                0,
-                0,
-            )?
-            .reply()?;
+        let full = MapPart::KEY_TYPES | MapPart::KEY_SYMS;
+        let request = GetMapRequest { device_spec: KEYBOARD, full, ..GetMapRequest::default() };
+        let map = connection.send_trait_request_with_reply(request)?.reply()?;
         let types = map.map.types_rtrn.unwrap_or_default();
         let keys: Vec<_> =
             (map.first_key_sym..=u8::MAX).zip(map.map.syms_rtrn.unwrap_or_default()).collect();
@@ -99,11 +82,8 @@ impl Layout {
 
     /// Every key that has the symbol in any layout.
     pub fn keys_with(&self, symbol: u32) -> Vec<Keycode> {
-        self.keys
-            .iter()
-            .filter(|(_, key)| key.syms.contains(&symbol))
-            .map(|(code, _)| *code)
-            .collect()
+        let keys = self.keys.iter().filter(|(_, key)| key.syms.contains(&symbol));
+        keys.map(|(code, _)| *code).collect()
     }
 
     /// Where a Latin letter's shortcut is pressed under a layout that lacks the letter: apps go by
@@ -111,23 +91,16 @@ impl Layout {
     pub fn place_of(&self, letter: char) -> Option<Keycode> {
         const US_ROWS: [(Keycode, &str); 3] =
             [(24, "qwertyuiop"), (38, "asdfghjkl"), (52, "zxcvbnm")];
-        let on_us = US_ROWS
-            .into_iter()
-            .find_map(|(first, row)| {
-                (first..).zip(row.chars()).find(|(_, other)| *other == letter)
-            })?
-            .0;
+        let mut keys = US_ROWS.into_iter().flat_map(|(first, row)| (first..).zip(row.chars()));
+        let (on_us, _) = keys.find(|(_, other)| *other == letter)?;
         Some(self.keys_with(letter.into()).first().copied().unwrap_or(on_us))
     }
 
     /// Both its left and its right key.
     pub fn keys_of(&self, modifier: Modifier) -> Vec<Keycode> {
         let left = self.stroke(symbol_for(Key::Modifier(modifier))).map(|stroke| stroke.code);
-        self.modifier_keys
-            .iter()
-            .find(|keys| left.is_some_and(|left| keys.contains(&left)))
-            .cloned()
-            .unwrap_or_default()
+        let has_it = |keys: &&Vec<Keycode>| left.is_some_and(|left| keys.contains(&left));
+        self.modifier_keys.iter().find(has_it).cloned().unwrap_or_default()
     }
 
     fn bit_of(&self, code: Keycode) -> Option<u16> {
@@ -138,14 +111,10 @@ impl Layout {
 fn symbol_of(key: &KeySymMap, types: &[KeyType], group: u8, held: u16) -> Option<u32> {
     let group = usize::from(group.checked_rem(key.group_info & 0x0f)?);
     let kind = types.get(usize::from(*key.kt_index.get(group)?))?;
-    let entry = kind
-        .map
-        .iter()
-        .find(|entry| entry.active && entry.mods_mask.bits() == held & kind.mods_mask.bits());
-    key.syms
-        .get(group * usize::from(key.width) + entry.map_or(0, |entry| entry.level.into()))
-        .copied()
-        .filter(|symbol| *symbol != 0)
+    let held = held & kind.mods_mask.bits();
+    let entry = kind.map.iter().find(|entry| entry.active && entry.mods_mask.bits() == held);
+    let level = entry.map_or(0, |entry| entry.level.into());
+    key.syms.get(group * usize::from(key.width) + level).copied().filter(|symbol| *symbol != 0)
 }
 
 pub(super) fn symbol_for(key: Key) -> u32 {

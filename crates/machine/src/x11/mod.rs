@@ -21,7 +21,7 @@ use x11rb::{
     rust_connection::RustConnection,
 };
 
-use crate::fault;
+use crate::fault::fault;
 
 x11rb::atom_manager! {
     Atoms: AtomsCookie {
@@ -77,7 +77,8 @@ impl System {
 
     /// xcap divides by the font scale and rounds, and input is in whole pixels.
     pub fn area_of(&self, monitor: &xcap::Monitor) -> Result<Area> {
-        let (server, output) = (self.server()?, monitor.id().map_err(fault)?);
+        let server = self.server()?;
+        let output = monitor.id().map_err(fault)?;
         let monitors = server
             .connection
             .randr_get_monitors(server.root, true)

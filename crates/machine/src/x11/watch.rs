@@ -37,7 +37,8 @@ impl KeyWatch {
         if wanted.iter().any(Vec::is_empty) {
             return Err("this keyboard layout does not have that key".into());
         }
-        let (alive, chord) = (Arc::new(()), chord.clone());
+        let alive = Arc::new(());
+        let chord = chord.clone();
         let watch = Arc::downgrade(&alive);
         std::thread::spawn(move || listen(&server, &chord, wanted, &watch, pressed));
         Ok(Self { _alive: alive })

@@ -92,7 +92,9 @@ fn user_content(results: &[ToolResult], texts: &[String]) -> Option<Value> {
 }
 
 fn encode_assistant(blocks: &[Block]) -> Value {
-    let (mut text, mut calls, mut reasoning) = (String::new(), Vec::new(), Map::new());
+    let mut text = String::new();
+    let mut calls = Vec::new();
+    let mut reasoning = Map::new();
     for block in blocks {
         match block {
             Block::Text(more) => text.push_str(more),
@@ -217,7 +219,8 @@ impl Stream {
 
     fn extend_call(&mut self, fragment: &Value) {
         // Some servers give every call index 0, or none, and tell calls apart only by id.
-        let (index, id) = (fragment["index"].as_u64(), text_at(&fragment["id"]));
+        let index = fragment["index"].as_u64();
+        let id = text_at(&fragment["id"]);
         let known = self
             .calls
             .iter()

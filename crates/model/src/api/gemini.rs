@@ -73,7 +73,8 @@ fn model_url(endpoint: &Endpoint, model: &str) -> String {
 
 /// Responses stand in a content of their own. Before Gemini 3 they could hold no image.
 fn encode_user(results: &[ToolResult], texts: &[String], nests_images: bool) -> Vec<Value> {
-    let (mut responses, mut rest) = (Vec::new(), Vec::new());
+    let mut responses = Vec::new();
+    let mut rest = Vec::new();
     for result in results {
         let key = if result.is_error { "error" } else { "output" };
         let mut response =
@@ -90,7 +91,9 @@ fn encode_user(results: &[ToolResult], texts: &[String], nests_images: bool) -> 
 }
 
 fn encode_parts(blocks: &[Block]) -> Vec<Value> {
-    let (mut parts, mut signature, mut is_first_call) = (Vec::new(), None, true);
+    let mut parts = Vec::new();
+    let mut signature = None;
+    let mut is_first_call = true;
     for block in blocks {
         let mut part = match block {
             Block::Opaque(block) if block["text"].is_null() => {
@@ -153,8 +156,9 @@ impl Decoder for Stream {
 impl Stream {
     /// Returns the part's text, if it is for the user.
     fn add<'a>(&mut self, part: &'a Value) -> &'a str {
-        let (text, call, signature) =
-            (text_at(&part["text"]), &part["functionCall"], part[SIGNATURE].as_str());
+        let text = text_at(&part["text"]);
+        let call = &part["functionCall"];
+        let signature = part[SIGNATURE].as_str();
         let is_spoken = part["thought"] != true;
         if call.is_null() && (!is_spoken || signature.is_some() && text.trim().is_empty()) {
             // A signed part goes back exactly as it came, even with nothing in it.

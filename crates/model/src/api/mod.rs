@@ -10,13 +10,16 @@ mod responses;
 pub(crate) use anthropic::Messages;
 use async_trait::async_trait;
 use base64::{Engine, prelude::BASE64_STANDARD};
+use serde_json::{Value, json};
+
+use crate::{
+    ModelError, Profile, Provider, Reply, Request, ToolDeclaration, frames::Frames, http::Endpoint,
+};
+
 pub(crate) use chat::ChatCompletions;
 pub(crate) use gemini::GenerateContent;
 pub(crate) use ollama::OllamaChat;
 pub(crate) use responses::Responses;
-use serde_json::{Value, json};
-
-use crate::{ModelError, Profile, Reply, Request, ToolDeclaration, frames::Frames, http::Endpoint};
 
 #[async_trait]
 pub(crate) trait Api: Sync {
@@ -152,4 +155,16 @@ async fn names(
     let listing = endpoint.get(url).await?;
     let models = listing[list].as_array().ok_or_else(|| endpoint.not_this_api())?;
     Ok(models.iter().filter_map(|model| model[field].as_str()).map(Into::into).collect())
+}
+
+impl Provider {
+    pub(crate) fn api(self) -> &'static dyn Api {
+        match self {
+            Self::Anthropic => &Messages,
+            Self::Openai => &Responses,
+            Self::Gemini => &GenerateContent,
+            Self::Ollama => &OllamaChat,
+            Self::OpenaiCompatible => &ChatCompletions { reasons: true },
+        }
+    }
 }

@@ -94,8 +94,9 @@ fn encode_result(result: &ToolResult) -> Value {
 }
 
 fn encode_assistant(blocks: &[Block]) -> Value {
-    let (mut message, mut text, mut calls) =
-        (json!({ "role": "assistant" }), String::new(), Vec::new());
+    let mut message = json!({ "role": "assistant" });
+    let mut text = String::new();
+    let mut calls = Vec::new();
     for block in blocks {
         match block {
             Block::Text(more) => text.push_str(more),

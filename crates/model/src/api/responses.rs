@@ -211,7 +211,8 @@ impl Decoder for Stream {
             "content_filter" => Ending::Refused,
             _ => Ending::CutOff,
         };
-        let (usage, details) = (&response["usage"], &response["usage"]["input_tokens_details"]);
+        let details = &response["usage"]["input_tokens_details"];
+        let usage = &response["usage"];
         let usage = Usage {
             input_tokens: count_at(&usage["input_tokens"]),
             cached_tokens: count_at(&details["cached_tokens"]),
@@ -223,7 +224,8 @@ impl Decoder for Stream {
 }
 
 fn blocks_of(items: &[Value]) -> Vec<Block> {
-    let (mut blocks, mut has_reasoned) = (Vec::new(), false);
+    let mut blocks = Vec::new();
+    let mut has_reasoned = false;
     for item in items {
         let block = match text_at(&item["type"]) {
             "reasoning" if item["encrypted_content"].is_string() => {

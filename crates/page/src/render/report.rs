@@ -302,7 +302,8 @@ impl Display for Tab {
 
 impl Display for Download {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (number, name) = (self.number, quoted(&shorten(&self.name, 100)));
+        let number = self.number;
+        let name = quoted(&shorten(&self.name, 100));
         match &self.progress {
             Progress::Running { bytes } => write!(
                 f,

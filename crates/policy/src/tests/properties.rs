@@ -25,17 +25,18 @@ prop_compose! {
 prop_compose! {
     fn any_authority()(
         mode in select(&Mode::ALL[..]),
-        flags in any::<[bool; 4]>(),
+        flags in any::<[bool; 3]>(),
+        attendance in select(&[Attendance::Absent, Attendance::Reachable, Attendance::Present][..]),
         ceiling in option::weighted(0.2, select(&[Level::C0, Level::C1, Level::C2, Level::C3][..])),
         grants in prop::collection::vec((select(&SITES[..]), option::of(select(&Tier::ALL[..]))), 0..4),
         allowances in subsequence(&["control", "edit", "command", "navigation@shop.example"][..], 0..3),
     ) -> Authority {
-        let [interactive, session_auto, guarded, mandated] = flags;
+        let [session_auto, guarded, mandated] = flags;
         let grant = |(address, tier): (&str, Option<Tier>)| {
             Grant { place: site(address), scope: tier.map_or(GrantScope::Scripts, GrantScope::Tier) }
         };
         Authority {
-            mode, interactive, session_auto, ceiling,
+            mode, attendance, session_auto, ceiling,
             grants: grants.into_iter().map(grant).collect(),
             allowances: allowances.into_iter().map(|text| text.parse().unwrap()).collect(),
             mandate: mandated.then(|| Mandate { sites: vec![SHOP.parse().unwrap()], consequences: vec![Consequence::Deletes] }),
@@ -45,10 +46,11 @@ prop_compose! {
     }
 }
 
-const LOWERINGS: [fn(&mut Authority); 9] = [
+const LOWERINGS: [fn(&mut Authority); 10] = [
     |a| a.mandate = None,
     |a| a.mode = Mode::ALL.into_iter().rfind(|mode| *mode < a.mode).unwrap_or(a.mode),
-    |a| a.interactive = false,
+    |a| a.attendance = Attendance::Absent,
+    |a| a.attendance = if a.attendance.can_answer() { Attendance::Reachable } else { a.attendance },
     |a| a.session_auto = false,
     |a| a.ceiling = Some(a.ceiling.map_or(Level::C3, |_| Level::C0)),
     |a| drop(a.grants.pop()),
@@ -96,7 +98,7 @@ proptest! {
     #[test]
     fn a_mandate_adds_only_browser_steps_on_its_own_site(facts in any_facts(), authority in any_authority()) {
         if decide(&facts, &authority).rule == Rule::Mandated {
-            prop_assert!(authority.interactive && Tier::Control.includes(facts.tier));
+            prop_assert!(authority.attendance.can_answer() && Tier::Control.includes(facts.tier));
             prop_assert!(facts.place.is_none() && facts.tier.only_looks() || facts.place == Some(site(SHOP)));
             prop_assert!(!facts.runs_script && facts.always_ask.is_none() && facts.consequence != Some(Consequence::Pays));
         }

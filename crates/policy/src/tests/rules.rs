@@ -1,7 +1,7 @@
 use super::*;
 
 fn watched(mode: Mode) -> Authority {
-    Authority { mode, interactive: true, ..Authority::default() }
+    Authority { mode, attendance: Attendance::Present, ..Authority::default() }
 }
 
 fn script(mode: Mode, allow: &[&str]) -> Authority {
@@ -40,17 +40,17 @@ fn rows_of(table: &str) -> Vec<Vec<&str>> {
 fn every_cell_of_the_approval_table() {
     // Each group is plan-only, cautious, edits, auto. "once" is a card that offers no grant.
     let table = "
-        tier       | interactive             | with session Auto       | non-interactive
-        read       | allow allow allow allow | allow allow allow allow | allow allow   allow   allow
-        command    | ask   ask   allow allow | ask   allow allow allow | deny  deny    allow   allow
-        edit       | deny  ask   allow allow | deny  allow allow allow | deny  deny    allow   allow
-        navigation | ask   ask   ask   allow | ask   allow allow allow | deny  deny    deny    allow
-        control    | deny  ask   ask   allow | deny  allow allow allow | deny  deny    deny    deny
-        desktop    | deny  ask   ask   allow | deny  allow allow allow | deny  deny    deny    deny
-        mcp        | deny  ask   ask   ask   | deny  allow allow allow | deny  deny    deny    deny
-        publish    | deny  once  once  once  | deny  once  once  once  | deny  pending pending pending
-        send       | deny  once  once  once  | deny  once  once  once  | deny  pending pending pending
-        spend      | deny  once  once  once  | deny  once  once  once  | deny  pending pending pending";
+        tier       | present                 | with session Auto       | absent                        | reachable
+        read       | allow allow allow allow | allow allow allow allow | allow allow   allow   allow   | allow allow allow allow
+        command    | ask   ask   allow allow | ask   allow allow allow | deny  deny    allow   allow   | ask   ask   allow allow
+        edit       | deny  ask   allow allow | deny  allow allow allow | deny  deny    allow   allow   | deny  ask   allow allow
+        navigation | ask   ask   ask   allow | ask   allow allow allow | deny  deny    deny    allow   | ask   ask   ask   allow
+        control    | deny  ask   ask   allow | deny  allow allow allow | deny  deny    deny    deny    | deny  ask   ask   ask
+        desktop    | deny  ask   ask   allow | deny  allow allow allow | deny  deny    deny    deny    | deny  deny  deny  deny
+        mcp        | deny  ask   ask   ask   | deny  allow allow allow | deny  deny    deny    deny    | deny  ask   ask   ask
+        publish    | deny  once  once  once  | deny  once  once  once  | deny  pending pending pending | deny  once  once  once
+        send       | deny  once  once  once  | deny  once  once  once  | deny  pending pending pending | deny  once  once  once
+        spend      | deny  once  once  once  | deny  once  once  once  | deny  pending pending pending | deny  once  once  once";
     for row in rows_of(table) {
         let facts = on(row[0].parse().unwrap(), SHOP);
         for (column, mode) in Mode::ALL.into_iter().enumerate() {
@@ -58,6 +58,8 @@ fn every_cell_of_the_approval_table() {
             check(&facts, &Authority { session_auto: true, ..watched(mode) }, row[5 + column]);
             check(&facts, &script(mode, &[]), row[9 + column]);
             check(&facts, &Authority { session_auto: true, ..script(mode, &[]) }, row[9 + column]);
+            let away = Authority { attendance: Attendance::Reachable, ..watched(mode) };
+            check(&facts, &Authority { session_auto: true, ..away }, row[13 + column]);
         }
     }
 }
@@ -73,13 +75,17 @@ fn a_grant_covers_lower_browser_tiers_on_exactly_its_site() {
     }
     check(&on(Tier::Control, SHOP), &granted(GrantScope::Tier(Tier::Navigation)), "ask");
     check(&on(Tier::Control, SHOP), &Authority { mode: Mode::PlanOnly, ..control.clone() }, "deny");
-    check(&on(Tier::Control, SHOP), &Authority { interactive: false, ..control }, "deny");
+    check(
+        &on(Tier::Control, SHOP),
+        &Authority { attendance: Attendance::Absent, ..control },
+        "deny",
+    );
 }
 
 #[test]
 fn scripts_and_consequential_controls_stand_apart_from_grants() {
-    let (control, scripts) =
-        (granted(GrantScope::Tier(Tier::Control)), granted(GrantScope::Scripts));
+    let control = granted(GrantScope::Tier(Tier::Control));
+    let scripts = granted(GrantScope::Scripts);
     let script = Facts { runs_script: true, ..on(Tier::Control, SHOP) };
     check(&script, &control, "ask");
     check(&script, &scripts, "allow");

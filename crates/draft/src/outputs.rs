@@ -1,0 +1,122 @@
+//! What the model took from a page: to type it elsewhere, or to tell the user.
+
+use reins_routine::{
+    file::looks_secret,
+    step::{Act, Each, Reading, Step},
+    template::{find_whole, literal},
+};
+use reins_tool::has_words;
+
+use crate::{Drafting, Taken};
+
+const MOST_OUTPUTS: usize = 8;
+
+/// What a line might be quoted for: what follows a colon, a cell, or a word with a digit.
+fn candidates(line: &str) -> impl Iterator<Item = &str> {
+    let labelled = line.split(" | ").filter_map(|cell| Some(cell.split_once(": ")?.1));
+    let cells = line.split(" | ").skip(1);
+    let numbers = line.split(' ').filter(|word| word.contains(|c: char| c.is_ascii_digit()));
+    labelled
+        .chain(cells)
+        .chain(numbers)
+        .map(|value| value.trim().trim_end_matches(['.', ',', ';', '!']))
+        .filter(|value| value.chars().count() > 1)
+}
+
+impl Drafting {
+    /// Puts a step that reads the value where it was last seen before `index`, and returns its name.
+    pub(crate) fn read_before(&mut self, index: usize, value: &str) -> Option<String> {
+        if value.chars().count() < 2 || looks_secret(value) {
+            return None;
+        }
+        let (at, mut reading) =
+            self.taken[..index].iter().enumerate().rev().find_map(|(at, taken)| {
+                Some((
+                    at,
+                    taken
+                        .all_seen()
+                        .rev()
+                        .find_map(|seen| Reading::of(value, &seen.texts().collect::<Vec<_>>()))?,
+                ))
+            })?;
+        let is_row = reading.skip > 0 || self.name_of(&reading.after).is_some();
+        // "Your reference is" names its value by its longest word.
+        let longest = reading.after.split(' ').max_by_key(|word| word.chars().count());
+        let label = match self.name_of(&reading.after) {
+            Some(_) => "value",
+            None if reading.words.is_some() => longest.unwrap_or_default(),
+            None => &reading.after,
+        };
+        reading.name = self.free_name(label);
+        reading.after = literal(&reading.after);
+        self.values.push((reading.name.clone(), value.into()));
+
+        let page = self.taken[..=at]
+            .iter()
+            .rev()
+            .flat_map(|taken| taken.all_seen().rev())
+            .find_map(|seen| seen.address());
+        let site = page
+            .and_then(|url| reins_policy::Site::of(&url))
+            .map(|site| site.to_string())
+            .unwrap_or_default();
+        let judgement = if is_row {
+            "It counts cells, so it reads another value if the columns change."
+        } else {
+            ""
+        };
+        // A value from inside a loop would be read once for each row, under one name.
+        let mut loops =
+            self.taken[..=at].iter().enumerate().filter_map(|(start, taken)| {
+                match taken.step.each {
+                    Some(Each::Row { steps, .. }) => Some(start + steps - 1),
+                    _ => None,
+                }
+            });
+        let at = loops.next_back().map_or(at, |end| end.max(at)).min(index - 1);
+        let name = reading.name.clone();
+        let after_reads = self.taken[at + 1..index]
+            .iter()
+            .take_while(|taken| matches!(taken.step.act, Act::Read(_)))
+            .count();
+        let place = at + 1 + after_reads;
+        for (start, taken) in self.taken[..place].iter_mut().enumerate() {
+            if let Some(Each::Row { steps, .. }) = &mut taken.step.each {
+                *steps += usize::from(place < start + *steps);
+            }
+        }
+        self.taken.insert(
+            place,
+            Taken::from(Step { site, judgement: judgement.into(), ..Act::Read(reading).into() }),
+        );
+        Some(name)
+    }
+
+    /// `answer` is what the model told the user at the end.
+    pub(crate) fn find_outputs(&mut self, answer: &str) {
+        let lines = self.taken.iter().flat_map(Taken::all_seen).flat_map(|seen| seen.texts());
+        // The 50 of 250.50 is not quoted.
+        let is_quoted = |value: &&str| {
+            let is_digit = |c: Option<char>| c.is_some_and(|c| c.is_ascii_digit());
+            find_whole(answer, value).is_some_and(|at| {
+                !is_digit(answer[..at].chars().nth_back(1).filter(|_| !answer[..at].ends_with(' ')))
+                    && !is_digit(
+                        answer[at + value.len()..]
+                            .chars()
+                            .nth(1)
+                            .filter(|_| !answer[at + value.len()..].starts_with(' ')),
+                    )
+            })
+        };
+        let quoted: Vec<String> =
+            lines.flat_map(candidates).filter(is_quoted).map(String::from).collect();
+        let mut count = 0;
+        for value in quoted {
+            let is_known = has_words(&self.request.whole, &value)
+                || self.values.iter().any(|(_, known)| has_words(known, &value));
+            if !is_known && count < MOST_OUTPUTS {
+                count += usize::from(self.read_before(self.taken.len(), &value).is_some());
+            }
+        }
+    }
+}

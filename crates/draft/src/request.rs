@@ -1,0 +1,108 @@
+//! What the user said, by which their values are told from a page's own words.
+
+use reins_tool::{has_words, words_of};
+
+/// The user's messages, without the addresses in them.
+pub(crate) struct Request {
+    pub whole: String,
+    words: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
+pub(crate) enum Said {
+    No,
+    /// In other capitals, or as one word at the start of a sentence, where any word has a capital.
+    Loosely,
+    Exactly,
+}
+
+impl Request {
+    pub fn new(whole: String) -> Self {
+        let words = whole.split_inclusive(char::is_whitespace).map(|word| match word {
+            _ if !word.contains("://") => word,
+            _ if word.trim_end().ends_with([':', '.']) || word.ends_with('\n') => "\n",
+            _ => "",
+        });
+        Self { words: words.collect(), whole }
+    }
+
+    /// A lone digit is in a request too often to mean anything on a page.
+    pub fn says(&self, text: &str) -> Said {
+        let text = text.trim();
+        if text.chars().filter(|c| c.is_alphanumeric()).count() < 2 {
+            return Said::No;
+        }
+        let is_apart =
+            |c: Option<char>| c.is_none_or(|c| !c.is_alphanumeric() && !"/@_".contains(c));
+        let [lower, own] = [&self.words, text].map(str::to_lowercase);
+        let places = |within: &str, text: &str| -> Vec<usize> {
+            let stands_apart = |at: &usize| {
+                is_apart(within[..*at].chars().next_back())
+                    && is_apart(within[at + text.len()..].chars().next())
+            };
+            within.match_indices(text).map(|(at, _)| at).filter(stands_apart).collect()
+        };
+        let begins_sentence = |at: &usize| {
+            let before = self.words[..*at].trim_end_matches(' ');
+            (before.is_empty() || before.ends_with(['.', '!', '?', '\n']))
+                && text.chars().all(char::is_alphabetic)
+        };
+        // Some scripts put no spaces between words.
+        let is_unspaced = text.chars().any(|c| c >= '\u{2e80}') && self.words.contains(text);
+        if is_unspaced || places(&self.words, text).iter().any(|at| !begins_sentence(at)) {
+            Said::Exactly
+        } else if !places(&lower, &own).is_empty()
+            || words_of(text).len() > 1 && has_words(&self.words, text)
+        {
+            Said::Loosely
+        } else {
+            Said::No
+        }
+    }
+
+    /// The longest run of the text's words that the user said, and that is a name or a number.
+    pub fn part_of<'a>(&self, text: &'a str) -> Option<&'a str> {
+        const MOST_WORDS: usize = 30;
+        let words: Vec<&str> = text.split(' ').take(MOST_WORDS).collect();
+        let start_of =
+            |index: usize| words[..index].iter().map(|word| word.len() + 1).sum::<usize>();
+        let runs =
+            (0..words.len()).flat_map(|first| (first..words.len()).map(move |last| (first, last)));
+        let parts = runs.map(|(first, last)| {
+            text[start_of(first)..start_of(last + 1) - 1]
+                .trim_matches(|c: char| !c.is_alphanumeric())
+        });
+        let is_name = |part: &&str| {
+            part.chars().count() > 2
+                && part.contains(|c: char| c.is_ascii_digit() || c.is_uppercase())
+        };
+        parts
+            .filter(is_name)
+            .filter(|part| self.says(part) == Said::Exactly)
+            .max_by_key(|part| part.len())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_is_told_from_a_word_that_is_merely_in_the_request() {
+        let request = "Archive the books of Marta in alice/shop that are Lost, at http://a.test/Admin, as INV-7.";
+        let request = Request::new(request.into());
+        for (text, said) in [
+            ("Lost", Said::Exactly),
+            ("Books", Said::Loosely),
+            ("Archive", Said::Loosely),
+            ("shop", Said::No),
+            ("Admin", Said::No),
+            ("7", Said::No),
+        ] {
+            assert_eq!(request.says(text), said, "{text}");
+        }
+        assert_eq!(request.part_of("Invoice INV-7 (open)"), Some("INV-7"));
+        assert_eq!(request.part_of("Marta Kos"), Some("Marta"));
+        assert_eq!(request.part_of("Paint the fence"), None);
+    }
+}

@@ -1,0 +1,178 @@
+//! Adding MCP servers to the user's config, and changing them there.
+
+use std::path::Path;
+
+use reins_config::{
+    Config, Workplace,
+    servers::{Entry, McpSection, named},
+    text::{self, EntryChange},
+};
+use reins_host::{Error, Result, bail, typed_path};
+use reins_mcp::{ServerConfig, Transport};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::Extensions;
+
+const KEY: &str = "mcpServers";
+
+#[derive(Debug, Default, Serialize)]
+pub struct Added {
+    pub names: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+impl Extensions {
+    /// `target` is one http address, or a command and its arguments. `settings` are headers or
+    /// variables, as `Name: value` or `NAME=value`.
+    pub async fn add_mcp_server(
+        &self,
+        place: &Workplace,
+        name: &str,
+        target: &[String],
+        settings: &[String],
+        oauth: bool,
+    ) -> Result<Added> {
+        let pair = |line: &String| {
+            let (name, value) =
+                line.split_once([':', '=']).filter(|(name, _)| !name.trim().is_empty())?;
+            Some((name.trim().to_owned(), Value::from(value.trim())))
+        };
+        let settings: Option<serde_json::Map<_, _>> =
+            settings.iter().filter(|line| !line.trim().is_empty()).map(pair).collect();
+        let settings =
+            settings.ok_or("Write each header as Name: value, and each variable as NAME=value.")?;
+        let entry = match target {
+            [url] if url.starts_with("http://") || url.starts_with("https://") => {
+                json!({ "url": url, "headers": settings, "auth": oauth.then_some("oauth") })
+            }
+            [command, args @ ..] => {
+                // `node server.js` must still find its file when Reins is used in another folder.
+                let is_here = |word: &String| {
+                    !word.is_empty()
+                        && Path::new(word).is_relative()
+                        && place.workspace.root().join(word).exists()
+                };
+                let cwd = target.iter().any(is_here).then(|| place.path());
+                json!({ "command": command, "args": args, "env": settings, "cwd": cwd })
+            }
+            [] => {
+                bail!("Give the server's address, or the command that starts it.");
+            }
+        };
+        self.add_entries(place, vec![(name.trim().into(), entry)], Vec::new()).await
+    }
+
+    /// The `mcpServers` map of another client, as text or as the path of its file.
+    pub async fn import_mcp_servers(&self, place: &Workplace, given: &str) -> Result<Added> {
+        let given = given.trim().trim_start_matches('\u{feff}');
+        let text = match given {
+            _ if given.contains('{') => given.to_owned(),
+            _ if typed_path(given)?.is_file() => text::read(&typed_path(given)?)?,
+            _ => bail!("That is neither JSON nor the path of a file."),
+        };
+        // People copy it out of a README, or take the key and its value out of a larger file.
+        let lines = text.lines().map(|line| if line.starts_with("```") { "" } else { line });
+        let text = lines.collect::<Vec<_>>().join("\n");
+        let text = if text.trim_start().starts_with('"') { format!("{{{text}}}") } else { text };
+        let whole = text::parse_value(&text)?;
+        let places = [
+            &whole[KEY],
+            &whole["servers"],
+            &whole["mcp"]["servers"],
+            &whole["tools"][KEY],
+            &whole,
+        ];
+        let mut notes = Vec::new();
+        let entries =
+            named(places.into_iter().find(|place| !place.is_null()).unwrap_or(&whole), &mut notes);
+        let legal = |name: &str| {
+            let name = name.trim().replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
+            name.trim_matches('-').chars().take(40).collect()
+        };
+        let entries = entries.into_iter().filter(|(_, entry)| entry.is_object());
+        let entries = entries.map(|(name, entry)| (legal(&name), entry)).collect();
+        self.add_entries(place, entries, notes).await
+    }
+
+    /// Its secrets and tokens go too.
+    pub async fn remove_mcp_server(&self, place: &Workplace, name: &str) -> Result<()> {
+        let entry = self.users_entry(place, name)?;
+        place.config.edit_servers(KEY, vec![(name.into(), EntryChange::Remove)])?;
+        let Ok(ServerConfig { transport, .. }) = entry.server else { return Ok(()) };
+        if let Transport::Http(http) = &transport {
+            let _ = reins_mcp::sign_out(http, &self.data).await;
+        }
+        reins_mcp::forget_secrets(&transport).await;
+        Ok(())
+    }
+
+    pub fn enable_mcp_server(&self, place: &Workplace, name: &str, enabled: bool) -> Result<()> {
+        self.users_entry(place, name)?;
+        place.config.edit_servers(KEY, vec![(name.into(), EntryChange::Enable(enabled))])
+    }
+
+    fn users_entries(&self, place: &Workplace) -> Result<Vec<Entry<ServerConfig>>> {
+        Ok(Config::read(place.config.user_file())?.servers.mcp)
+    }
+
+    fn users_entry(&self, place: &Workplace, name: &str) -> Result<Entry<ServerConfig>> {
+        let found = self.users_entries(place)?.into_iter().find(|entry| entry.name == name);
+        found.ok_or_else(|| Error::new(format!("Your config has no MCP server named {name}. One of a workspace is changed in that workspace's config.")))
+    }
+
+    /// One that cannot be added is noted, and it is an error only if none can.
+    async fn add_entries(
+        &self,
+        place: &Workplace,
+        entries: Vec<(String, Value)>,
+        notes: Vec<String>,
+    ) -> Result<Added> {
+        let existing = self.users_entries(place)?;
+        let mut added = Added { names: Vec::new(), notes };
+        let mut changes = Vec::new();
+        for (name, entry) in entries {
+            let checked = McpSection::read(&name, &entry, &mut added.notes)
+                .and_then(|section| section.config(&name).map(|_| section));
+            let mut section = match checked {
+                _ if added.names.contains(&name)
+                    || existing.iter().any(|other| other.name == name) =>
+                {
+                    added.notes.push(format!("There is already a server named {name}."));
+                    continue;
+                }
+                Err(cause) => {
+                    added
+                        .notes
+                        .push(format!("{name} was not added. {}", crate::mcp::sentence(&cause)));
+                    continue;
+                }
+                Ok(section) => section,
+            };
+            let transport = &mut section.transport;
+            transport.kind = if transport.url.is_some() { "http" } else { "stdio" }.into();
+            let settings = reins_mcp::Settings {
+                named: [&mut transport.env, &mut transport.headers],
+                url: transport.url.as_mut(),
+                args: &mut transport.args,
+                client_secret: section.client_secret.as_mut(),
+            };
+            let left = reins_mcp::store_secrets(settings, reins_host::new_id).await;
+            if !left.is_empty() {
+                added.notes.push(format!("{name} was not added: there is no keychain to keep {} in. Write ${{VARIABLE}} there, and set that variable before Reins starts.", left.join(" and ")));
+                continue;
+            }
+            changes.push((name.clone(), EntryChange::Add(json!(section))));
+            added.names.push(name);
+        }
+        if changes.is_empty() {
+            return Err(Error::new(if added.notes.is_empty() {
+                "It holds no MCP servers.".into()
+            } else {
+                added.notes.join(" ")
+            }));
+        }
+        place.config.edit_servers(KEY, changes)?;
+        Ok(added)
+    }
+}

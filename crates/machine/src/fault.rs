@@ -1,0 +1,7 @@
+//! The error for whatever the system refuses.
+
+use reins_tool::ToolError;
+
+pub(crate) fn fault(cause: impl std::fmt::Display) -> ToolError {
+    ToolError::refused(format!("The desktop cannot be used: {cause}. `reins doctor` may say why."))
+}

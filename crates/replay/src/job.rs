@@ -1,0 +1,144 @@
+//! A routine with its values: what one card approves. It holds its own copy of the steps and the
+//! rows, so nothing that changes on disk afterwards can change what runs.
+
+use std::{
+    sync::{Arc, atomic::AtomicBool},
+    time::Duration,
+};
+
+use async_trait::async_trait;
+use reins_gate::Gate;
+use reins_journal::BatchLog;
+use reins_protocol::{EarlierRows, RoutineResult, RowCounts, RowResult, RowsPreview};
+use reins_routine::{Result, Routine, values::Values};
+use reins_tool::counted;
+
+use crate::{Archive, Rows, plan::RowPlan};
+
+/// The session that a job runs in.
+#[derive(Clone)]
+pub struct Stage {
+    pub gate: Arc<Gate>,
+    pub users_chrome: bool,
+    pub browser: Arc<dyn Lifetime>,
+}
+
+/// The cap on a browser's life, which must not fall in the middle of a run or a row.
+#[async_trait]
+pub trait Lifetime: Send + Sync {
+    /// Holds the cap off while the value lives.
+    fn defer(&self) -> Arc<()>;
+    async fn end_if_old(&self);
+}
+
+/// What becomes of a run's tabs when it ends.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tabs {
+    Stay,
+    /// So that a person can look, or a model finish the task.
+    StayAfterTrouble,
+    Close,
+}
+
+pub enum Progress {
+    /// `number` counts from 1.
+    Row { row: RowResult, is_skipped: bool, number: usize, of: usize },
+    /// The last of a batch.
+    Rows(RowCounts),
+    /// The end of a single run.
+    Ended(RoutineResult),
+}
+
+pub struct Job {
+    pub name: String,
+    pub(crate) routine: Routine,
+    /// For a batch, only those that are the same for every row.
+    pub(crate) values: Values,
+    pub(crate) batch: Option<(RowPlan, BatchLog)>,
+    /// A pause before each step, for a run that is there to be watched.
+    pub pace: Duration,
+    /// It goes no further than the first step that may change something.
+    pub is_dry: bool,
+    pub tabs: Tabs,
+    /// Set by a batch whose own rows were done, though some of an earlier run's are not.
+    pub went_well: AtomicBool,
+    pub observer: Box<dyn Fn(Progress) + Send + Sync>,
+}
+
+impl Job {
+    pub fn once(name: &str, routine: Routine, given: &[(String, String)]) -> Result<Self> {
+        let values = routine.match_names(given).and_then(|given| routine.completer()(&given));
+        let values = routine.obstacle().map_or(values, Err);
+        let values =
+            values.map_err(|cause| format!("The routine “{name}” was not run. {cause}"))?;
+        Ok(Self::new(name, routine, values, None))
+    }
+
+    pub async fn for_rows(
+        name: &str,
+        routine: Routine,
+        given: &[(String, String)],
+        rows: Rows,
+        archive: Archive<'_>,
+    ) -> Result<Self> {
+        routine.obstacle().map_or(Ok(()), Err)?;
+        let given = routine.match_names(given)?;
+        let log = archive.journal.take_batch(name).await.map_err(|error| error.to_string())?;
+        let mut plan = RowPlan::read(name, &routine, &given, &rows, archive).await?;
+        plan.check_lines(&rows.redo)?;
+        if rows.earlier == Some(EarlierRows::Skip) || !rows.redo.is_empty() {
+            plan.check_resumable()?;
+        }
+        plan.choose(rows.earlier, &rows.redo)?;
+        Ok(Self::new(name, routine, given, Some((plan, log))))
+    }
+
+    pub async fn preview_rows(
+        name: &str,
+        routine: &Routine,
+        given: &[(String, String)],
+        rows: Rows,
+        archive: Archive<'_>,
+    ) -> Result<RowsPreview> {
+        Ok(RowPlan::read(name, routine, &routine.match_names(given)?, &rows, archive)
+            .await?
+            .preview())
+    }
+
+    fn new(
+        name: &str,
+        routine: Routine,
+        values: Values,
+        batch: Option<(RowPlan, BatchLog)>,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            routine,
+            values,
+            batch,
+            pace: Duration::ZERO,
+            is_dry: false,
+            tabs: Tabs::Stay,
+            went_well: AtomicBool::default(),
+            observer: Box::new(drop),
+        }
+    }
+
+    pub fn notes(&self) -> &[String] {
+        self.batch.as_ref().map_or(&[], |(plan, _)| &plan.notes)
+    }
+
+    /// "the routine “Pay” for 3 rows".
+    pub fn label(&self) -> String {
+        let rows = self
+            .batch
+            .as_ref()
+            .map(|(plan, _)| format!(" for {}", counted(plan.waiting().count(), "row")));
+        let dry = if self.is_dry { ", up to its first change" } else { "" };
+        format!("the routine “{}”{}{dry}", self.name, rows.unwrap_or_default())
+    }
+
+    pub(crate) fn shown_values(&self) -> Values {
+        self.routine.masked(&self.values)
+    }
+}

@@ -1,0 +1,27 @@
+// libfaketime moves the clocks of Reins, so that a test need not wait out a long time limit.
+import { mkdtemp, rename, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+// The loader fills in $LIB. The programs that Reins starts do not inherit the variable.
+const FAKED = { LD_PRELOAD: "/usr/$LIB/faketime/libfaketimeMT.so.1" };
+
+/** The environment of a Reins whose time runs five times as fast. */
+export const FAST_CLOCK = { ...FAKED, FAKETIME: "+0 x5" };
+
+/** For the app, whose window needs the true pace. It notices a skip within a few seconds. */
+export async function skippingClock(t) {
+  const folder = await mkdtemp(join(tmpdir(), "reins-clock-"));
+  t.after(() => rm(folder, { recursive: true }));
+  const file = join(folder, "offset");
+  let offset = 0;
+
+  async function skip(seconds) {
+    offset += seconds;
+    await writeFile(`${file}.new`, `+${offset}`);
+    await rename(`${file}.new`, file);
+  }
+
+  await skip(0);
+  return { env: { ...FAKED, FAKETIME_TIMESTAMP_FILE: file, FAKETIME_CACHE_DURATION: "1" }, skip };
+}
