@@ -16,20 +16,26 @@ export async function connectMcp(command, args, { workspace, env }) {
   exited.then((status) => rpc.fail(new Error(`${command} ended: ${status}\n${stderr}`)));
   createInterface({ input: child.stdout }).on("line", (line) => rpc.receive(JSON.parse(line)));
 
-  await rpc.request("initialize", {
+  const { instructions } = await rpc.request("initialize", {
     protocolVersion: "2025-06-18",
     capabilities: {},
     clientInfo: { name: "reins-bench", version: "1" },
   });
   send({ method: "notifications/initialized" });
 
+  function callTool(name, args = {}) {
+    calls += 1;
+    return rpc.request("tools/call", { name, arguments: args });
+  }
+
   return {
+    instructions,
+    callTool,
     calls: () => calls,
     pids: () => [child.pid],
 
-    async call(name, args = {}) {
-      calls += 1;
-      const { content, isError } = await rpc.request("tools/call", { name, arguments: args });
+    async call(name, args) {
+      const { content, isError } = await callTool(name, args);
       const text = content.map((block) => block.text ?? "").join("\n");
       if (isError) throw new Error(`${name}: ${text}`);
       return text;

@@ -26,7 +26,7 @@ function cell(contestant, metrics, format) {
   return values.includes(undefined) ? "" : format(...values.map(number));
 }
 
-function table(header, rows) {
+export function table(header, rows) {
   const lines = [header, header.map(() => "---"), ...rows];
   return lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }

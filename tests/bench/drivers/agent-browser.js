@@ -14,7 +14,7 @@ const READ = ["snapshot", "-i"];
 const SEE = ["snapshot"];
 
 /** Runs the native program, as a global install does, without the Node wrapper's start-up. */
-function prepare(cdpUrl, { workspace, env }) {
+export function prepare(cdpUrl, { workspace, env }) {
   const program = fileOf("agent-browser", `bin/agent-browser-${process.platform}-${process.arch}`);
   chmodSync(program, 0o755);
   const settings = {

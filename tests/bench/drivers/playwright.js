@@ -5,10 +5,10 @@ export const playwright = {
   title: `Playwright MCP ${versionOf("@playwright/mcp")}`,
   refPattern: /\[ref=(\w+)\]/,
 
-  async connect(cdpUrl, box) {
+  async connect(cdpUrl, box, flags = []) {
     const program = programOf("@playwright/mcp", "playwright-mcp");
     // An action's own snapshot goes to a file, not the result, so taking it would be wasted time.
-    const args = [program, "--cdp-endpoint", cdpUrl, "--snapshot-mode", "none"];
+    const args = [program, "--cdp-endpoint", cdpUrl, "--snapshot-mode", "none", ...flags];
     const mcp = await connectMcp(process.execPath, args, box);
     const read = () => mcp.call("browser_snapshot");
     const click = (target) => mcp.call("browser_click", { target }).then(read);

@@ -7,8 +7,8 @@ export const reins = {
   readsTables: true,
   attaches: true,
 
-  async connect(cdpUrl, box) {
-    const grants = ["--allow", "control", "--allow-host", "127.0.0.1"];
+  async connect(cdpUrl, box, flags = []) {
+    const grants = ["--allow", "control", "--allow-host", "127.0.0.1", ...flags];
     const mcp = await connectMcp(binary("reins"), ["serve", "--cdp", cdpUrl, ...grants], box);
     return {
       ...mcp,

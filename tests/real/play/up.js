@@ -1,14 +1,11 @@
-import { randomUUID } from "node:crypto";
-import { once } from "node:events";
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
-import { createServer } from "node:http";
 import { join } from "node:path";
-import { json } from "node:stream/consumers";
 import { hasEnded } from "../../support/app/programs.js";
 import { APPS } from "../apps/index.js";
 import { startBrowser } from "../browser.js";
 import { startRelay } from "../relay.js";
 import { describeFirst, describeNext } from "./describe.js";
+import { listen } from "./listen.js";
 
 /** Starts the apps, and serves the other commands of play.js until `down` or a signal. */
 export async function up(folder, names) {
@@ -78,21 +75,4 @@ export async function up(folder, names) {
   const state = { pid: process.pid, control, cdp: browser.cdpUrl, ...urls };
   await writeFile(stateFile, JSON.stringify(state, null, 2), { mode: 0o600 });
   console.log(`debugging address: ${browser.cdpUrl}\nReady. The addresses are in ${stateFile}`);
-}
-
-/** A command can start a program, so the address has a part that only the state file tells. */
-async function listen(commands) {
-  const path = `/${randomUUID()}`;
-  const server = createServer(async (request, response) => {
-    if (request.url !== path) return response.writeHead(404).end();
-    try {
-      const { command, args, binDir } = await json(request);
-      const text = await commands[command](args, binDir);
-      response.end(text, () => command === "down" && process.exit());
-    } catch (error) {
-      response.writeHead(500).end(error.message);
-    }
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return `http://127.0.0.1:${server.address().port}${path}`;
 }
