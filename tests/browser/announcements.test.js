@@ -226,3 +226,11 @@ for (const [kind, handler, text, holds] of [
     assertHolds(await reins.ok("type", { selector: "input", text }), holds);
   });
 }
+
+test("a message that slides in as its page loads is in the first read", async (t) => {
+  const { show } = await setUp(t);
+  const page = await show(`<style>@keyframes in { from { opacity: 0; top: -200px } }
+    ul { position: relative; top: 0; animation: in 0.5s steps(1) }</style>
+    <div role="status"><ul><li>The page has been published.</ul></div><h1>Events</h1>`);
+  assertReads(page, "The page has been published.");
+});

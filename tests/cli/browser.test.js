@@ -11,7 +11,9 @@ import {
   textsOf,
   WITH_CONTROL,
 } from "../support/cli.js";
-import { call, SAMPLE_PROTOCOLS, say } from "../support/model/index.js";
+import { call, hold, SAMPLE_PROTOCOLS, say } from "../support/model/index.js";
+import { assertGone, browserOf } from "../support/processes.js";
+import { until } from "../support/until.js";
 import { startShop } from "./shop.js";
 import { ADA, assertResumable, fillSignup, navigate, openSignup } from "./steps.js";
 
@@ -21,7 +23,8 @@ const FIRST_TOOLS = ["tool_search", "agent_ask_user", "web_fetch", ...LOCAL_TOOL
 for (const protocol of SAMPLE_PROTOCOLS) {
   describe(protocol, () => {
     test("finds the browser tools and fills a form", async (t) => {
-      const { model, site, run } = await setUp(t, { protocol });
+      const config = { tools: { browser: { preload: false } } };
+      const { model, site, run } = await setUp(t, { protocol, config });
       model.add(
         call("tool_search", { query: "browser navigate, type and click" }),
         openSignup(site),
@@ -92,11 +95,30 @@ test("without --browser there are no browser tools", async (t) => {
   assert.deepEqual(site.requests, []);
 });
 
-test("tools.browser.preload declares the core tools from the start", async (t) => {
-  const { model, run } = await setUp(t, { config: { tools: { browser: { preload: true } } } });
-  model.add(say("Ready."));
-  assertExit(await run("Hello", WITH_CONTROL), 0);
-  assert.ok(model.requests[0].tools.includes("browser_navigate"));
+test("the core tools are there from the start, and the browser starts while the model thinks", async (t) => {
+  const { model, site, start } = await setUp(t);
+  const [thinking, done] = [hold(), hold()];
+  model.add({ ...openSignup(site), hold: thinking }, say("Ready.", { hold: done }));
+  const running = start("Hello", WITH_CONTROL);
+  const early = await until("a browser", () => browserOf(running.pid).catch(() => undefined));
+  for (const tool of ["browser_navigate", "browser_batch", "browser_extract"])
+    assert.ok(model.requests[0].tools.includes(tool), tool);
+  thinking.release();
+  await running.reach(done.reached);
+  assert.equal((await browserOf(running.pid)).main, early.main);
+  done.release();
+  assertExit(await running.finish(), 0);
+});
+
+test("a browser that no call needed ends with the run", async (t) => {
+  const { model, start } = await setUp(t);
+  const thinking = hold();
+  model.add(say("Hello.", { hold: thinking }));
+  const running = start("Hello", WITH_CONTROL);
+  const spare = await until("a browser", () => browserOf(running.pid).catch(() => undefined));
+  thinking.release();
+  assertExit(await running.finish(), 0);
+  await assertGone(spare);
 });
 
 test("a missing browser is named, with the way to get one", async (t) => {

@@ -115,3 +115,17 @@ test("dialogs: rows, password fields and windows", async (t) => {
     },
   );
 });
+
+test("a run of actions brings one picture", async (t) => {
+  const { agent, computer, begin, recorder } = await setUpDesktop(t);
+  await begin();
+  await recorder("Easel", "600x300+20+20");
+  await computer.ok("screenshot");
+  const press = ["computer_key", { key: "a", x: 100, y: 100 }];
+  const { images, results } = await agent.together(press, press, press);
+  assert.equal(images.length, 2);
+  assert.deepEqual(
+    results.slice(-3).map(({ text }) => text.endsWith("A later picture stands for this one.")),
+    [true, true, false],
+  );
+});

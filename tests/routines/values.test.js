@@ -79,3 +79,68 @@ test("a title that the user quoted is the value, without the page's words round 
   });
   assert.equal(sent.title, "Spring menu");
 });
+
+test("a login in small letters is a value, though the box's name has more words", async (t) => {
+  const row = (login) =>
+    `<tr><td><input type="checkbox" name="user" aria-label="Select ${login}" onchange="post('/do', { login: '${login}' })"><td>${login}`;
+  const sent = await replayed(t, {
+    body: `<table><tr><th>All<th>Login${["dkoval", "bhughes"].map(row).join("")}</table>`,
+    task: "Lock out dkoval",
+    steps: [does.click("checkbox", "Select dkoval")],
+    values: { login: "bhughes" },
+  });
+  assert.equal(sent.login, "bhughes");
+});
+
+/** Pages of links, and what a replay with `values` read on the last. */
+async function lookedUp(t, { routes, task, steps, answer, values }) {
+  const site = await serve(t, routes);
+  const { record, replay } = await setUpRoutines(t);
+  const saved = await record("Find", task, [does.open(site.url("/")), ...steps], answer);
+  const given = Object.keys(defaults(saved)).map((name, at) => [name, values[at]]);
+  assert.equal(given.length, values.length);
+  const { result } = await replay("Find", withValues(Object.fromEntries(given)));
+  assert.equal(result.state, "done", result.reason);
+  return result.outputs.map(({ value }) => value);
+}
+
+test("a search hit is found by its title, whatever number and state stand round it", async (t) => {
+  const hits = { "Lamp is dead": "#6: defect: $ (new)", "Door is stuck": "#17: task: $ (closed)" };
+  const routes = {
+    "GET /": () => page("Desk", `<form action="/find"><input name="q" aria-label="Search"></form>`),
+    "GET /find": ({ q }) =>
+      page(
+        "Hits",
+        `<p><a href="/ticket?n=0">#2: task: ${q} again (new)</a>
+        <p><a href="/ticket?n=${q.length}">${hits[q].replace("$", q)}</a>`,
+      ),
+    "GET /ticket": ({ n }) => page("Ticket", `<p>Room: R${n}`),
+  };
+  const search = call("browser_type", { name: "Search", text: "Lamp is dead", pressEnter: true });
+  const steps = [search, does.click("link", "#6: defect: Lamp is dead (new)")];
+  const chore = { routes, task: 'Where is "Lamp is dead"?', steps, answer: "In R12." };
+  assert.deepEqual(await lookedUp(t, { ...chore, values: ["Door is stuck"] }), ["R13"]);
+});
+
+test("a filter's count may change, a lone title is a value, and a first row is an answer", async (t) => {
+  let closed = 7;
+  const routes = {
+    "GET /": () => page("Desk", `<div><a href="/list?state=closed">${closed++} Closed</a></div>`),
+    "GET /list": () =>
+      page("List", `<h2><a href="/shelf/1">Old maps</a></h2><p><a href="/shelf/2">Rare prints</a>`),
+    ...Object.fromEntries(
+      [1, 2].map((n) => [
+        `GET /shelf/${n}`,
+        () =>
+          page(
+            "Shelf",
+            `<table><tr><th>Title<th>Author<th>Year
+            ${[n, 8, 9].map((at) => `<tr><td>Volume ${at}0<td>Ben Wu<td>196${at}`).join("")}</table>`,
+          ),
+      ]),
+    ),
+  };
+  const steps = [does.click("link", "7 Closed"), does.click("link", "Old maps")];
+  const chore = { routes, task: 'What is the oldest in "Old maps"?', steps, answer: "Volume 10." };
+  assert.deepEqual(await lookedUp(t, { ...chore, values: ["Rare prints"] }), ["Volume 20"]);
+});

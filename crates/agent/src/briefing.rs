@@ -12,6 +12,10 @@ use crate::{Agent, conversation::pictures_in, prompt};
 const MOST_PICTURES: usize = 20;
 const MOST_PICTURE_BYTES: usize = 12 << 20;
 const PICTURES_KEPT: usize = 3;
+/// Every request carries them all, and an old picture of the screen is of little use.
+const MOST_SCREENS: usize = 5;
+/// Below this, the cache that a drop would cost is worth more than the bytes.
+const MOST_SCREEN_BYTES: usize = 500_000;
 
 impl Agent {
     /// With `afresh`, a new epoch begins even if nothing calls for one.
@@ -34,6 +38,14 @@ impl Agent {
         if sizes.len() > PICTURES_KEPT && !fit(&sizes) {
             let kept = self.pictures_to_keep();
             self.record(&[Record::PicturesDropped { kept }]).await?;
+        } else if sizes.len() > MOST_SCREENS
+            && sizes.iter().sum::<usize>() > MOST_SCREEN_BYTES
+            && self.conversation.has_only_screens()
+        {
+            let kept = self.conversation.messages.last().map_or(0, pictures_in).max(1);
+            if kept < sizes.len() {
+                self.record(&[Record::PicturesDropped { kept }]).await?;
+            }
         }
         Ok(())
     }

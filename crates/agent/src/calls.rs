@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use reins_gate::{CallRequest, UNKNOWN_OUTCOME};
+use reins_gate::{CallRequest, Setback, UNKNOWN_OUTCOME};
 use reins_journal::{self as journal, JournalError, Outcome, Record, Status};
 use reins_model::{Block, Client, Ending, Reply, Usage};
 use reins_policy::Tier;
@@ -108,8 +108,15 @@ impl Agent {
         stop: &CancellationToken,
     ) -> Result<Vec<Outcome>, JournalError> {
         let mut outcomes: Vec<Outcome> = Vec::new();
+        let mut setback: Option<String> = None;
         for PendingCall { request, flaw } in calls {
             self.conversation.catch_up(&self.log).await?;
+            setback = setback.or_else(|| {
+                let setback = Setback::of(outcomes.last()?, &request.name)?;
+                Some(format!(
+                    "An earlier call in the same reply {setback}, so this one did not run."
+                ))
+            });
             let reason = if stop.is_cancelled() {
                 Some("The run was stopped, so this call did not run.")
             } else if !budget.take_call() {
@@ -120,10 +127,8 @@ impl Agent {
                 Some(
                     "The user sent a new message, so this call did not run. Read the message, then decide again.",
                 )
-            } else if outcomes.iter().any(is_missed_step) {
-                Some("An earlier call in the same reply did not succeed, so this one did not run.")
             } else {
-                flaw.as_deref()
+                setback.as_deref().or(flaw.as_deref())
             };
             if let Some(spec) = self.gate.spec(&request.name) {
                 self.toolset.load(&spec.wire);
@@ -132,6 +137,10 @@ impl Agent {
                 Some(reason) => self.gate.skip(request, reason).await?,
                 None => self.gate.call(request, stop).await?,
             });
+        }
+        let calls = outdated_pictures(&outcomes);
+        if !calls.is_empty() {
+            self.record(&[Record::PicturesSkipped { calls }]).await?;
         }
         Ok(outcomes)
     }
@@ -153,10 +162,16 @@ impl Agent {
     }
 }
 
-/// Later calls were written expecting this change: a Save must not follow a field left empty.
-fn is_missed_step(outcome: &Outcome) -> bool {
-    let tier = outcome.call.tier.as_deref().and_then(|tier| tier.parse::<Tier>().ok());
-    outcome.status != Status::Done && !tier.is_some_and(Tier::only_looks)
+/// Each desktop action brings a picture of the screen, of which only the last still holds.
+fn outdated_pictures(outcomes: &[Outcome]) -> Vec<String> {
+    let pictured = outcomes.iter().filter(|outcome| outcome.image.is_some());
+    let is_action = |outcome: &&Outcome| {
+        outcome.call.tier == Some(Tier::Desktop.to_string())
+            && outcome.call.tool != "computer.screenshot"
+    };
+    let mut calls: Vec<String> = pictured.filter(is_action).map(|it| it.call.id.clone()).collect();
+    calls.pop();
+    calls
 }
 
 #[cfg(test)]

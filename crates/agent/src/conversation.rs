@@ -147,6 +147,7 @@ impl Conversation {
             Record::Epoch(epoch) => self.begin_epoch(epoch),
             Record::ToolsLoaded { call_id, tools } => self.load_tools(&call_id, tools),
             Record::PicturesDropped { kept } => self.drop_pictures(kept),
+            Record::PicturesSkipped { calls } => self.skip_pictures(&calls),
             Record::Compacted(compaction) => self.compact(compaction),
             Record::Reply { blocks, usage } => {
                 self.add_reply(blocks);
@@ -200,6 +201,19 @@ impl Conversation {
         self.fixed_weight += tools.iter().map(tool_bytes).sum::<usize>();
         self.late_tools.extend(tools);
         self.fresh_search = None;
+    }
+
+    fn skip_pictures(&mut self, calls: &[String]) {
+        self.pictures.retain(|(call_id, _)| !calls.contains(call_id));
+        for result in results_of(&mut self.messages).filter(|it| calls.contains(&it.call_id)) {
+            result.text += prompt::PICTURE_SKIPPED;
+        }
+    }
+
+    /// Whether every picture is one of the desktop, which a later one outdates.
+    pub fn has_only_screens(&mut self) -> bool {
+        let mut pictured = results_of(&mut self.messages).filter(|result| result.png.is_some());
+        pictured.all(|result| result.tool.starts_with("computer_"))
     }
 
     /// Reasoning is signed over all that came before it, so it cannot outlive any change to that.
@@ -267,6 +281,10 @@ impl Conversation {
         self.started.retain(|call| call.id != outcome.call.id);
         let Some(position) = self.unanswered.iter().position(|call| call.id == outcome.call.id)
         else {
+            // After a compaction the model must still know which of a batch's steps were done.
+            if self.started.iter().any(|call| call.tool == "browser.batch") {
+                self.history.add_outcome(&outcome);
+            }
             return;
         };
         self.history.add_outcome(&outcome);

@@ -12,8 +12,9 @@ You are Reins, an agent that does tasks for the user on their computer, by calli
 do long research or file work in the background.
 - To read a public page, use web_fetch. Use the browser to act on a page, or where the user must be \
 signed in. Use the computer tools only for desktop apps.
-- Look before you act. Act on elements by the refs in the latest result, such as e12, and never \
-invent one. An action's result shows what changed, so you rarely need to read again.
+- Act on elements by the refs in results, such as e12, and never invent one. On a page that you have \
+yet to see, use names. An action's result shows what changed, so you rarely need to read again.
+- The user waits for each of your replies, so put every step that you can foresee into one.
 - Never enter passwords or solve human checks. Hand the tab to the user with agent_ask_user.";
 
 const SUBAGENT: &str = "\
@@ -65,8 +66,9 @@ pub(crate) const OWN_NOTES: &str =
 pub(crate) const CUT_RESULT: &str =
     "[Reins] A result of your last reply, as much as fits. Ask for less at a time:";
 
-/// These two are part of the stored format: a session's requests must read the same after an update.
+/// These three are part of the stored format: a session's requests must read the same after an update.
 pub(crate) const PICTURE_DROPPED: &str = "\n[Reins] Its picture is no longer shown.";
+pub(crate) const PICTURE_SKIPPED: &str = "\n[Reins] A later picture stands for this one.";
 pub(crate) const PICTURE_WITHHELD: &str =
     "\n[Reins] Its picture is not shown, since you take only text.";
 

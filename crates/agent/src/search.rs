@@ -53,6 +53,12 @@ impl Toolset {
         }
     }
 
+    /// Whether the model is shown any tool of a family that is on.
+    pub fn has_loaded(&self, family: &str) -> bool {
+        let is_shown = |spec: &Arc<Spec>| spec.family() == family && self.is_loaded(spec);
+        self.authoriser.switched_off(family).is_none() && self.catalog.specs().iter().any(is_shown)
+    }
+
     pub fn load(&self, name: &str) {
         if let Some(tool) = self
             .catalog

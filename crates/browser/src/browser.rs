@@ -25,11 +25,17 @@ use crate::{
 pub struct Browser {
     pub(crate) surroundings: Arc<Surroundings>,
     pub(crate) driver: Arc<Mutex<Option<Arc<Driver>>>>,
+    /// Locked while any browser starts, so that a call and the spare never start one each.
+    pub(crate) spare: Arc<tokio::sync::Mutex<Option<Arc<Driver>>>>,
 }
 
 impl Browser {
     pub fn new(context: Context) -> Self {
-        Self { surroundings: Arc::new(Surroundings::new(context)), driver: Arc::default() }
+        Self {
+            surroundings: Arc::new(Surroundings::new(context)),
+            driver: Arc::default(),
+            spare: Arc::default(),
+        }
     }
 
     /// Give it each earlier result of a resumed session, so that an old ref never names a new element.
@@ -149,8 +155,15 @@ impl Browser {
         if judged.kind.is_isolated() {
             self.replace(None).await;
         }
+        let mut spare = self.spare.lock().await;
+        let start = async {
+            match adopt(spare.take(), &judged.kind).await {
+                Some(driver) => Ok(driver),
+                None => Driver::start(&self.surroundings, judged).await,
+            }
+        };
         let driver = tokio::select! {
-            driver = Driver::start(&self.surroundings, judged) => driver?,
+            driver = start => driver?,
             () = released => return Err(Fault::BrowserChanged),
         };
         ending
@@ -166,4 +179,15 @@ impl Browser {
         let tab = driver.state().current_tab()?;
         Ok(TabCall::new(driver, tab, timeout))
     }
+}
+
+/// Ends a spare browser that is of another kind, or that a cap has ended.
+async fn adopt(spare: Option<Arc<Driver>>, kind: &BrowserKind) -> Option<Arc<Driver>> {
+    let spare = spare?;
+    if spare.kind == *kind && !spare.state().lost {
+        spare.state().is_spare = false;
+        return Some(spare);
+    }
+    spare.end().await;
+    None
 }

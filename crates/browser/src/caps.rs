@@ -80,7 +80,9 @@ impl Evictable for Driver {
     async fn end_at_cap(&self, reason: String) {
         let sentence = format!("The browser was ended because {reason}.");
         tracing::info!(reason, "a cap ended a browser");
-        self.surroundings.tell(Happening::Notice(sentence.clone()));
+        if !self.state().is_spare {
+            self.surroundings.tell(Happening::Notice(sentence.clone()));
+        }
         self.watched.change(|state| (state.ending, state.lost) = (Some(sentence), true));
         self.end().await;
     }

@@ -12,6 +12,7 @@ mod caps;
 mod connect;
 mod document;
 mod driver;
+mod extract;
 mod fault;
 #[doc(hidden)]
 pub mod fuzz;
@@ -23,6 +24,7 @@ mod page;
 mod pool;
 mod render;
 mod settings;
+mod spare;
 mod state;
 mod step;
 mod surroundings;
@@ -42,7 +44,7 @@ pub use settings::*;
 pub use state::DOWNLOADS;
 pub use surroundings::ARTIFACTS;
 pub use surroundings::Context;
-pub use tools::all as tools;
+pub use tools::tools;
 pub use watching::TabStatus;
 
 pub const FAMILY: &str = "browser";

@@ -98,6 +98,11 @@ impl BrowserPool {
         }
     }
 
+    pub(crate) fn has_two_free_slots(&self, most: u32) -> bool {
+        let is_free = |number: &u32| matches!(self.lock(&format!("browser-{number}")), Ok(Some(_)));
+        (1..=most).filter(is_free).nth(1).is_some()
+    }
+
     /// A folder for one browser. Those that a killed Reins or a power cut left behind go first.
     pub(crate) fn new_scratch(&self, parent: &Path) -> std::io::Result<tempfile::TempDir> {
         fs::create_dir_all(parent)?;

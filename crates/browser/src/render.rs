@@ -46,6 +46,7 @@ impl Browser {
         Self {
             surroundings: Arc::new(Surroundings { takes_downloads: false, ..surroundings }),
             driver: Arc::default(),
+            spare: Arc::default(),
         }
     }
 

@@ -196,7 +196,7 @@ pub(crate) struct BrowserSection {
     pub profile: Option<Parsed<ProfileName>>,
     /// The browser to start. The default is the first Chrome, Chromium, Edge or Brave found.
     pub executable: Option<String>,
-    /// Declares the core browser tools from the first request, for a model too small to use tool_search. On by default only for the local model.
+    /// Declares the core browser tools from the first request, and starts an isolated browser while the model thinks. On by default.
     pub preload: Option<bool>,
     /// Allows only refs as targets, and voids them all after each action.
     pub strict: Option<bool>,

@@ -95,12 +95,11 @@ fn limits(Config { limits, stall, .. }: &Config) -> Vec<Field> {
 }
 
 fn browser(Config { browser, .. }: &Config) -> Vec<Field> {
-    let options = vec![("", "For the local model"), ("true", "Always"), ("false", "Never")];
     vec![
         field("tools.browser.executable", "Program", or_empty(browser.executable.as_ref())).input(PreferenceInput::Text).hint("If empty, the first Chrome, Chromium, Edge or Brave found."),
         field("tools.browser.profile", "Profile", or_empty(browser.profile.as_ref())).input(PreferenceInput::Text).hint("A name under which an isolated browser keeps its cookies. If empty, it keeps none."),
         field("tools.browser.strict", "Strict targets", browser.strict).input(PreferenceInput::Switch).hint("Allow only refs as targets, and void them all after each action."),
-        field("tools.browser.preload", "Offer its tools at once", or_empty(browser.preload)).input(PreferenceInput::Choice { options }).hint("For a model too small to search for them."),
+        field("tools.browser.preload", "Be ready at once", browser.preload).input(PreferenceInput::Switch).hint("The model has the browser's tools from the start, and an isolated browser starts while it thinks."),
         field("tools.browser.maxLifetimeSecs", "Lifetime in seconds", browser.caps.lifetime_secs).hint("After which an isolated browser is ended."),
         field("tools.browser.maxIdleSecs", "Idle seconds", browser.caps.idle_secs).hint("Without a call, after which it is ended."),
         field("tools.browser.maxMemoryMb", "Memory in MB", browser.caps.memory_mb).hint("Over all its processes, past which it is ended."),

@@ -1,6 +1,12 @@
 //! From captured pixels to a model's picture.
 
 use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer, images};
+use quantette::{
+    PaletteSize,
+    color_map::IndexedColorMap,
+    deps::palette::Srgb,
+    wu::{BinnerU8x3, WuU8x3},
+};
 use reins_tool::{Image, ToolError};
 
 use crate::{Area, Pixels, Point, Result};
@@ -51,16 +57,22 @@ impl Pixels {
             .crop(part.x.into(), part.y.into(), part.width.into(), part.height.into());
         Resizer::new().resize(&source, &mut sized, &options).map_err(|error| failed(&error))?;
 
-        // Without alpha, a picture of noise still fits within what providers accept.
-        let mut rgb = Vec::with_capacity(width as usize * height as usize * 3);
-        sized.buffer().chunks_exact(4).for_each(|pixel| rgb.extend_from_slice(&pixel[..3]));
+        // Every later request carries the picture. With 256 colours it is a fraction of the size,
+        // and text stays as sharp as it was.
+        let pixels = sized.buffer().chunks_exact(4);
+        let pixels: Vec<_> = pixels.map(|pixel| Srgb::new(pixel[0], pixel[1], pixel[2])).collect();
+        let colours = WuU8x3::run_slice(&pixels, BinnerU8x3::rgb())
+            .map_err(|error| failed(&error))?
+            .color_map(PaletteSize::MAX);
+        let palette = colours.palette().iter().flat_map(|it| [it.red, it.green, it.blue]);
         let mut png = Vec::new();
         let mut encoder = png::Encoder::new(&mut png, width, height);
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.set_compression(png::Compression::Fast);
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(palette.collect::<Vec<_>>());
+        encoder.set_filter(png::Filter::NoFilter);
         encoder
             .write_header()
-            .and_then(|mut writer| writer.write_image_data(&rgb))
+            .and_then(|mut writer| writer.write_image_data(&colours.map_to_indices(&pixels)))
             .map_err(|error| failed(&error))?;
         Ok(Image { png, width, height })
     }

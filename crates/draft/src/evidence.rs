@@ -300,7 +300,7 @@ impl Drafting {
         let is_value = |word: &String| {
             word.len() > 2 && self.values.iter().any(|(_, value)| has_words(value, word))
         };
-        words_of(segment).iter().any(is_value)
+        words_of(segment).iter().chain([&segment.to_owned()]).any(is_value)
     }
 
     fn address_check(&self, taken: &Taken) -> Option<String> {

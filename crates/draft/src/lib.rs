@@ -19,7 +19,7 @@ use reins_journal::{Block, Record, RoutineRun};
 use reins_routine::{
     Result, Routine,
     file::MAX_STEPS,
-    step::{Act, Each},
+    step::{Act, Each, Step},
     values::Values,
 };
 use reins_tool::counted;
@@ -86,6 +86,14 @@ pub fn draft(records: &[Record]) -> Result<Draft> {
 fn warnings(routine: &mut Routine) -> Vec<String> {
     let submit = routine.unproven_submit();
     let mut warnings = Vec::new();
+    let yields = |(index, step): (usize, &Step)| {
+        matches!(step.act, Act::Read(_) | Act::Extract { .. })
+            || step.expect.download
+            || routine.may_write(index)
+    };
+    if !routine.steps.iter().enumerate().any(yields) {
+        warnings.push("It changes nothing and keeps no value. Add a step that reads one.".into());
+    }
     for (index, step) in routine.steps.iter_mut().enumerate() {
         if matches!(step.act, Act::Manual { .. }) || step.judgement == CANNOT_BE_TOLD {
             warnings.push(format!("It cannot run as it is: a run stops at step {}.", index + 1));

@@ -2,6 +2,7 @@
 
 use reins_routine::{
     file::looks_secret,
+    seen::Seen,
     step::{Act, Each, Reading, Step},
     template::{find_whole, literal},
 };
@@ -14,16 +15,48 @@ const MOST_OUTPUTS: usize = 8;
 /// What a line might be quoted for: what follows a colon, a cell, or a word with a digit.
 fn candidates(line: &str) -> impl Iterator<Item = &str> {
     let labelled = line.split(" | ").filter_map(|cell| Some(cell.split_once(": ")?.1));
-    let cells = line.split(" | ").skip(1);
+    let is_row = line.contains(" | ");
+    let cells = line.split('|').filter(move |_| is_row);
     let numbers = line.split(' ').filter(|word| word.contains(|c: char| c.is_ascii_digit()));
+    // Such as a telephone number.
+    let groups =
+        line.split(char::is_alphabetic).filter(|run| run.contains(|c: char| c.is_ascii_digit()));
     labelled
         .chain(cells)
+        .chain(
+            groups.filter(|run| {
+                run.starts_with(' ') && run.trim().contains(' ') && !run.contains('|')
+            }),
+        )
         .chain(numbers)
         .map(|value| value.trim().trim_end_matches(['.', ',', ';', '!']))
         .filter(|value| value.chars().count() > 1)
 }
 
 impl Drafting {
+    /// `is_answer` says that the value is for the user, and no step will type it.
+    fn reading_of(&self, value: &str, seen: &Seen, is_answer: bool) -> Option<Reading> {
+        let lines: Vec<&str> = seen.texts().collect();
+        let labelled = Reading::of(value, &lines);
+        // A row that the user did not pick holds the value only by chance.
+        let is_by_chance = |reading: &Reading| {
+            let is_label = |line: &&str| find_whole(line, &reading.after).is_some();
+            let is_in_list = lines.iter().filter(|line| line.matches('|').count() > 1).count() > 2;
+            let is_of_row = lines
+                .iter()
+                .filter(|line| is_label(line))
+                .any(|line| line.matches('|').count() > 1);
+            let is_picked = self.name_of(&reading.after).is_some()
+                || has_words(&self.request.whole, &reading.after);
+            is_in_list && is_of_row && !is_picked
+        };
+        let first_row = Reading::of_first_row(value, &lines).filter(|_| is_answer);
+        match labelled {
+            Some(reading) if is_by_chance(&reading) => first_row.or(is_answer.then_some(reading)),
+            labelled => labelled.or(first_row),
+        }
+    }
+
     /// Puts a step that reads the value where it was last seen before `index`, and returns its name.
     pub(crate) fn read_before(&mut self, index: usize, value: &str) -> Option<String> {
         if value.chars().count() < 2 || looks_secret(value) {
@@ -36,14 +69,19 @@ impl Drafting {
                     taken
                         .all_seen()
                         .rev()
-                        .find_map(|seen| Reading::of(value, &seen.texts().collect::<Vec<_>>()))?,
+                        .find_map(|seen| self.reading_of(value, seen, index == self.taken.len()))?,
                 ))
             })?;
-        let is_row = reading.skip > 0 || self.name_of(&reading.after).is_some();
+        let is_row =
+            !reading.first_row && (reading.skip > 0 || self.name_of(&reading.after).is_some());
         // "Your reference is" names its value by its longest word.
         let longest = reading.after.split(' ').max_by_key(|word| word.chars().count());
         let label = match self.name_of(&reading.after) {
             Some(_) => "value",
+            None if reading.first_row => {
+                reading.after.split('|').nth(reading.skip).unwrap_or_default()
+            }
+            None if !reading.under.is_empty() => &reading.under,
             None if reading.words.is_some() => longest.unwrap_or_default(),
             None => &reading.after,
         };

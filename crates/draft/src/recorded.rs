@@ -1,7 +1,7 @@
 //! What a session did to pages, without what failed or only looked.
 
 use reins_journal::{Outcome, Record, Status};
-use reins_page::{Click, ClickKind, History, Standing, Whereabouts};
+use reins_page::{Click, ClickKind, History, ListEnd, Standing, Whereabouts};
 use reins_policy::Tier;
 use reins_routine::{
     pattern,
@@ -66,6 +66,10 @@ fn list_of(value: &Value) -> Vec<Value> {
 impl Recording {
     fn add(&mut self, outcome: &Outcome, must_open: bool) {
         let call = &outcome.call;
+        // Each of its steps has an outcome of its own.
+        if call.tool == "browser.batch" {
+            return;
+        }
         let seen = Seen::of(outcome);
         let tier = call.tier.as_deref().and_then(|tier| tier.parse::<Tier>().ok());
         let only_looks = tier.is_none_or(Tier::only_looks);
@@ -192,7 +196,10 @@ impl Recording {
         let set = |text: String| typing(0, text, TextPlace::Replace, false);
         let tool = call.tool.strip_prefix("browser.").unwrap_or_default();
         let act = match (tool, text("action").as_str()) {
-            ("form", "fill") => {
+            ("form", _)
+                if matches!(call.act, Some(reins_page::Act::Fill { .. }))
+                    || text("action") == "fill" =>
+            {
                 // A fill that stopped has still set some fields, on which later steps rely.
                 let fields = list_of(&call.arguments["fields"]);
                 let set = seen.fields_set().unwrap_or(if is_done { fields.len() } else { 0 });
@@ -240,7 +247,17 @@ impl Recording {
                     _ => click(0, ClickKind::Single),
                 }
             }
-            ("form", "check") => {
+            ("extract", _) if let Some(list) = seen.report.extraction() => Some(Act::Extract {
+                list: list.source.clone(),
+                path: literal(
+                    Some(text("path")).as_ref().filter(|it| !it.is_empty()).unwrap_or(&list.path),
+                ),
+                pages: match list.end {
+                    ListEnd::Reached | ListEnd::Broken(_) => None,
+                    _ => Some(list.pages),
+                },
+            }),
+            ("form", action) if action == "check" || !text("checked").is_empty() => {
                 let given =
                     ["checked", "value"].map(text).into_iter().find(|value| !value.is_empty());
                 set(given.unwrap_or("true".into()))

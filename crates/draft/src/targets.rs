@@ -5,7 +5,7 @@ use reins_policy::Consequence;
 use reins_routine::{
     file::gist,
     step::{ANY_ROLE, Act, RowRule, Target},
-    template::{abstract_value, literal, names, placeholder},
+    template::{abstract_value, find_whole, literal, names, placeholder},
 };
 use reins_tool::has_words;
 
@@ -206,6 +206,10 @@ impl Drafting {
         } else if self.chosen_values().iter().any(|(_, value)| has_words(name, value)) {
             // `spread_values` puts the name in.
             (target.name, target.counted) = (literal(name), *name != place.name);
+            if let Some(pattern) = self.pattern_round_value(name).filter(|_| target.role == "link")
+            {
+                (target.name, target.wild, target.counted) = (literal(&pattern), true, false);
+            }
             return true;
         }
         // The same name in other rows is a command, such as Edit.
@@ -216,6 +220,7 @@ impl Drafting {
         let is_phrase = name.contains(' ') && Consequence::named_by(name).is_none();
         let said = self.request.says(name);
         let part = self.request.part_of(name).filter(|_| !place.in_menu && !is_navigation(place));
+        let handle = self.handle_in(name, place).filter(|_| said == Said::No && part.is_none());
         // The rest of the name is the page's, round a number or a title in quotation marks.
         let is_quoted = |part: &str| {
             let quotes = ['“', '"', '\'', '„', '«', '‘'];
@@ -226,13 +231,21 @@ impl Drafting {
         let core = part.filter(|part| {
             *part != name && (part.contains(|c: char| c.is_ascii_digit()) || is_quoted(part))
         });
+        let core = core.or(handle);
         // A menu's entries are mostly commands, but no command is a version or a year.
-        let is_datum = name.contains(|c: char| c.is_ascii_digit()) && !place.in_menu
+        let is_title = is_quoted(name)
+            && target.role == "link"
+            && !place.in_menu
+            && !is_navigation(place)
+            && !place.leads_to.is_empty();
+        let is_datum = is_title
+            || name.contains(|c: char| c.is_ascii_digit()) && !place.in_menu
             || target.role == "menuitem" && !is_navigation(place);
         let is_users = match said {
             Said::Exactly if is_datum && !is_command && Consequence::named_by(name).is_none() => {
                 true
             }
+            _ if handle.is_some() => true,
             _ if !place.is_choice || is_command || place.in_menu && is_navigation(place) => false,
             Said::Exactly => true,
             _ if core.is_some() => true,
@@ -259,6 +272,40 @@ impl Drafting {
             target.counted = *name != place.name;
         }
         is_users
+    }
+
+    /// A word of the name that the user said and that names a record: its row has it as a value,
+    /// or it tells an entry of a list from the others. Capitals do not mark a login or a branch.
+    fn handle_in<'a>(&self, name: &'a str, place: &Whereabouts) -> Option<&'a str> {
+        let is_handle = |word: &&str| {
+            let is_value = place.cells.iter().any(|cell| cell.text == *word);
+            let is_entry =
+                !place.list.is_empty() && (word.contains(['-', '_']) || name.contains(':'));
+            word.len() > 2 && (is_value || is_entry) && self.request.says(word) == Said::Exactly
+        };
+        name.rsplit([' ', ':', '/']).find(is_handle).filter(|_| !place.in_menu)
+    }
+
+    /// `*: Heater is dead (*` for “#6: defect: Heater is dead (assigned)”, whose other words are one
+    /// record's. The marks round the value stay, so that it is not found in a longer title.
+    fn pattern_round_value(&self, name: &str) -> Option<String> {
+        let values = self.chosen_values();
+        let (start, value) = values.iter().find_map(|(_, it)| Some((find_whole(name, it)?, it)))?;
+        let (before, after) = (&name[..start], &name[start + value.len()..]);
+        let mut numbers = [before, after].into_iter().flat_map(|side| side.split(' '));
+        let is_records = numbers.any(|word| {
+            word.contains(|c: char| c.is_ascii_digit())
+                && !values.iter().any(|(_, it)| has_words(word, it))
+        });
+        let lead = &before[before.trim_end_matches(|c: char| !c.is_alphanumeric()).len()..];
+        let tail =
+            &after[..after.len() - after.trim_start_matches(|c: char| !c.is_alphanumeric()).len()];
+        let is_marked = [(before, lead), (after, tail)]
+            .iter()
+            .all(|(side, marks)| side.is_empty() || !marks.trim().is_empty());
+        let any = |side: &str, marks: &str| if side == marks { "" } else { "*" };
+        (is_records && is_marked)
+            .then(|| format!("{}{lead}{value}{tail}{}", any(before, lead), any(after, tail)))
     }
 
     fn is_given(&self, text: &str) -> bool {

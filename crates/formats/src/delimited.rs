@@ -1,6 +1,6 @@
 //! CSV as spreadsheets save and open it.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, io};
 
 use csv::StringRecord;
 
@@ -82,22 +82,39 @@ pub fn without_spaces_before_quotes(text: &str, separator: char) -> String {
     tidy
 }
 
+/// Such as `-1,234.50`, `-$5` or `+3 %`.
+fn is_number(cell: &str) -> bool {
+    let is_mark = |c: char| " $€£¥%".contains(c);
+    let digits = cell.trim_start().trim_start_matches(['+', '-']).trim_matches(is_mark);
+    let is_grouped = digits.chars().all(|c| c.is_ascii_digit() || ".,".contains(c));
+    digits.contains(|c: char| c.is_ascii_digit()) && (is_grouped || cell.parse::<f64>().is_ok())
+}
+
 /// A spreadsheet would run text that starts like a formula. One that is set to another separator
 /// starts a cell after each of those too.
 fn inert(text: &str) -> String {
     let guarded = |cell: &str| {
-        let is_formula =
-            cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
+        let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) && !is_number(cell);
         format!("{}{cell}", if is_formula { "'" } else { "" })
     };
     text.split_inclusive([';', '\t', '\r', '\n']).map(guarded).collect()
 }
 
 /// With a byte order mark, without which Excel misreads accents.
-pub fn to_csv(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
-    let mut writer = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
+pub fn write_csv(
+    mut out: impl io::Write,
+    rows: impl IntoIterator<Item = io::Result<Vec<String>>>,
+) -> io::Result<()> {
+    out.write_all("\u{feff}".as_bytes())?;
+    let mut writer = csv::Writer::from_writer(out);
     for row in rows {
-        let _ = writer.write_record(row.iter().map(|cell| inert(cell)));
+        writer.write_record(row?.iter().map(|cell| inert(cell)))?;
     }
-    writer.into_inner().unwrap_or_default()
+    writer.flush()
+}
+
+pub fn to_csv(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let _ = write_csv(&mut bytes, rows.into_iter().map(Ok));
+    bytes
 }

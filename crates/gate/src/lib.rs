@@ -13,6 +13,7 @@ mod approval;
 mod fence;
 mod passage;
 mod rights;
+mod surprise;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -27,6 +28,7 @@ use reins_policy::{Facts, Verdict, decide};
 use reins_tool::{AnyTool, Catalog, Permit, Spec, shorten};
 pub use rights::{HeldGrant, Rights};
 use serde_json::Value;
+pub use surprise::Setback;
 pub use terms::Terms;
 use tokio_util::sync::CancellationToken;
 

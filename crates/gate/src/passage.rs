@@ -266,7 +266,12 @@ impl Passage<'_> {
             }
             NoResult::Tool(error) => {
                 (refused_host, report) = (error.refused_host, error.report);
-                let message = fence(&call.tool, &error.message);
+                let fenced = [fence(&call.tool, &error.message)];
+                let message = fenced
+                    .into_iter()
+                    .chain(error.afterword.map(Into::into))
+                    .collect::<Vec<_>>()
+                    .join("\n");
                 match error.kind {
                     ErrorKind::Lost if began => {
                         (Status::Unknown, format!("{message}\n{UNKNOWN_OUTCOME}"))

@@ -140,6 +140,7 @@ impl Digest {
             | Record::Undone { .. }
             | Record::ToolsLoaded { .. }
             | Record::PicturesDropped { .. }
+            | Record::PicturesSkipped { .. }
             | Record::Compacted(_)
             | Record::PartialReply { .. } => {}
         }

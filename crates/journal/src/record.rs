@@ -72,6 +72,10 @@ pub enum Record {
     PicturesDropped {
         kept: usize,
     },
+    /// These calls' pictures, which no request has held yet, are left out of the conversation.
+    PicturesSkipped {
+        calls: Vec<String>,
+    },
     Compacted(Compaction),
     /// The user's choice for this session, or none to follow the settings again.
     ModelSet {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use reins_formats::text_file::{TextFile, diff, plain};
-use reins_host::{Workspace, plain_name, redact};
+use reins_host::{Workspace, is_executed, plain_name, redact};
 use reins_policy::{AlwaysAsk, Facts, Tier};
 use reins_tool::{
     Action, ErrorKind, Output, Permit, Prepared, Summary, ToolError, counted, off_thread,
@@ -13,7 +13,6 @@ use similar::ChangeTag;
 
 use crate::{
     History,
-    executed::is_executed,
     file::{Content, File},
     links::has_guarded_name,
 };

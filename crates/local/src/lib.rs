@@ -4,7 +4,6 @@
 //! so a link that is swapped in afterwards leads nowhere.
 
 mod change;
-mod executed;
 mod file;
 #[doc(hidden)]
 pub mod fuzz;

@@ -15,7 +15,7 @@ pub(crate) fn has_guarded_name(file: &File) -> bool {
             |other: std::fs::Metadata| (other.dev(), other.ino()) == (own.dev(), own.ino());
         let relative = entry.path().strip_prefix(root).unwrap_or(entry.path());
         entry.metadata().is_ok_and(is_same)
-            && !crate::executed::is_executed(relative)
+            && !reins_host::is_executed(relative)
             && file.workspace().shareable_file(&relative.to_string_lossy()).is_ok()
     };
     let entries = ignore::WalkBuilder::new(root).standard_filters(false).build();

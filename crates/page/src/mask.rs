@@ -137,13 +137,24 @@ texts! {
         Self::Dragged(from, to) => [from, to],
         Self::Attached { files, to } => [files, to],
         Self::Ran(value) => [value],
+        Self::Extracted(list) => [list],
+        Self::CutShort => [],
         Self::NotSubmitted | Self::PressedEnter | Self::EnterWithheld | Self::PartOfInput => [],
         Self::PartOfText | Self::Scrolled(_) | Self::TurnedWheel | Self::Allowed => [],
         Self::Answered { accept: _, kind: _ } | Self::Waited { found: _ } => [],
         Self::OpenedDownload | Self::SelectedTab(_) | Self::ClosedTab(_) => [],
     }
+    Extraction {
+        Self { rows: _, pages: _, path, columns, sample, end, source: _ } =>
+            [path, columns, sample, end],
+    }
+    ListEnd {
+        Self::More(control) => [control],
+        Self::Broken(cause) => [cause],
+        Self::Reached | Self::PageLimit | Self::Loop => [],
+    }
     Field { Self { element, held, chose: _ } => [element, held] }
-    Held { Self { value, as_asked: _ } => [value] }
+    Held { Self { value, as_asked: _, differs: _ } => [value] }
     Trouble { Self { kind: _, cause, advice, nodes } => [cause, advice, nodes] }
 }
 

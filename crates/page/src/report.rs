@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Click, Element, Node, Observation, is_default};
+use crate::{Click, Element, Extraction, Node, Observation, is_default};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -65,6 +65,9 @@ pub enum Done {
     },
     /// A script, with its value as JSON unless the page moved on first.
     Ran(Option<String>),
+    Extracted(Box<Extraction>),
+    /// A batch, which stopped at a surprise. Its steps have reports of their own.
+    CutShort,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -83,6 +86,9 @@ pub struct Held {
     /// The start of it.
     pub value: String,
     pub as_asked: bool,
+    /// By more than a mask or a format does.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub differs: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! A step as a tool call, and as policy will see it.
 
-use reins_page::ClickKind;
+use reins_page::{ClickKind, MOST_PAGES};
 use reins_policy::{Consequence, Facts, Mandate, Place, Site, Tier};
 use serde_json::{Value, json};
 
@@ -87,6 +87,10 @@ impl Step {
             Act::Answer { says, accept, text } => (
                 "browser.dialog",
                 json!({ "action": if *accept { "accept" } else { "dismiss" }, "says": says, "text": text }),
+            ),
+            Act::Extract { list, path, pages } => (
+                "browser.extract",
+                json!({ "source": list, "path": path, "maxPages": pages.unwrap_or(MOST_PAGES) }),
             ),
             Act::SwitchTab(_) | Act::Wait { .. } | Act::Read(_) | Act::Manual { .. } => {
                 return None;

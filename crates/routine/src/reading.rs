@@ -29,6 +29,15 @@ impl Reading {
     pub fn values_in(&self, lines: &[&str], has_neighbours: bool) -> Vec<String> {
         let after = self.after.trim();
         let value = |(index, line): (usize, &&str)| {
+            let above = index.checked_sub(1).map(|above| lines[above]);
+            if self.first_row {
+                let is_first = above.is_some_and(|above| above.trim() == after) && has_neighbours;
+                let cell =
+                    line.split('|').nth(self.skip).filter(|_| is_first && line.contains('|'));
+                return cell.map(|cell| cell.trim().to_owned());
+            } else if !self.under.is_empty() && above != Some(&self.under) {
+                return None;
+            }
             let start = find_whole(line, after)?;
             let after_label = &line[start + after.len()..];
             let rest = after_marks(after_label);
@@ -105,11 +114,34 @@ impl Reading {
         let is_label = |after: &str| {
             after.contains(char::is_alphabetic) && after.split(' ').count() <= LONGEST_LABEL_WORDS
         };
-        lines
-            .iter()
-            .enumerate()
-            .flat_map(candidates)
-            .find(|reading| is_label(&reading.after) && reading.values_in(lines, true) == [value])
+        let gives_it = |reading: &Self| reading.values_in(lines, true) == [value];
+        let labelled = |under_line_above: bool| {
+            let readings = lines.iter().enumerate().flat_map(|(index, line)| {
+                let above = index.checked_sub(1).map(|above| lines[above]);
+                let under = above.filter(|above| under_line_above && is_label(above));
+                let under = move |it| Self { under: under.unwrap_or_default().into(), ..it };
+                candidates((index, line)).into_iter().map(under)
+            });
+            readings.filter(|reading| is_label(&reading.after)).find(gives_it)
+        };
+        labelled(false).or_else(|| labelled(true))
+    }
+
+    /// For a value in the first row of a table, such as one that has just been sorted.
+    pub fn of_first_row(value: &str, lines: &[&str]) -> Option<Self> {
+        let is_row = |line: &str| line.contains(" | ");
+        let firsts = (1..lines.len()).filter(|at| {
+            is_row(lines[*at]) && is_row(lines[at - 1]) && (*at < 2 || !is_row(lines[at - 2]))
+        });
+        let mut readings = firsts.filter_map(|at| {
+            let skip = lines[at].split('|').position(|cell| cell.trim() == value)?;
+            let after = lines[at - 1].trim().into();
+            Some(Self { after, skip, first_row: true, ..Self::default() })
+        });
+        readings.find(|reading| {
+            !reading.after.contains(|c: char| c.is_ascii_digit())
+                && reading.values_in(lines, true) == [value]
+        })
     }
 }
 
@@ -141,6 +173,12 @@ mod tests {
             ),
             ("Code: 12", "12", "Code: 1\nCode: 2", &["1", "2"]),
             ("Code: 12", "12", "Key: 12", &[]),
+            (
+                "Email\nHome a@b.example\nPhone\nHome 020 79 04",
+                "020 79 04",
+                "Phone\nHome 030 11 22\nEmail\nHome c@d.example",
+                &["030 11 22"],
+            ),
             ("Balance: 42.00", "42.00", "Balance: –42.00", &["–42.00"]),
             ("Balance – 42.00 today", "42.00", "Balance – -7.00 today", &["-7.00"]),
             ("Owner\nAda\nStatus\nopen", "Ada", "Owner\nStatus\nopen", &[""]),

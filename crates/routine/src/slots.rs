@@ -124,6 +124,13 @@ impl Step {
                     slot("as", "Call the value", Use::Plain, &mut reading.name),
                 ],
             ),
+            Act::Extract { list, path, .. } => (
+                vec![],
+                vec![
+                    slot("path", "Save it as", Use::Identity, path),
+                    slot("list", "Its selector in the page’s code", Use::Plain, &mut list.selector),
+                ],
+            ),
             Act::Go(_) | Act::SwitchTab(_) | Act::Manual { .. } => (vec![], vec![]),
         };
         let targets = targets

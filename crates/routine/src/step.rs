@@ -1,6 +1,6 @@
 //! A step as its file has it. These types are the stored format, apart from any tool's arguments.
 
-use reins_page::{ClickKind, History};
+use reins_page::{ClickKind, History, ListSource};
 use reins_policy::{Consequence, Site};
 use serde::{Deserialize, Serialize};
 
@@ -111,6 +111,14 @@ pub enum Act {
         text: String,
     },
     Read(Reading),
+    /// Saves a table or a list as a new file.
+    Extract {
+        list: ListSource,
+        path: String,
+        /// Absent for all of them, and the step is then done only if the list ends.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pages: Option<usize>,
+    },
     /// What a routine cannot do. A run stops here.
     Manual {
         what: String,
@@ -149,6 +157,12 @@ pub struct Reading {
     /// The line that follows the value, and so follows the label if the value is blank.
     #[serde(default, skip_serializing_if = "is_default")]
     pub before: String,
+    /// The line above the label's, where the label stands in several places.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub under: String,
+    /// The label is a table's whole header, and the value is in its first row.
+    #[serde(default, skip_serializing_if = "is_default", rename = "firstRow")]
+    pub first_row: bool,
     #[serde(rename = "as")]
     pub name: String,
 }
@@ -168,6 +182,9 @@ pub struct Target {
     /// A count may stand before or after the name.
     #[serde(default, skip_serializing_if = "is_default")]
     pub counted: bool,
+    /// A `*` at either end of the name stands for any text.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wild: bool,
     /// The drawn list that it is an entry of.
     #[serde(default, skip_serializing_if = "is_default")]
     pub list: String,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use reins_page::{Click, History};
+use reins_page::{Click, History, counted};
 
 use crate::step::{Act, Each, Expect, Reading, RowRule, Step, Tab, Target, TextPlace};
 
@@ -125,11 +125,20 @@ impl fmt::Display for Act {
             Self::SwitchTab(Tab::New) => "Switch to the tab that has opened".into(),
             Self::SwitchTab(Tab::Previous) => "Switch back to the tab before".into(),
             Self::Wait { text } => format!("Wait until the page shows “{text}”"),
+            Self::Read(Reading { after, skip, first_row: true, name, .. }) => {
+                let column = after.split('|').nth(*skip).unwrap_or_default().trim();
+                format!("Read “{column}” of the table's first row, as {name}")
+            }
             Self::Read(Reading { after, skip: 0, name, .. }) => {
                 format!("Read what follows “{after}”, as {name}")
             }
             Self::Read(Reading { after, skip, name, .. }) => {
                 format!("Read cell {} after “{after}”, as {name}", skip + 1)
+            }
+            Self::Extract { list, path, pages } => {
+                let extent = pages.map_or("every page".into(), |pages| counted(pages, "page"));
+                let by = list.next.iter().map(|next| format!(", clicking “{}”", next.name));
+                format!("Collect {extent} of the list into {path}{}", by.collect::<String>())
             }
             Self::Manual { what } => format!("Stop, since a routine cannot do this: {what}"),
         })

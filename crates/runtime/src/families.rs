@@ -22,8 +22,10 @@ pub(crate) const FAMILIES: &[Family] = &[
         reins_web::tools(Arc::new(ThroughBrowser(own.browser.clone())), own.rights.clone())
     })
     .preloaded(),
-    Family::new(reins_browser::FAMILY, &[Agent, McpClient], |own, _| {
-        reins_browser::tools(&own.browser)
+    Family::new(reins_browser::FAMILY, &[Agent, McpClient], |own, session| {
+        let session = session.clone();
+        let batch = reins_batch::tool(move || Some(session.upgrade()?.gate.clone()));
+        reins_browser::tools(&own.browser).into_iter().chain([batch]).collect()
     })
     .needing(Switch::Browser),
     Family::new(reins_desktop::FAMILY, &[Agent], |own, _| {

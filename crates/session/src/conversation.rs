@@ -26,7 +26,7 @@ impl Conversation {
         let config = session.permissions.workplace.config.current()?;
         let choice = config.model_in_force()?;
         Ok(Self {
-            preloads_browser: config.browser.preload.unwrap_or(choice.provider.is_none()),
+            preloads_browser: config.browser.preload,
             models: RunModels::new(&session.feed, &config, choice).await?,
             budget: Budget::new(config.limits, max_calls),
             has_begun: false,
@@ -44,7 +44,12 @@ impl Run for Conversation {
             let place = &session.permissions.workplace;
             session.services.extensions.start_mcp_servers(place, session.link.is_none());
         }
-        let ending = session.agent.lock().await.run(&self.models, &mut self.budget, stop).await?;
+        let mut agent = session.agent.lock().await;
+        let run = agent.run(&self.models, &mut self.budget, stop);
+        let ending = match session.toolset.has_loaded(reins_browser::FAMILY) {
+            true => session.toolbox.browser.with_spare(run).await?,
+            false => run.await?,
+        };
         Ok(match self.models.server_failure().await {
             Some(failure) if ending.end == RunEnd::Failed => Ending::failed(failure),
             _ => ending,

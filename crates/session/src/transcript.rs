@@ -246,6 +246,7 @@ impl Transcript {
             Record::Billed(_)
             | Record::ToolsLoaded { .. }
             | Record::PicturesDropped { .. }
+            | Record::PicturesSkipped { .. }
             | Record::RunStarted
             | Record::ModeSet { .. }
             | Record::WorkspaceSet { .. }

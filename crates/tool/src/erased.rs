@@ -90,18 +90,19 @@ impl AnyTool {
         Self { spec: Arc::new(spec), parser: Arc::new(move |arguments, _| parser(arguments)) }
     }
 
-    /// Ends the description with a sentence that holds for the tool's whole family.
-    pub fn with_note(mut self, note: &str) -> Self {
-        Arc::make_mut(&mut self.spec).description += &format!(" {note}");
-        self
-    }
-
     /// The same tool for Reins's own calls, which may give arguments that no model is offered.
     pub fn with_unlisted_arguments(self) -> Self {
         Self {
             parser: Arc::new(move |arguments, _| (self.parser)(arguments, false)),
             spec: self.spec,
         }
+    }
+
+    /// The arguments as the tool would take them, if it would.
+    pub fn conformed(&self, mut arguments: Value) -> Result<Value, ToolError> {
+        self.parse(arguments.clone())?;
+        schema::conform(&mut arguments, &self.spec.schema, "").map_err(ToolError::refused)?;
+        Ok(arguments)
     }
 
     pub fn parse(&self, arguments: Value) -> Result<ParsedCall, ToolError> {

@@ -49,6 +49,8 @@ pub struct ToolError {
     pub message: String,
     /// A private host that the user could allow.
     pub refused_host: Option<String>,
+    /// Reins's or the user's own words, which follow the message and are not fenced with it.
+    pub afterword: Option<Box<str>>,
     /// What the message was made from, for a call on a page.
     pub report: Option<Box<Report>>,
 }
@@ -65,7 +67,13 @@ pub enum ErrorKind {
 
 impl ToolError {
     pub fn refused(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Refused, message: message.into(), refused_host: None, report: None }
+        Self {
+            kind: ErrorKind::Refused,
+            message: message.into(),
+            refused_host: None,
+            afterword: None,
+            report: None,
+        }
     }
 
     /// The same kind of error, told by a report.

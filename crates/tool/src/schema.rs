@@ -20,9 +20,11 @@ pub(crate) fn of<T: JsonSchema>() -> Value {
 /// Every request pays for each byte, so keywords that tell a model nothing are dropped.
 fn trim(schema: &mut Value) {
     let Some(keywords) = schema.as_object_mut() else { return };
-    for noise in ["title", "format", "default", "additionalProperties", "minimum", "maximum"] {
+    for noise in ["title", "format", "default", "minimum", "maximum"] {
         keywords.shift_remove(noise);
     }
+    // Some local servers let a model write only the properties that are listed, unless told otherwise.
+    keywords.retain(|keyword, value| keyword != "additionalProperties" || *value == true);
     if let Some(Value::Array(types)) = keywords.get_mut("type") {
         types.retain(|name| name != "null");
         if let [only] = types.as_slice() {
@@ -55,6 +57,9 @@ pub(crate) fn conform(value: &mut Value, schema: &Value, path: &str) -> Result<(
             for (name, member) in members {
                 let path = if path.is_empty() { name.clone() } else { format!("{path}.{name}") };
                 let Some(property) = properties.get(name) else {
+                    if schema["additionalProperties"] == true {
+                        continue;
+                    }
                     return Err(format!("there is no argument `{}`", crate::shorten(&path, 60)));
                 };
                 conform(member, property, &path)?;

@@ -36,7 +36,7 @@ const hinted = (words: string): string =>
     .join();
 /** What is an outcome even on a page that has just loaded. */
 const OUTCOMES = `[role=alert],#message,${hinted("toast snackbar flash error success")},.danger,.alert-danger,.negative`;
-const MESSAGES = `${OUTCOMES},[role=status],[aria-live=polite],[aria-live=assertive],${hinted("alert notice notif warning feedback")}`;
+export const MESSAGES = `${OUTCOMES},[role=status],[aria-live=polite],[aria-live=assertive],${hinted("alert notice notif warning feedback")}`;
 const ERRORS = `${hinted("error danger")},.negative`;
 const NEVER_MESSAGES = `a,button,label,input,select,textarea,option,tr,td,pre,code,nav,body,${DIALOGS},${hinted("no-error boundary")}`;
 const PANELS = `${DIALOGS},[role=menu],[role=listbox],[role=tooltip],nav,header,footer,aside`;

@@ -82,6 +82,8 @@ export interface ReadRequest extends Budget {
   mayShrink?: boolean;
   /** Each link comes with its address. */
   links?: boolean;
+  /** Leaves out the controls, and all but the page's content. */
+  textOnly?: boolean;
   /** Reads only this element's part of the page. */
   within?: Id;
   /** Reads only what matches, from anywhere in the frame, with its row or block. */
@@ -247,6 +249,8 @@ export interface Sought {
   list?: string;
   /** A count may stand before or after the name. */
   counted?: boolean;
+  /** A `*` at either end of the name stands for any text. */
+  wild?: boolean;
   ticked?: boolean;
   /** Any number may fit, and the first whose row has none of these keys is taken. */
   except?: string[];
@@ -265,6 +269,70 @@ export interface Sighting {
   modal: boolean;
   loading: boolean;
   frame: string;
+}
+
+export interface Named {
+  name?: string;
+  role?: string;
+  /** Words of its row, or the name of its section or dialog. */
+  in?: string;
+  /** Of a field and a button of one name, only one can be given a value, or send a form. */
+  purpose?: "value" | "submit";
+}
+
+export interface Matches {
+  count: number;
+  /** The first ten. With no match by name, those that come near. */
+  lines: ElementLine[];
+}
+
+export interface Column {
+  /** The same on every page of the list. */
+  key: string;
+  label: string;
+  /** Only a column with a header is kept when it is empty. */
+  kind: "header" | "text" | "link";
+}
+
+/** The rows that showed when the last were taken. It outlives the document. */
+export interface Tail {
+  count: number;
+  digest: string;
+  first: string;
+  last: string;
+  /** Of the last, from the top of what scrolls. */
+  top: number;
+  /** The list drops the rows that scroll out of view. */
+  isWindow: boolean;
+}
+
+export interface StretchRequest {
+  selector: string;
+  tail?: Tail;
+  after: "click" | "scroll" | "rewinding" | "nothing";
+}
+
+export interface Stretch {
+  columns: Column[];
+  /** A row may be shorter than `columns`. */
+  rows: string[][];
+  /** None of the rows that were taken last is still there. */
+  isNewPage: boolean;
+  /** More rows show than one answer holds. */
+  isCut: boolean;
+  /** Rows went by without being drawn. */
+  hasGap: boolean;
+  /** How many rows the page says that the list has, or 0. */
+  declared: number;
+  /** How far the list can be scrolled. */
+  extent: number;
+  tail: Tail | null;
+}
+
+export interface Pager {
+  name: string;
+  /** For a control with no name. */
+  selector?: string;
 }
 
 export interface AimRequest {
@@ -362,15 +430,15 @@ export type Hold =
 
 export interface FrameApi {
   /**
-   * Calls one of three methods, unless the driver must first survey the page: an isolated world
+   * Calls one of these methods, unless the driver must first survey the page: an isolated world
    * sees neither closed shadow roots nor the page's listeners.
    */
   look(
-    method: "read" | "changes" | "find",
-    request: ReadRequest & Sought,
+    method: "read" | "changes" | "find" | "named",
+    request: ReadRequest & Sought & Named,
   ):
     | { survey: { hosts: number; scopes: number } }
-    | { seen: Outline | Changes | Sighting }
+    | { seen: Outline | Changes | Sighting | Matches }
     | Refusal;
   /** The elements that the last survey thinks may hold a closed shadow root. */
   hosts(): Element[];
@@ -394,8 +462,9 @@ export interface FrameApi {
   facts(request: { id: Id }): Facts | Refusal;
   /** What the control would send, but for the fields `except`. */
   held(request: { id: Id; except: Id[] }): Held | Refusal;
-  /** Matches of a CSS selector, shadow roots included; `lines` holds the first ten. */
-  select(request: { selector: string }): { count: number; lines: ElementLine[] } | Refusal;
+  /** Matches of a CSS selector, shadow roots included. */
+  select(request: { selector: string }): Matches | Refusal;
+  named(request: Named): Matches;
   find(sought: Sought): Sighting;
   /** What a click at the point would hit: an element, or a point inside a child frame. */
   at(point: Point): { id: Id } | { frame: Id; point: Point } | Refusal;
@@ -452,6 +521,20 @@ export interface FrameApi {
   rest(): Promise<void>;
   /** Waits, at most `timeoutMs`, for the work in this frame that began since `begin`. */
   settle(request: { typed: boolean; timeoutMs: number }): Promise<Settled>;
+
+  /** The main list, or the one at that target, as a selector of its table or of its rows. */
+  list(request: {
+    id?: Id;
+    selector?: string;
+    known?: string;
+  }): { selector: string; score: number } | null | Refusal;
+  /** The rows that follow `tail`. Null if the list is not there. */
+  stretch(request: StretchRequest): Stretch | "rewound" | null;
+  /** Says whether the list moved. */
+  scrollList(request: { selector: string }): Promise<boolean>;
+  pagerOf(request: { id: Id }): Pager | Refusal;
+  /** The control that is `like` that, or else any that seems to bring more. Null if it is off. */
+  pager(request: { selector: string; like?: Pager }): { line: ElementLine; isLike: boolean } | null;
 
   /** All that a person could see, as simple HTML. */
   markup(): string;

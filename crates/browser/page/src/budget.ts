@@ -1,7 +1,7 @@
 import type { Budget, ReadRequest } from "./api";
 import type { GapItem, Item, Position } from "./lines";
-import { MAX_NAME, nameOf } from "./names";
-import { breakIndex, byteLength } from "./strings";
+import { MAX_NAME, contentOf, nameOf } from "./names";
+import { breakIndex, byteLength, shorten } from "./strings";
 import { type Segment, type Visitor, walk } from "./walk";
 import { hasAtMost, pageRoot } from "./dom";
 import { pageScroller, scrollStateOf, viewportBox } from "./geometry";
@@ -23,6 +23,7 @@ export type Reserve = Budget & { share?: number };
 export interface FillOptions extends Omit<Visitor, "take"> {
   /** Returns true for an item that is set aside for later. */
   holdBack?(item: Item): boolean;
+  textOnly?: boolean;
 }
 
 export function isVast(): boolean {
@@ -109,8 +110,10 @@ export class Allowance {
   /** Walks the segment while it fits, leaving `keep` unspent, and returns what is left of it. */
   fill(segment: Segment, options: FillOptions = {}, keep?: Reserve): Segment | null {
     let rest: Position | null = null;
-    const take = (item: Item): boolean =>
-      options.holdBack?.(item) === true || (rest = this.offer(item, keep)) === null;
+    const take = (found: Item): boolean => {
+      const item = options.textOnly ? asText(found) : found;
+      return !item || options.holdBack?.(item) === true || (rest = this.offer(item, keep)) === null;
+    };
     const from = walk(segment, { ...options, take }) ?? rest;
     return from && { ...segment, from };
   }
@@ -122,6 +125,16 @@ export class Allowance {
       maxElements: Math.max(0, this.elements - Math.ceil(share.maxElements)),
     };
   }
+}
+
+/** A link that stands alone is part of the text too. A frame is read in its place. */
+function asText(item: Item): Item | null {
+  if (item.kind !== "control" || item.role === "frame") return item;
+  const text = item.role === "link" && !item.isInText ? contentOf(item.element, "seen") : "";
+  const line = shorten(text, MIN_PARTIAL_LINE);
+  return text
+    ? { kind: "text", text: line, stretches: [], nodes: [item.element], at: item.at }
+    : null;
 }
 
 function roughSize(element: Element, role: string): number {

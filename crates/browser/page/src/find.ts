@@ -7,7 +7,7 @@ import * as dom from "./dom";
 import { attr, matches } from "./dom";
 import { shownNameOf } from "./guess";
 import { surfaceOf } from "./names";
-import { distinct, everywhere, fold, leadsTo, namesakesOf } from "./namesakes";
+import { distinct, everywhere, fold, leadsTo, namesakesOf, usable } from "./namesakes";
 import { isPassword } from "./passwords";
 import { MAX_DISCOVERY } from "./query";
 import { findRegions } from "./regions";
@@ -24,7 +24,8 @@ const LISTS = "[role=combobox],[role=radiogroup],[role=listbox][aria-label]";
 const PAGERS = ":is([class*=pagin i],[class*=pager i],[class*=pagenav i],[aria-label*=pagin i])";
 
 /** Without a sort arrow or other marks. */
-const wordsOf = (text: string): string => (fold(text).match(/[\p{L}\p{N}]+/gu) ?? []).join(" ");
+export const wordsOf = (text: string): string =>
+  (fold(text).match(/[\p{L}\p{N}]+/gu) ?? []).join(" ");
 
 export function sectionOf(control: Element): string {
   const row = rowOf(control);
@@ -53,7 +54,7 @@ export function showsPassword(): boolean {
     .some((input) => isPassword(input) && isVisible(input));
 }
 
-function hashOf(text: string): string {
+export function hashOf(text: string): string {
   let hash = 0;
   for (const letter of text) hash = (hash * 131 + letter.charCodeAt(0)) % 68_719_476_731;
   return hash.toString(36);
@@ -92,9 +93,17 @@ export function isNextPage(control: Element): boolean {
   );
 }
 
-function nextPages(): Element[] {
+export function nextPages(): Element[] {
   const isOn = (at: Element): boolean => !isDisabled(at) && !dom.closest(at, ".disabled");
   return everywhere("a[href],button").filter((at) => isNextPage(at) && surfaceOf(at) && isOn(at));
+}
+
+function withNameLike(role: string, pattern: string): Element[] {
+  const [, before, part = "", after] = /^(\*)?(.*?)(\*)?$/s.exec(fold(pattern)) ?? [];
+  const isLike = (name: string): boolean =>
+    before && after ? name.includes(part) : before ? name.endsWith(part) : name.startsWith(part);
+  const controls = everywhere(CONTROLS).filter((at) => declaredRole(at) === role);
+  return usable(controls.filter((at) => isLike(fold(shownNameOf(at, role)))));
 }
 
 /** A control's own words are not among its cells, so each is tried. */
@@ -208,7 +217,9 @@ export function find(sought: Sought): Sighting {
     ? nextPages().slice(0, 1)
     : role === "any"
       ? oneOfEachRow(row)
-      : namesakesOf(role, name, counted);
+      : sought.wild
+        ? withNameLike(role, name)
+        : namesakesOf(role, name, counted);
   const placed = named.filter((at) => fits(at, sought));
   const usual = row.length > 0 ? usualLength(placed.map(cellsOf)) : 0;
   const fitting = placed.filter((at) => row.every((rule) => meets(cellsOf(at), rule, usual)));

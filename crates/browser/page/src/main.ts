@@ -2,6 +2,7 @@ import { aim } from "./aim";
 import type { FrameApi } from "./api";
 import { locate, resolve } from "./bindings";
 import { changes, printAndRemember } from "./changes";
+import { list, scrollList, stretch } from "./collect";
 import { holds } from "./conditions";
 import { edit, search } from "./edit";
 import { find } from "./find";
@@ -13,6 +14,8 @@ import { adoptListeners } from "./listeners";
 import { hold, holdUntilTold, listenForPerson } from "./lock";
 import { markup } from "./markup";
 import { forget } from "./memo";
+import { named } from "./named";
+import { pager, pagerOf } from "./pager";
 import { saveCursor, selectItems } from "./outline";
 import { ripple, veil } from "./overlay";
 import { findRegions } from "./regions";
@@ -74,6 +77,7 @@ const api: FrameApi = {
   facts,
   held,
   select,
+  named,
   find,
   at,
   focused,
@@ -108,6 +112,11 @@ const api: FrameApi = {
   },
   rest,
   settle,
+  list,
+  stretch,
+  scrollList,
+  pagerOf,
+  pager,
   markup,
   saveIfPdf,
   hold,
@@ -118,7 +127,7 @@ const api: FrameApi = {
 
 /** Only the calls that make up one look at the page share measurements. */
 function preparationFor(method: string): (() => void) | undefined {
-  if (["read", "changes", "find"].includes(method)) return continueFromSurvey;
+  if (["read", "changes", "find", "named"].includes(method)) return continueFromSurvey;
   return ["hosts", "scope", "adoptListeners", "hold"].includes(method) ? undefined : forget;
 }
 

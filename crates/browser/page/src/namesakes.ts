@@ -35,7 +35,18 @@ export function hasName(element: Element, role: string, name: string, counted = 
   });
 }
 
-/** Every element of that role and name that a person could use just now. */
+/** Those that a person could use just now. */
+export function usable(elements: Element[]): Element[] {
+  const { modal, overlays } = findRegions();
+  return elements.filter(
+    (element) =>
+      (declaredRole(element) === "file" || surfaceOf(element) !== null) &&
+      !isOverlay(element) &&
+      (!modal || [modal, ...overlays].some((top) => isWithin(element, top))),
+  );
+}
+
+/** Every element of that role and name that is usable. */
 export function namesakesOf(role: string, name: string, counted = false): Element[] {
   const firstWord = fold(name).split(/[ …]/)[0] ?? "";
   const mayBeIt = (element: Element): boolean =>
@@ -46,14 +57,7 @@ export function namesakesOf(role: string, name: string, counted = false): Elemen
   const ofRole = INFERRED.test(role)
     ? everywhere("*").filter((element) => mayBeIt(element) && anyRole(element) === role)
     : everywhere(`${CONTROLS},video,audio,body`).filter((at) => declaredRole(at) === role);
-  const { modal, overlays } = findRegions();
-  const found = ofRole.filter(
-    (element) =>
-      hasName(element, role, name, counted) &&
-      (role === "file" || surfaceOf(element) !== null) &&
-      !isOverlay(element) &&
-      (!modal || [modal, ...overlays].some((top) => isWithin(element, top))),
-  );
+  const found = usable(ofRole.filter((element) => hasName(element, role, name, counted)));
   if (!INFERRED.test(role)) return found;
   const wrappers = new Set(found.map(parentOf));
   return found.filter((element) => !wrappers.has(element));

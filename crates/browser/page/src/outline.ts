@@ -29,7 +29,9 @@ interface Value {
 }
 
 type Rest =
-  { segments: Segment[]; skip?: ReadonlySet<Node>; opensEditor?: boolean } | Search | Value;
+  | { segments: Segment[]; skip?: ReadonlySet<Node>; opensEditor?: boolean; textOnly?: boolean }
+  | Search
+  | Value;
 type Meet = Visitor["meet"];
 
 export interface Selection {
@@ -194,6 +196,7 @@ function goOn(allowance: Allowance, rest: Rest | undefined, meet: Meet): Selecti
   const segments = fillInTurn(allowance, live, {
     skip: rest.skip,
     opensEditor: rest.opensEditor,
+    textOnly: rest.textOnly,
     tellsGaps: true,
     meet,
   });
@@ -211,9 +214,17 @@ export function selectItems(request: ReadRequest, meet?: Meet): Selection | Refu
   if (isRefusal(within)) return within;
   const part = within && !isPageRoot(within.element) ? within.element : null;
   if (request.query?.trim()) return goOn(allowance, startSearch(request.query, part), meet);
-  if (part) return selectPart(allowance, part, meet);
-
   const regions = findRegions();
+  if (request.textOnly) {
+    const roots = part ? [part] : [...regions.dialogs, ...regions.content];
+    const segments = roots.map((root) => ({ root }));
+    return goOn(
+      allowance,
+      { segments, skip: part ? undefined : regions.all, textOnly: true },
+      meet,
+    );
+  }
+  if (part) return selectPart(allowance, part, meet);
   const keepsListEnd = request.mayShrink === true && !isVast();
   let selection = selectPage(allowance, budget, regions, meet, { foldsRows: false, keepsListEnd });
   // Repeated controls are folded only if all of the content then fits, so paging never loses one.

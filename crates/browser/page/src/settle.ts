@@ -1,5 +1,6 @@
 /** Waits for the work that an action caused, and for nothing else. */
 
+import { MESSAGES } from "./announcements";
 import { announceBeforeLeaving } from "./announcements";
 import type { Settled } from "./api";
 import { hintsOf, isEditable, isElement, matches, rawText } from "./dom";
@@ -229,10 +230,29 @@ function showsOutcome(current: Action): boolean {
   return shown.some((node) => rawText(node).trim() !== "") && !shown.some(promises);
 }
 
+/** A page often slides in the answer to the form that led to it, just after it has loaded. */
+async function awaitEntrance(timeLeft: () => number): Promise<void> {
+  const MAX_WAIT_MS = 600;
+  const bringsMessage = (animation: Animation): boolean => {
+    const { effect } = animation;
+    if (!(effect instanceof KeyframeEffect) || !effect.target?.closest(MESSAGES)) return false;
+    const frames = effect.getKeyframes();
+    const fadesIn = Number(frames[0]?.opacity) < Number(frames.at(-1)?.opacity);
+    return fadesIn && Number(effect.getComputedTiming().endTime) <= MAX_WAIT_MS;
+  };
+  const entrances = document.getAnimations().filter(bringsMessage);
+  if (entrances.length === 0) return;
+  await timing.waitFor(Math.min(MAX_WAIT_MS, timeLeft()), (wake) => {
+    void Promise.allSettled(entrances.map((animation) => animation.finished)).then(wake);
+    return () => undefined;
+  });
+}
+
 export async function settle(request: { typed: boolean; timeoutMs: number }): Promise<Settled> {
+  const timeLeft = timing.deadlineIn(request.timeoutMs);
+  if (!action) await awaitEntrance(timeLeft);
   if (!action) begin();
   const current = action as Action;
-  const timeLeft = timing.deadlineIn(request.timeoutMs);
   if (!isPlainlyDone(current)) await quiet();
   const before = { ...current.scheduled };
   await awaitFrames(current);

@@ -1,7 +1,7 @@
 /** Finds targets by selector, point or focus, and maps points between frames. */
 
 import { roleOf } from "./affordances";
-import type { ElementLine, FrameApi, Id, Point, Rect, Refusal } from "./api";
+import type { FrameApi, Id, Matches, Point, Rect, Refusal } from "./api";
 import { bind, lineOf, resolve } from "./bindings";
 import { pageRoot } from "./dom";
 import { boxOf, heightOf, intersect, pageScroller, styleOf, widthOf } from "./geometry";
@@ -33,11 +33,7 @@ export function matchesOf(selector: string): Element[] | Refusal {
   }
 }
 
-export function select({
-  selector,
-}: {
-  selector: string;
-}): { count: number; lines: ElementLine[] } | Refusal {
+export function select({ selector }: { selector: string }): Matches | Refusal {
   const matches = matchesOf(selector);
   if (isRefusal(matches)) return matches;
   const found = matches.filter((element) => !isOverlay(element));

@@ -71,13 +71,21 @@ function labelOf(control: Element): string {
   return listOf(control) || columnRound(control) || (title ? contentOf(title, "seen") : "");
 }
 
-/** A number in a badge or in brackets counts things, and so does any on a button. */
+const isNumberOf = (link: Element, number: string): boolean =>
+  new RegExp(`(?<!\\d)${number}(?!\\d)`).test(leadsTo(link));
+
+/** A number in a badge or in brackets counts things, and so does any on a button or before a filter. */
 function stemOf(control: Element, role: string, name: string): string {
   const stem = withoutCount(name);
   if (stem === name || !/\p{L}/u.test(stem)) return "";
   const isBadge = (part: Element): boolean => /^\W*\d[\d.,k+]*\W*$/.test(dom.rawText(part).trim());
   const isApart = new RegExp(MEASURE).test(name) || [...dom.queryAll(control, "*")].some(isBadge);
-  return isApart || /^(button|tab)$/.test(role) || dom.closest(control, MENUS) ? stem : "";
+  const count = /^\d+(?= )/.exec(name)?.[0];
+  const isFilter =
+    count !== undefined && leadsTo(control).includes("=") && !isNumberOf(control, count);
+  return isApart || isFilter || /^(button|tab)$/.test(role) || dom.closest(control, MENUS)
+    ? stem
+    : "";
 }
 
 /** Namesakes that differ from the control in the same ways are given once, with their number. */

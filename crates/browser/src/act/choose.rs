@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use reins_page::Click;
+use reins_page::{Click, Report, TroubleKind};
 use serde::Deserialize;
 use serde_json::json;
 use tokio::time::Instant;
 
 use super::{Chooses, Edit, Entered};
 use crate::{
-    Result, TabCall,
+    Fault, Result, TabCall,
     document::Id,
     names::Handle,
     page::{Element, Refusal},
@@ -56,7 +56,12 @@ impl TabCall {
         loop {
             let looked = self.look_for_option(select).await?;
             let Looked::Nothing { text, search, is_near, scrolled, refusal } = looked else {
-                if self.follow(select, looked).await? {
+                let is_complete = match self.follow(select, looked).await {
+                    // A virtual list draws its options anew a moment after it has scrolled.
+                    Err(fault) if is_redrawn(&fault) && Instant::now() < give_up => continue,
+                    followed => followed?,
+                };
+                if is_complete {
                     return Ok(Entered::new(select, true));
                 }
                 (give_up, searched) = (self.within(OPTION_WAIT), None);
@@ -127,4 +132,10 @@ impl TabCall {
             _ => Ok(is_complete),
         }
     }
+}
+
+/// The target was replaced before any of the input reached it.
+fn is_redrawn(fault: &Fault) -> bool {
+    let Report { done, trouble, .. } = fault.report();
+    done.is_empty() && trouble.is_some_and(|trouble| trouble.kind == TroubleKind::Stale)
 }

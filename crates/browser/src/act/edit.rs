@@ -198,9 +198,15 @@ impl TabCall {
         Ok(field)
     }
 
-    pub async fn read_back(&self, entered: Entered) -> Entered {
+    pub async fn read_back(&self, entered: Entered, text: &str) -> Entered {
         let Entered { field, chose, .. } = &entered;
-        let read = self.ask(&field.document, "readBack", json!({ "id": field.id })).await;
+        let mut read: Result<Option<ReadBack>> =
+            self.ask(&field.document, "readBack", json!({ "id": field.id })).await;
+        if let Ok(Some(read)) = &mut read {
+            // A text that became a tag beside the field has gone where it should.
+            read.held.differs =
+                !read.amounts_to(text) && !(read.is_kept && read.held.value.is_empty());
+        }
         // Many selects are drawn anew once they have a value.
         Entered { is_gone: read.is_err() && !chose, read_back: read.unwrap_or_default(), ..entered }
     }
@@ -298,7 +304,7 @@ mod tests {
     #[test]
     fn formatting_is_the_same_value_and_truncation_is_not() {
         let same = |text: &str, value: &str| {
-            amounts_to(&Held { value: value.into(), as_asked: false }, text)
+            amounts_to(&Held { value: value.into(), as_asked: false, differs: false }, text)
         };
         assert!(
             same("5551234567", "(555) 123-4567")

@@ -25,6 +25,7 @@ pub(crate) struct Read {
     pub may_shrink: bool,
     /// Each link comes with its address.
     pub links: bool,
+    pub text_only: bool,
     pub within: Option<Id>,
     pub query: Option<String>,
     pub cursor: Option<Id>,
@@ -36,6 +37,7 @@ impl Default for Read {
             budget: Budget::DEFAULT,
             may_shrink: true,
             links: false,
+            text_only: false,
             within: None,
             query: None,
             cursor: None,

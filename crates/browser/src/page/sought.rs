@@ -19,7 +19,7 @@ use crate::{
 const LOADING: &str = "The page was still loading.";
 const INTERVAL: Duration = Duration::from_millis(40);
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Sought {
     site: String,

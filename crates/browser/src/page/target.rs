@@ -2,30 +2,36 @@
 
 use std::sync::Arc;
 
-use futures_util::future::join_all;
-use reins_page::{Frame, Trouble, Whereabouts, quote, shorten};
+use reins_page::{Frame, Whereabouts, shorten};
 use reins_policy::Site;
-use reins_tool::{ErrorKind, refuse};
+use reins_tool::refuse;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{ElementFacts, Line, Point, sought::Sought};
+use super::{
+    ElementFacts, Point,
+    matches::{Named, Purpose},
+    sought::Sought,
+};
 use crate::{
     Fault, Result, TabCall,
     document::{Document, Id},
-    names::Handle,
+    names::{Handle, number_in},
     state::without_queries,
 };
 
-const MAX_SELECTOR_BYTES: usize = 2000;
-const MATCHES_LISTED: usize = 10;
-
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Deserialize, JsonSchema)]
 pub(crate) struct Target {
     #[serde(rename = "ref")]
     pub reference: Option<String>,
     pub selector: Option<String>,
+    name: Option<String>,
+    role: Option<String>,
+    #[serde(rename = "in")]
+    place: Option<String>,
+    #[serde(skip)]
+    purpose: Option<Purpose>,
     /// Not in the schema, so only a routine can give it.
     #[schemars(skip)]
     find: Option<Sought>,
@@ -40,20 +46,41 @@ pub(crate) struct PointTarget {
 }
 
 impl Target {
-    pub fn of_ref(reference: String) -> Self {
-        Self { reference: Some(reference), ..Self::default() }
+    /// For an argument that holds a ref, or else the name of a button.
+    pub fn of_button(text: String) -> Self {
+        match is_ref(&text) {
+            true => Self { reference: Some(text), ..Self::default() },
+            false => Self { name: Some(text), purpose: Some(Purpose::Submit), ..Self::default() },
+        }
+    }
+
+    /// For a call that gives it a value.
+    pub fn as_field(&self) -> Self {
+        Self { purpose: Some(Purpose::Value), ..self.clone() }
+    }
+
+    pub fn named(&self) -> Option<Named<'_>> {
+        let [name, role, place] = [&self.name, &self.role, &self.place].map(given);
+        let named = Named { name, role, place, purpose: self.purpose };
+        name.or(role).or(place).map(|_| named)
     }
 
     pub fn is_sought(&self) -> bool {
         self.find.is_some()
     }
 
-    /// Models often fill arguments that they do not mean with an empty string.
     pub fn parts(&self) -> (Option<&str>, Option<&str>) {
-        [&self.reference, &self.selector]
-            .map(|part| part.as_deref().filter(|part| !part.trim().is_empty()))
-            .into()
+        [&self.reference, &self.selector].map(given).into()
     }
+}
+
+/// Models often fill arguments that they do not mean with an empty string.
+pub(crate) fn given(text: &Option<String>) -> Option<&str> {
+    text.as_deref().filter(|text| !text.trim().is_empty())
+}
+
+pub(crate) fn is_ref(text: &str) -> bool {
+    number_in(text, 'e').is_some()
 }
 
 #[derive(Clone)]
@@ -97,12 +124,6 @@ struct Described {
     frame: String,
 }
 
-#[derive(Deserialize)]
-struct Matches {
-    count: usize,
-    lines: Vec<Line>,
-}
-
 /// An element, or the frame in which to look further.
 #[derive(Deserialize)]
 #[serde(untagged)]
@@ -115,18 +136,22 @@ impl TabCall {
     pub async fn require(&self, target: &Target) -> Result<Element> {
         self.locate(target)
             .await?
-            .ok_or_else(|| Fault::refused("Name the target with `ref` or `selector`."))
+            .ok_or_else(|| Fault::refused("Name the target with `ref`, `name` or `selector`."))
     }
 
     pub async fn require_point(&self, target: &PointTarget) -> Result<Element> {
         self.locate_point(target).await?.ok_or_else(|| {
-            Fault::refused("Name the target with `ref`, `selector`, or `x` and `y`.")
+            Fault::refused("Name the target with `ref`, `name`, `selector`, or `x` and `y`.")
         })
     }
 
     pub async fn locate(&self, target: &Target) -> Result<Option<Element>> {
         let handle = match target.parts() {
             _ if let Some(sought) = &target.find => self.seek(sought).await?,
+            (None, None) if let Some(named) = target.named() => self.by_name(&named).await?,
+            _ if target.named().is_some() => {
+                refuse!("Give `name`, `role` and `in` without `ref` or `selector`.");
+            }
             (None, None) => return Ok(None),
             (Some(_), Some(_)) => {
                 refuse!("Give `ref` or `selector`, not both.");
@@ -140,13 +165,13 @@ impl TabCall {
     pub async fn locate_point(&self, target: &PointTarget) -> Result<Option<Element>> {
         match (target.x, target.y, target.element.parts()) {
             (None, None, _) => self.locate(&target.element).await,
-            (Some(x), Some(y), (None, None)) => {
+            (Some(x), Some(y), (None, None)) if target.element.named().is_none() => {
                 self.refuse_if_strict("coordinates")?;
                 self.descend("at", Some(self.point_on_screenshot(Point { x, y }).await?))
                     .await
                     .map(Some)
             }
-            _ => Err(Fault::refused("Give either `ref`, `selector`, or both `x` and `y`.")),
+            _ => Err(Fault::refused("Give either `ref`, `name`, `selector`, or both `x` and `y`.")),
         }
     }
 
@@ -205,57 +230,6 @@ impl TabCall {
             }
         }
         Ok(admitted)
-    }
-
-    async fn by_selector(&self, selector: &str) -> Result<Handle> {
-        self.refuse_if_strict("selectors")?;
-        if selector.len() > MAX_SELECTOR_BYTES {
-            return Err(Fault::refused(format!(
-                "The selector is over {MAX_SELECTOR_BYTES} bytes."
-            ))
-            .advise("Use a ref."));
-        }
-        let documents = self.admitted_documents().await?;
-        let answers = join_all(documents.iter().map(|document| {
-            self.ask::<Matches>(document, "select", json!({ "selector": selector }))
-        }))
-        .await;
-        let mut count = 0;
-        let mut found = Vec::new();
-        for (index, (document, answer)) in documents.iter().zip(answers).enumerate() {
-            match answer {
-                Ok(matches) => {
-                    count += matches.count;
-                    found.extend(matches.lines.into_iter().map(|line| (document, line)));
-                }
-                Err(Fault::Gone) if index > 0 => {}
-                Err(fault) => return Err(fault),
-            }
-        }
-        let selector = quote(&shorten(selector, 100));
-        match &found[..] {
-            [] => Err(Fault::refused(format!("The selector {selector} matches no element."))
-                .advise("Look with browser_get_content, or wait with browser_wait_for.")),
-            [(document, Line::Element { id, .. })] if count == 1 => {
-                Ok(Handle { document: Arc::clone(document), id: *id })
-            }
-            _ => {
-                // This is before policy has allowed the call, so only what may be read anyway is listed.
-                let listed = found
-                    .iter()
-                    .filter(|(document, _)| self.may_show_frame(document))
-                    .take(MATCHES_LISTED);
-                let nodes =
-                    listed.map(|(document, line)| self.node(document, line.clone())).collect();
-                let trouble = Trouble::new(
-                    format!(
-                        "The selector {selector} matches {count} elements, so nothing was done."
-                    ),
-                    "Use the ref of the one you mean.",
-                );
-                Err(Fault::told(ErrorKind::Refused, Trouble { nodes, ..trouble }))
-            }
-        }
     }
 
     async fn descend(&self, method: &str, mut point: Option<Point>) -> Result<Element> {

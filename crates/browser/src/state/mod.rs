@@ -56,6 +56,8 @@ pub(crate) struct State {
     /// The targets of the user's own tabs that have been listed, by the number given to each.
     pub listed: BTreeMap<u64, String>,
     pub lost: bool,
+    /// It was started ahead of need, and no call has used it.
+    pub is_spare: bool,
     /// Why Reins itself ended the browser.
     pub ending: Option<String>,
 }

@@ -20,12 +20,10 @@ pub(super) struct Args {
     target: PointTarget,
     #[serde(default)]
     button: Button,
-    /// 2 is a double click.
     clicks: Option<u8>,
-    /// Keys to hold, such as Control or Shift.
+    /// Such as Control.
     #[serde(default)]
     modifiers: Vec<String>,
-    /// Keeps the button down.
     #[serde(default)]
     hold_ms: u64,
     #[serde(flatten)]
@@ -45,7 +43,7 @@ impl Tool for Click {
     type Args = Args;
     const NAME: &'static str = "browser.click";
     const TITLE: &'static str = "Click an element";
-    const DESCRIPTION: &'static str = "Clicks a button, link or other element and returns what changed. Target it by ref (best), by a CSS selector with one match, or by x and y on the last screenshot.";
+    const DESCRIPTION: &'static str = "Clicks an element and returns what changed. Any tool's target is a ref, or one match of a name (with role, and `in` for words of its row or section) or of a CSS selector. x and y are on the last screenshot.";
     const CORE: bool = true;
     const TIER: Tier = Tier::Control;
 

@@ -35,7 +35,8 @@ impl Tool for Diagnostics {
     type Args = Args;
     const NAME: &'static str = "browser.diagnostics";
     const TITLE: &'static str = "Check the page for errors";
-    const DESCRIPTION: &'static str = "Lists console errors, failed requests and load timings, or records a performance trace to a file.";
+    const DESCRIPTION: &'static str =
+        "Lists console errors, failed requests and load timings, or records a performance trace.";
     const TIER: Tier = Tier::Command;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {

@@ -45,7 +45,7 @@ impl Tool for Dialog {
     const NAME: &'static str = "browser.dialog";
     const TITLE: &'static str = "Answer a dialog";
     const DESCRIPTION: &'static str =
-        "Reads, accepts or dismisses an open alert, confirm, prompt or leave-page dialog.";
+        "Reads, accepts or dismisses an alert, confirm, prompt or leave-page dialog.";
     const TIER: Tier = Tier::Control;
 
     fn tier(args: &Args) -> Tier {

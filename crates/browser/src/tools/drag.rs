@@ -15,7 +15,6 @@ pub(super) struct Drag(pub Browser);
 #[serde(rename_all = "camelCase")]
 pub(super) struct Args {
     from: PointTarget,
-    /// What to pass over on the way.
     #[serde(default)]
     path: Vec<PointTarget>,
     to: PointTarget,

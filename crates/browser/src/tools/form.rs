@@ -24,10 +24,10 @@ pub(super) struct Form(pub Browser);
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Args {
-    action: Kind,
+    action: Option<Kind>,
     #[serde(default)]
     fields: Vec<Field>,
-    /// Ref of the submit button.
+    /// The button's ref or name.
     submit: Option<String>,
     #[serde(flatten)]
     target: Target,
@@ -59,17 +59,22 @@ impl Tool for Form {
     type Args = Args;
     const NAME: &'static str = "browser.form";
     const TITLE: &'static str = "Fill in a form";
-    const DESCRIPTION: &'static str = "fill sets many fields in one call (text, selects, dates; true or false for checkboxes; \"A, B\" for a multiple select), then clicks submit if given. select, check, append and clear act on one field. inspect lists fields and options.";
+    const DESCRIPTION: &'static str = "fill sets many fields (text, selects, dates; true or false for checkboxes; \"A, B\" for a multiple select), then clicks submit if given. inspect lists fields and options. The rest act on one field.";
     const TIER: Tier = Tier::Control;
 
     fn tier(args: &Args) -> Tier {
-        if args.action == Kind::Inspect { Tier::Command } else { Self::TIER }
+        if args.action == Some(Kind::Inspect) { Tier::Command } else { Self::TIER }
     }
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
         let call = self.0.tab_call(args.common.timeout.get()).await?;
         let value = || args.value.clone().ok_or_else(|| ToolError::refused("Give `value`."));
-        let (how, text) = match args.action {
+        let implied = match (&args.checked, &args.value) {
+            (Some(_), _) => Kind::Check,
+            (_, Some(_)) => Kind::Select,
+            _ => Kind::Fill,
+        };
+        let (how, text) = match args.action.unwrap_or(implied) {
             Kind::Fill => return Ok(prepare_fill(call, args).await?),
             Kind::Inspect => return Ok(prepare_inspect(call, &args.target).await?),
             Kind::Select => (How::Choose, value()?),
@@ -83,7 +88,7 @@ impl Tool for Form {
                     .unwrap_or("true".into()),
             ),
         };
-        let element = call.require(&args.target).await?;
+        let element = call.require(&args.target.as_field()).await?;
         check_edit(&element, &text)?;
         let consequence = element.consequence_of_entering(&text);
         let step =
@@ -131,10 +136,11 @@ async fn prepare_fill(call: TabCall, args: Args) -> Result<Prepared> {
     if !(1..=MAX_FIELDS).contains(&args.fields.len()) {
         refuse!("Give `fields`: from 1 to {MAX_FIELDS} of {{\"ref\", \"value\"}}.");
     }
+    let targets: Vec<Target> = args.fields.iter().map(|field| field.target.as_field()).collect();
     let elements =
-        try_join_all(args.fields.iter().map(|field| call.require(&field.target))).await.map_err(
-            |fault| fault.after([Done::Filled { fields: Vec::new(), of: args.fields.len() }]),
-        )?;
+        try_join_all(targets.iter().map(|target| call.require(target))).await.map_err(|fault| {
+            fault.after([Done::Filled { fields: Vec::new(), of: args.fields.len() }])
+        })?;
     let mut seen = HashSet::new();
     if let Some(twice) = elements.iter().find(|element| !seen.insert(element.number)) {
         refuse!(
@@ -153,7 +159,7 @@ async fn prepare_fill(call: TabCall, args: Args) -> Result<Prepared> {
         })
         .collect();
     edits.iter().try_for_each(|edit| check_edit(&edit.element, &edit.text))?;
-    let submit = call.locate(&Target::of_ref(args.submit.unwrap_or_default())).await?;
+    let submit = call.locate(&Target::of_button(args.submit.unwrap_or_default())).await?;
 
     let act = Act::Fill { values: edits.iter().map(|edit| edit.text.clone()).collect() };
     let elements: Vec<&Element> = edits.iter().map(|edit| &edit.element).chain(&submit).collect();
@@ -190,7 +196,8 @@ async fn fill(call: TabCall, edits: Vec<Edit>, submit: Option<Element>) -> Resul
         }
     }
     // Read back only now, since a later field can reset an earlier one.
-    let entered = join_all(filled.into_iter().map(|field| call.read_back(field))).await;
+    let filled = filled.into_iter().zip(&edits);
+    let entered = join_all(filled.map(|(field, edit)| call.read_back(field, &edit.text))).await;
     let so_far =
         Done::Filled { fields: entered.iter().map(Entered::tell).collect(), of: edits.len() };
     if let Some(fault) = stopped {

@@ -16,15 +16,14 @@ use crate::{
 };
 
 const MAX_QUERY_CHARS: usize = 500;
+const TEXT_CHARS: usize = 24_000;
 
 pub(super) struct GetContent(pub Browser);
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Args {
-    /// Text or an element's name to find.
     query: Option<String>,
-    /// From the last read, to go on.
     cursor: Option<String>,
     #[serde(flatten)]
     target: Target,
@@ -32,9 +31,12 @@ pub(super) struct Args {
     max_chars: Option<usize>,
     /// 250; at most 400.
     max_elements: Option<usize>,
-    /// Gives each link's address.
+    /// With their addresses.
     #[serde(default)]
     links: bool,
+    /// For articles: no refs, 24000 characters.
+    #[serde(default)]
+    text_only: bool,
     #[serde(flatten)]
     timeout: Timeout,
 }
@@ -43,17 +45,18 @@ impl Tool for GetContent {
     type Args = Args;
     const NAME: &'static str = "browser.get_content";
     const TITLE: &'static str = "Read the page";
-    const DESCRIPTION: &'static str = "Reads the page: its text, and each element with a ref to act on. Bounded: on a long page use query, which searches all of it. A target reads one part, or all of an editor's text.";
+    const DESCRIPTION: &'static str = "Reads the page's text and elements. On a long page use query, which searches all of it. A target reads one part, or an editor's text.";
     const CORE: bool = true;
     const TIER: Tier = Tier::Command;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
         let call = self.0.tab_call(args.timeout.get()).await?;
+        let (usual_chars, most_chars) = match args.text_only {
+            true => (TEXT_CHARS, TEXT_CHARS),
+            false => (Budget::DEFAULT.max_chars, Budget::LARGEST.max_chars),
+        };
         let budget = Budget {
-            max_chars: args
-                .max_chars
-                .unwrap_or(Budget::DEFAULT.max_chars)
-                .clamp(1, Budget::LARGEST.max_chars),
+            max_chars: args.max_chars.unwrap_or(usual_chars).clamp(1, most_chars),
             max_elements: args
                 .max_elements
                 .unwrap_or(Budget::DEFAULT.max_elements)
@@ -76,9 +79,10 @@ impl Tool for GetContent {
             (None, Some(part)) => Summary::new(["Read", "Read"], part.target.label()),
             (None, None) => Summary::new(["Read", "Read"], "the page"),
         };
-        let may_shrink = args.max_chars.is_none() && args.max_elements.is_none();
+        let may_shrink = args.max_chars.is_none() && args.max_elements.is_none() && !args.text_only;
         let links = args.links || part.as_ref().is_some_and(|part| part.facts.href.is_some());
-        let read = Read { budget, may_shrink, links, query, ..Read::default() };
+        let read =
+            Read { budget, may_shrink, links, query, text_only: args.text_only, ..Read::default() };
         let (document, read) = scope(&call, cursor, part.as_ref(), read).await;
         // A frame is judged by its own site, and not by that of the element that holds it.
         let step = match &document {

@@ -22,7 +22,7 @@ impl Tool for Hover {
     type Args = Args;
     const NAME: &'static str = "browser.hover";
     const TITLE: &'static str = "Point at an element";
-    const DESCRIPTION: &'static str = "Moves the mouse onto an element, to open a menu or tooltip.";
+    const DESCRIPTION: &'static str = "Points at an element, to open a menu or tooltip.";
     const TIER: Tier = Tier::Control;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {

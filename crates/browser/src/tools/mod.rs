@@ -20,6 +20,7 @@ reins_tool::tools! { Browser:
     click::Click,
     type_text::Type,
     screenshot::Screenshot,
+    extract::Extract,
     form::Form,
     hover::Hover,
     scroll::Scroll,
@@ -38,10 +39,6 @@ reins_tool::tools! { Browser:
     artifacts::Artifacts,
     session::Session,
     reset::Reset,
-}
-
-pub fn all(browser: &Browser) -> Vec<reins_tool::AnyTool> {
-    tools(browser).into_iter().map(|tool| tool.with_note("Costs more than a fetch.")).collect()
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]

@@ -36,7 +36,7 @@ impl Tool for Navigate {
     type Args = Args;
     const NAME: &'static str = "browser.navigate";
     const TITLE: &'static str = "Open a page";
-    const DESCRIPTION: &'static str = "Opens a web page by url, or goes back, forward or reloads. Returns the page's text and its elements, each with a ref such as e12.";
+    const DESCRIPTION: &'static str = "Opens a web page by url, or goes back, forward or reloads. Returns its text, and its elements with refs such as e12. Costs more than a fetch.";
     const CORE: bool = true;
     const TIER: Tier = Tier::Navigation;
 

@@ -32,7 +32,7 @@ impl Tool for PressKey {
     type Args = Args;
     const NAME: &'static str = "browser.press_key";
     const TITLE: &'static str = "Press a key";
-    const DESCRIPTION: &'static str = "Presses one key or chord, such as Enter, Escape, ArrowDown or Control+a, on a target or wherever the focus is.";
+    const DESCRIPTION: &'static str = "Presses a key or chord, such as Enter, ArrowDown or Control+a, on a target or at the focus.";
     const TIER: Tier = Tier::Control;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {

@@ -10,7 +10,7 @@ impl Tool for Reset {
     type Args = NoArgs;
     const NAME: &'static str = "browser.reset";
     const TITLE: &'static str = "Let go of the browser";
-    const DESCRIPTION: &'static str = "Lets go of the browser and its input lock. One that Reins started is closed; the user's is left as it is.";
+    const DESCRIPTION: &'static str = "Lets go of the browser, and closes one that Reins started.";
     const TIER: Tier = Tier::Control;
 
     async fn prepare(&self, _: NoArgs) -> Result<Prepared, ToolError> {

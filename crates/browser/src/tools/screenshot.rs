@@ -28,7 +28,8 @@ impl Tool for Screenshot {
     const NAME: &'static str = "browser.screenshot";
     const ONLY_PICTURES: bool = true;
     const TITLE: &'static str = "Take a screenshot";
-    const DESCRIPTION: &'static str = "Takes a picture of the viewport, an element or the full page. To read text, browser_get_content is better.";
+    const DESCRIPTION: &'static str =
+        "Takes a picture of the viewport, an element or the full page.";
     const CORE: bool = true;
     const TIER: Tier = Tier::Command;
 

@@ -46,7 +46,7 @@ impl Tool for Scroll {
     type Args = Args;
     const NAME: &'static str = "browser.scroll";
     const TITLE: &'static str = "Scroll";
-    const DESCRIPTION: &'static str = "Scrolls the page, or the area round a target, by dx and dy pixels (positive is right, down). Returns what came into view. Actions scroll by themselves.";
+    const DESCRIPTION: &'static str = "Scrolls the page, or the area round a target, by dx and dy pixels. Actions scroll by themselves.";
     const TIER: Tier = Tier::Control;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {

@@ -18,7 +18,7 @@ pub(super) struct Session(pub Browser);
 #[serde(rename_all = "camelCase")]
 pub(super) struct Args {
     mode: Option<BrowserMode>,
-    /// A name under which an isolated browser keeps its cookies. Empty for none.
+    /// Keeps an isolated browser's cookies. Empty for none.
     profile: Option<String>,
     viewport: Option<Emulated>,
 }
@@ -27,7 +27,7 @@ impl Tool for Session {
     type Args = Args;
     const NAME: &'static str = "browser.session";
     const TITLE: &'static str = "Choose the browser";
-    const DESCRIPTION: &'static str = "Switches browser, lightest first: isolated headless or headed, the user's cdp endpoint, or their own signed-in chrome. Open pages do not come along.";
+    const DESCRIPTION: &'static str = "Switches browser: isolated headless or headed, the user's cdp endpoint, or their own signed-in chrome. Open pages do not come along.";
     const TIER: Tier = Tier::Navigation;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {

@@ -45,7 +45,7 @@ impl Tool for Tabs {
     type Args = Args;
     const NAME: &'static str = "browser.tabs";
     const TITLE: &'static str = "Manage tabs";
-    const DESCRIPTION: &'static str = "Lists, opens (url), selects or closes tabs (tab, such as t2). The other tools act on the selected tab.";
+    const DESCRIPTION: &'static str = "Lists, opens (url), selects or closes tabs (tab, such as t2). Tools act on the selected one.";
     const TIER: Tier = Tier::Control;
 
     fn tier(args: &Args) -> Tier {

@@ -22,7 +22,7 @@ pub(super) struct Args {
     text: String,
     #[serde(default)]
     append: bool,
-    /// Types over the selection in the focused field; needs no target.
+    /// Over the selection; needs no target.
     #[serde(default)]
     at_caret: bool,
     #[serde(default)]
@@ -39,7 +39,7 @@ impl Tool for Type {
     type Args = Args;
     const NAME: &'static str = "browser.type";
     const TITLE: &'static str = "Type into a field";
-    const DESCRIPTION: &'static str = "Types text into a field, replacing its value, and returns what it then holds and what changed. Also sets selects, dates, range inputs and code editors. Never passwords.";
+    const DESCRIPTION: &'static str = "Types text into a field, replacing its value. Also sets selects, checkboxes (true), dates, sliders and code editors. Never passwords.";
     const CORE: bool = true;
     const TIER: Tier = Tier::Control;
 
@@ -53,7 +53,7 @@ impl Tool for Type {
                 refuse!("Give `append` or `atCaret`, not both.");
             }
         };
-        let element = match call.locate(&args.target).await? {
+        let element = match call.locate(&args.target.as_field()).await? {
             Some(element) => element,
             None if args.at_caret => call.focused().await?,
             None => call.require(&args.target).await?,
@@ -93,7 +93,8 @@ pub(super) async fn type_text(call: TabCall, edit: Edit, then: Then) -> Result<R
     if then != Then::PressEnter {
         cause.typed = true;
         let settled = call.settle(&cause).await;
-        let (entered, seen) = tokio::join!(call.read_back(field), call.after_action(settled));
+        let (entered, seen) =
+            tokio::join!(call.read_back(field, &edit.text), call.after_action(settled));
         let report = call.tell(vec![Done::Typed(entered.tell())], seen).await?;
         let must_hold = then == Then::Check && entered.tell().held.is_some();
         if entered.dropped(&edit.text) || must_hold && !entered.holds(&edit.text) {
@@ -102,7 +103,7 @@ pub(super) async fn type_text(call: TabCall, edit: Edit, then: Then) -> Result<R
         return Ok(report);
     }
 
-    let entered = call.read_back(field).await;
+    let entered = call.read_back(field, &edit.text).await;
     let typed = Done::Typed(entered.tell());
     let withheld = |fault: Fault| fault.after([typed.clone(), Done::EnterWithheld]);
     if !entered.holds(&edit.text) {

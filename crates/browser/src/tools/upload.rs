@@ -33,7 +33,8 @@ impl Tool for Upload {
     type Args = Args;
     const NAME: &'static str = "browser.upload";
     const TITLE: &'static str = "Upload files";
-    const DESCRIPTION: &'static str = "Attaches workspace files to a file input, the button that opens the file chooser, or a drop zone.";
+    const DESCRIPTION: &'static str =
+        "Attaches workspace files to a file input, its button, or a drop zone.";
     const TIER: Tier = Tier::Control;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
@@ -43,7 +44,7 @@ impl Tool for Upload {
         }
         let call = self.0.tab_call(args.common.timeout.get()).await?;
         let files = real_paths(&call, &args.paths)?;
-        let element = call.require(&args.target).await?;
+        let element = call.require(&args.target.as_field()).await?;
         let step = Step::acting(call, Act::Upload { files: files.clone() }, &[&element])?
             .with_facts(|facts| {
                 (facts.carries_text, facts.consequence) = (true, element.consequence())

@@ -55,7 +55,7 @@ impl Tool for WaitFor {
     type Args = Args;
     const NAME: &'static str = "browser.wait_for";
     const TITLE: &'static str = "Wait for the page";
-    const DESCRIPTION: &'static str = "Waits for text, an element's state or value, a URL part or a navigation, up to timeoutMs (5000). Answers found: true or false, with what changed.";
+    const DESCRIPTION: &'static str = "Waits for text, an element's state or value, a URL part or a navigation, up to timeoutMs (5000).";
     const TIER: Tier = Tier::Command;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
@@ -71,17 +71,21 @@ impl Tool for WaitFor {
         let (reference, selector) = args.target.parts();
         if reference.is_none()
             && selector.is_none()
+            && args.target.named().is_none()
             && args.text.is_none()
             && args.url.is_none()
             && !args.navigation
             && args.answered_by.is_none()
             && !args.news
         {
-            refuse!("Say what to wait for: `text`, `ref`, `selector`, `url` or `navigation`.");
+            refuse!(
+                "Say what to wait for: `text`, `ref`, `name`, `selector`, `url` or `navigation`."
+            );
         }
         if selector.is_some() {
             call.refuse_if_strict("selectors")?;
         }
+        args.target.named().map(|named| call.check_named(&named)).transpose()?;
         let element = reference.map(|reference| call.by_ref(reference)).transpose()?;
         let site = call.with_tab(|tab| {
             element
@@ -149,6 +153,23 @@ async fn wait(call: &TabCall, args: &Args, element: Option<&Handle>) -> Result<b
 
 async fn holds(call: &TabCall, args: &Args, element: Option<&Handle>) -> Result<bool> {
     let selector = args.target.parts().1;
+    let is_absence = args.state == Some(ElementState::Hidden);
+    let mut only = None;
+    if let Some(named) = args.target.named() {
+        call.showable_page().await?;
+        let matches = match call.matches_of(&named).await {
+            Err(Fault::Gone) => return Ok(false),
+            matches => matches?,
+        };
+        let is_presence = args.state.is_none_or(|state| state == ElementState::Visible)
+            && args.text.is_none()
+            && args.value.is_none();
+        if matches.count == 0 || is_absence || is_presence {
+            return Ok((matches.count == 0) == is_absence);
+        }
+        only = Some(call.the_only(&matches, named)?);
+    }
+    let element = element.or(only.as_ref());
     if element.is_none() && selector.is_none() && args.text.is_none() {
         return Ok(true);
     }
@@ -166,7 +187,6 @@ async fn holds(call: &TabCall, args: &Args, element: Option<&Handle>) -> Result<
     };
     documents.retain(|document| element.is_some() || call.may_show_frame(document));
     let condition = json!({ "id": element.map(|element| element.id), "selector": selector, "text": args.text, "state": args.state, "value": args.value });
-    let is_absence = args.state == Some(ElementState::Hidden);
     let answers =
         join_all(documents.iter().map(|document| call.ask::<bool>(document, "holds", &condition)))
             .await;

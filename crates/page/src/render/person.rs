@@ -186,7 +186,32 @@ impl Download {
     }
 }
 
+impl Extraction {
+    pub fn sentence(&self) -> String {
+        let end = match &self.end {
+            ListEnd::Reached => "The end of the list was reached.".into(),
+            ListEnd::PageLimit => "The end was not reached: that is the limit of pages.".into(),
+            ListEnd::More(control) => {
+                format!("The end was not reached: “{}” seems to bring more.", control.name)
+            }
+            ListEnd::Loop => {
+                "It stopped at a loop: the next page was one that it had already taken.".into()
+            }
+            ListEnd::Broken(cause) => format!("The end was not reached. {cause}"),
+        };
+        let (rows, pages) = (counted(self.rows, "row"), counted(self.pages, "page"));
+        format!("Saved {rows} from {pages} as {}. {end}", self.path)
+    }
+}
+
 impl Report {
+    pub fn extraction(&self) -> Option<&Extraction> {
+        self.done.iter().find_map(|done| match done {
+            Done::Extracted(list) => Some(&**list),
+            _ => None,
+        })
+    }
+
     /// The one thing about it that a person most needs to know, if there is any.
     pub fn note(&self) -> Option<String> {
         let Self { trouble, seen, .. } = self;
@@ -209,7 +234,8 @@ impl Report {
             Some(status) => format!("The site answered with an error (HTTP {status})."),
             None => "The site did not answer.".into(),
         });
-        let mut notes = (trouble.iter().map(|trouble| trouble.cause.clone()))
+        let mut notes = (self.extraction().map(Extraction::sentence).into_iter())
+            .chain(trouble.iter().map(|trouble| trouble.cause.clone()))
             .chain(dialog)
             .chain(seen.downloads.iter().map(Download::sentence))
             .chain(seen.prompts.iter().map(Prompt::sentence))

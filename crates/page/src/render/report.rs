@@ -7,8 +7,8 @@ use crate::*;
 
 const MOST_OF_A_KIND: usize = 5;
 
-impl Display for Report {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+impl Report {
+    pub fn lines(&self) -> Vec<String> {
         let mut lines: Vec<String> = Vec::new();
         for done in &self.done {
             match (done, lines.last_mut()) {
@@ -18,10 +18,17 @@ impl Display for Report {
                 _ => lines.push(done.to_string()),
             }
         }
-        let headlines = lines.len();
         lines.extend(self.trouble.iter().map(ToString::to_string));
         lines.extend(self.seen.lines());
-        if lines.len() == headlines {
+        lines
+    }
+}
+
+impl Display for Report {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let mut lines = self.lines();
+        let headlines = Self { done: self.done.clone(), ..Self::default() }.lines();
+        if lines.len() == headlines.len() && self.extraction().is_none() {
             lines.push("Nothing changed.".into());
         }
         f.write_str(&lines.join("\n"))
@@ -181,7 +188,22 @@ impl Display for Done {
             Self::Waited { found } => write!(f, "found: {found}"),
             Self::Ran(Some(value)) => write!(f, "Result: {value}"),
             Self::Ran(None) => f.write_str("The script began, and gave no value."),
+            Self::Extracted(list) => list.fmt(f),
+            Self::CutShort => f.write_str("The batch was cut short."),
         }
+    }
+}
+
+impl Display for Extraction {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", defuse(&self.sentence()))?;
+        if let ListEnd::More(control) = &self.end {
+            write!(f, " To go on, give as `next`: {control}")?;
+        }
+        let part = if self.sample.len() < self.rows { "The first rows" } else { "Its rows" };
+        write!(f, "\n{part}:")?;
+        let mut lines = [&self.columns].into_iter().chain(&self.sample);
+        lines.try_for_each(|cells| write!(f, "\n{}", defuse(&cells.join(" | ")).replace('\n', " ")))
     }
 }
 

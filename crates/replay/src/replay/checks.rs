@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use reins_page::{Progress, Request};
+use reins_page::{ListEnd, Progress, Request};
 use reins_policy::Site;
 use reins_routine::{
     pattern,
@@ -241,6 +241,15 @@ impl Replay<'_> {
                 return Err(EarlyEnd::Drift(format!(
                     "The page should be under {address}, and is {now}. A sign-in page may be in the way."
                 )));
+            }
+        }
+        if let Some(list) = seen.report.extraction() {
+            self.result.downloads.push(list.path.clone());
+            let has_limit = matches!(step.act, Act::Extract { pages: Some(_), .. });
+            if !(list.end == ListEnd::Reached
+                || has_limit && !matches!(list.end, ListEnd::Broken(_)))
+            {
+                return Err(EarlyEnd::Drift(list.sentence()));
             }
         }
         if *download && seen.downloads().next().is_none() {

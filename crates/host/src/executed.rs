@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use reins_host::plain_name;
+use crate::plain_name;
 
 const NAMES: &str = "package.json package-lock.json npm-shrinkwrap.json pnpm-lock.yaml \
     pnpm-workspace.yaml deno.json deno.jsonc bunfig.toml cargo.toml build.rs rust-toolchain \
@@ -21,7 +21,7 @@ const FOLDERS: &str = "node_modules site-packages bin launchagents startup";
 /// Any other hidden file or folder is taken for some tool's settings.
 const HARMLESS_HIDDEN: &str = ".gitignore .gitkeep .editorconfig";
 
-pub(crate) fn is_executed(relative: &Path) -> bool {
+pub fn is_executed(relative: &Path) -> bool {
     let parts: Vec<String> = relative.iter().map(plain_name).collect();
     let Some((name, folders)) = parts.split_last() else { return false };
     let lists = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
