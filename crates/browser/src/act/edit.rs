@@ -205,7 +205,7 @@ impl TabCall {
         if let Ok(Some(read)) = &mut read {
             // A text that became a tag beside the field has gone where it should.
             read.held.differs =
-                !read.amounts_to(text) && !(read.is_kept && read.held.value.is_empty());
+                !(read.amounts_to(text) || read.is_kept && read.held.value.is_empty());
         }
         // Many selects are drawn anew once they have a value.
         Entered { is_gone: read.is_err() && !chose, read_back: read.unwrap_or_default(), ..entered }
