@@ -16,7 +16,7 @@ test("the model asks the user", async (t) => {
     "a session starts with the light tools, and a search about reading finds the fetch first",
     async () => {
       const { tools } = await agent.start("Book a workshop");
-      const others = tools.filter((name) => !name.startsWith("local_"));
+      const others = tools.filter((name) => !/^(local|browser)_/.test(name));
       assert.deepEqual(others.toSorted(), ["agent_ask_user", "tool_search", "web_fetch"]);
       const { text } = await agent.ok("tool_search", { query: "read a web page" });
       assert.equal(/(web|browser)_\w+/.exec(text)[0], "web_fetch");

@@ -10,7 +10,7 @@ const key = (name) => ({ name: "computer_key", args: { key: name } });
 const type = (text) => ({ name: "computer_type", args: { text } });
 
 await asTest(async (lifetime) => {
-  const scene = await setUpDesktop(lifetime, { size: "1920x1080", model: { remembers: false } });
+  const scene = await setUpDesktop(lifetime, { size: "1920x1080" });
   const { app, model, workspace, xdotool } = scene;
   const file = join(workspace, "terms.txt");
   await copyFile("/usr/share/common-licenses/GPL-3", file);
@@ -27,10 +27,8 @@ await asTest(async (lifetime) => {
     ]),
     [key("Control+s")],
   ];
-  // The model keeps no requests itself, since it would refuse those that drop a picture.
-  const requests = [];
-  const replies = [...turns.map((calls) => ({ calls })), say("The notes are in.")];
-  model.add(...replies.map((reply) => (request) => (requests.push(request), reply)));
+  model.add(...turns.map((calls) => ({ calls })), say("The notes are in."));
+  const { requests } = model;
   await app.send("Add three notes to the terms");
   await xdotool("windowactivate", editor.id);
   await until("the last turn", () => requests.length === 14, 120_000);

@@ -71,9 +71,9 @@ for (const [path, args, options, count, words] of [
   ["/feed", { maxPages: 2 }, { count: 90 }, 20, /not reached: that is the limit/],
   ["/circle", { next: "Next" }, {}, 25, /loop/],
   ["/stuck", { next: "Next" }, {}, 25, /loop/],
-  ["/links", { next: "Next" }, { fails: 3 }, 20, /not reached.*500 GET/],
-  ["/more", { next: "Load 10 more" }, { fails: 3 }, 20, /not reached.*500 GET/],
-  ["/feed", {}, { fails: 3 }, 20, /not reached.*500 GET/],
+  ["/links", { next: "Next" }, { fails: 3 }, 20, /not all.*500 GET/],
+  ["/more", { next: "Load 10 more" }, { fails: 3 }, 20, /not all.*500 GET/],
+  ["/feed", {}, { fails: 3 }, 20, /not all.*500 GET/],
 ]) {
   test(`${path} with ${JSON.stringify({ ...args, ...options })} says why it ended`, async (t) => {
     const result = await fromSite(t, path, args, options);
@@ -82,6 +82,14 @@ for (const [path, args, options, count, words] of [
     assertLacks(result, END);
   });
 }
+
+test("columns can be chosen and renamed, and a wrong name loses nothing", async (t) => {
+  const chosen = await fromSite(t, "/links", { maxPages: 9, columns: ["Title=name", "Id"] });
+  assert.deepEqual(Object.entries(chosen.rows[24]).flat(), ["Title", "Item 25", "Id", "25"]);
+  const wrong = await fromSite(t, "/links", { maxPages: 9, columns: ["Price"] });
+  assertHolds(wrong, "No column is called “Price”, so all were kept.");
+  assert.deepEqual(wrong.ids, upTo(25));
+});
 
 test("a CSV file keeps formulas as text and numbers as numbers", async (t) => {
   const { reins, show } = await setUp(t);

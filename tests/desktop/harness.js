@@ -8,16 +8,9 @@ import { binary } from "../support/sandbox.js";
 import { until } from "../support/until.js";
 
 /** The app with desktop control on. `computer` makes the model's calls to that family. */
-export async function setUpDesktop(
-  t,
-  { size = "1440x1080", config, before, model: modelOptions } = {},
-) {
+export async function setUpDesktop(t, { size = "1440x1080", config, before } = {}) {
   const tools = { computer: { enabled: true }, ...config?.tools };
-  const scene = await setUp(t, {
-    ...modelOptions,
-    size,
-    config: { approvalMode: "auto", ...config, tools },
-  });
+  const scene = await setUp(t, { size, config: { approvalMode: "auto", ...config, tools } });
   const { desktop, model } = scene;
   await desktop.startAccessibility();
   await before?.(scene);

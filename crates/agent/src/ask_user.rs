@@ -28,9 +28,8 @@ pub struct AskUser(pub Arc<dyn Asker>);
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Args {
-    /// What to ask, or what the user should do in the tab.
     question: String,
-    /// Gives the user the browser's tab, to sign in or solve a check, until they hand it back.
+    /// Gives the user the tab, to sign in or solve a check.
     #[serde(default)]
     hand_over: bool,
 }
@@ -39,7 +38,8 @@ impl Tool for AskUser {
     type Args = Args;
     const NAME: &'static str = "agent.ask_user";
     const TITLE: &'static str = "Ask you";
-    const DESCRIPTION: &'static str = "Asks the user a question and waits for the answer. Never ask for a password: use handOver.";
+    const DESCRIPTION: &'static str =
+        "Asks the user a question. Never ask for a password: use handOver.";
     const CORE: bool = true;
     const TIER: Tier = Tier::Read;
 

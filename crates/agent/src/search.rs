@@ -168,7 +168,7 @@ pub struct ToolSearch(pub Arc<Toolset>);
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
-    /// What you need to do, or tool names.
+    /// A need, or tool names.
     query: String,
 }
 
@@ -176,7 +176,8 @@ impl Tool for ToolSearch {
     type Args = Args;
     const NAME: &'static str = "tool_search";
     const TITLE: &'static str = "Look for tools";
-    const DESCRIPTION: &'static str = "Finds and loads more tools, such as those for a browser, data files and charts, source code, or the user's connected services.";
+    const DESCRIPTION: &'static str =
+        "Loads more tools: for a browser, data and charts, source code, or the user's services.";
     const TIER: Tier = Tier::Read;
 
     async fn prepare(&self, Args { query }: Args) -> Result<Prepared, ToolError> {

@@ -38,7 +38,7 @@ impl Tool for Batch {
     type Args = Args;
     const NAME: &'static str = "browser.batch";
     const TITLE: &'static str = "Take several steps";
-    const DESCRIPTION: &'static str = r#"Takes up to 50 steps, across pages, and stops at the first surprise. A step is any browser tool with its arguments: {"action":"navigate","url":…}, {"action":"type","name":"Title","text":…}, {"action":"click","name":"Save"}, {"action":"dialog.accept"}. Only the last page is shown."#;
+    const DESCRIPTION: &'static str = r#"Takes up to 50 steps, across pages, and stops at a surprise. A step is any browser tool and its arguments: {"action":"click","name":"Save"}, {"action":"dialog.accept"}."#;
     const CORE: bool = true;
     const TIER: Tier = Tier::Read;
 

@@ -42,7 +42,7 @@ fn headline(outcomes: &[Outcome], of: usize, ending: &Ending) -> String {
 
 /// A step that was there to look is shown whole, whatever follows it.
 fn is_read(outcome: &Outcome) -> bool {
-    outcome.call.tool == "browser.get_content"
+    ["browser.get_content", "browser.extract"].contains(&outcome.call.tool.as_str())
 }
 
 /// Takes out of each report what a later step has outdated.

@@ -44,7 +44,7 @@ pub use settings::*;
 pub use state::DOWNLOADS;
 pub use surroundings::ARTIFACTS;
 pub use surroundings::Context;
-pub use tools::tools;
+pub use tools::{COST, all as tools};
 pub use watching::TabStatus;
 
 pub const FAMILY: &str = "browser";

@@ -1,5 +1,7 @@
 //! From captured pixels to a model's picture.
 
+use std::collections::HashMap;
+
 use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer, images};
 use quantette::{
     PaletteSize,
@@ -64,7 +66,9 @@ impl Pixels {
         let colours = WuU8x3::run_slice(&pixels, BinnerU8x3::rgb())
             .map_err(|error| failed(&error))?
             .color_map(PaletteSize::MAX);
-        let palette = colours.palette().iter().flat_map(|it| [it.red, it.green, it.blue]);
+        let indices = colours.map_to_indices(&pixels);
+        let palette = with_flat_colours(colours.palette(), &pixels, &indices);
+        let palette = palette.iter().flat_map(|it| [it.red, it.green, it.blue]);
         let mut png = Vec::new();
         let mut encoder = png::Encoder::new(&mut png, width, height);
         encoder.set_color(png::ColorType::Indexed);
@@ -72,8 +76,28 @@ impl Pixels {
         encoder.set_filter(png::Filter::NoFilter);
         encoder
             .write_header()
-            .and_then(|mut writer| writer.write_image_data(&colours.map_to_indices(&pixels)))
+            .and_then(|mut writer| writer.write_image_data(&indices))
             .map_err(|error| failed(&error))?;
         Ok(Image { png, width, height })
     }
+}
+
+/// Each entry of a palette is a mean. One that fills an area takes that area's own colour instead.
+fn with_flat_colours(palette: &[Srgb<u8>], pixels: &[Srgb<u8>], indices: &[u8]) -> Vec<Srgb<u8>> {
+    const SHORTEST_RUN: usize = 16;
+    let mut areas: HashMap<_, usize> = HashMap::new();
+    let mut best: Vec<_> = palette.iter().map(|mean| (0, *mean)).collect();
+    let mut at = 0;
+    for run in pixels.chunk_by(|a, b| a == b) {
+        if run.len() >= SHORTEST_RUN {
+            let area = areas.entry(run[0].into_components()).or_default();
+            *area += run.len();
+            let entry = &mut best[usize::from(indices[at])];
+            if *area > entry.0 {
+                *entry = (*area, run[0]);
+            }
+        }
+        at += run.len();
+    }
+    best.into_iter().map(|(_, colour)| colour).collect()
 }

@@ -30,6 +30,9 @@ pub struct ListSource {
     pub headers: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub next: Option<Pager>,
+    /// Those to keep, each as its name or as `New=old`. Empty for all.
+    #[serde(skip_serializing_if = "is_default")]
+    pub columns: Vec<String>,
 }
 
 /// The control that brings more rows.

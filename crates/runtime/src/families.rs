@@ -25,7 +25,10 @@ pub(crate) const FAMILIES: &[Family] = &[
     Family::new(reins_browser::FAMILY, &[Agent, McpClient], |own, session| {
         let session = session.clone();
         let batch = reins_batch::tool(move || Some(session.upgrade()?.gate.clone()));
-        reins_browser::tools(&own.browser).into_iter().chain([batch]).collect()
+        reins_browser::tools(&own.browser)
+            .into_iter()
+            .chain([batch.with_note(reins_browser::COST)])
+            .collect()
     })
     .needing(Switch::Browser),
     Family::new(reins_desktop::FAMILY, &[Agent], |own, _| {

@@ -54,19 +54,19 @@ pub struct AnyTool {
 
 impl AnyTool {
     pub fn new<T: Tool>(tool: T) -> Self {
+        let schema = schema::of::<T::Args>();
         let spec = Spec {
             is_foreign: false,
             name: T::NAME.into(),
             wire: wire_name(T::NAME),
             title: T::TITLE.into(),
             description: T::DESCRIPTION.into(),
-            schema: schema::of::<T::Args>(),
+            schema: schema::without_repeats(schema.clone()),
             core: T::CORE,
             only_pictures: T::ONLY_PICTURES,
             first_for: T::FIRST_FOR,
         };
         let tool = Arc::new(tool);
-        let schema = spec.schema.clone();
         let parser = move |mut arguments: Value, conforms: bool| {
             if conforms {
                 schema::conform(&mut arguments, &schema, "")?;
@@ -88,6 +88,12 @@ impl AnyTool {
         parser: impl Fn(Value) -> Result<ParsedCall, String> + Send + Sync + 'static,
     ) -> Self {
         Self { spec: Arc::new(spec), parser: Arc::new(move |arguments, _| parser(arguments)) }
+    }
+
+    /// Ends the description with a sentence that holds for the tool's whole family.
+    pub fn with_note(mut self, note: &str) -> Self {
+        Arc::make_mut(&mut self.spec).description += &format!(" {note}");
+        self
     }
 
     /// The same tool for Reins's own calls, which may give arguments that no model is offered.

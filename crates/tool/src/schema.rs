@@ -17,6 +17,24 @@ pub(crate) fn of<T: JsonSchema>() -> Value {
     schema
 }
 
+/// An argument that is an object like an earlier one refers to that, to save its bytes.
+pub(crate) fn without_repeats(mut schema: Value) -> Value {
+    let mut earlier: Vec<(String, Value)> = Vec::new();
+    for (name, property) in schema["properties"].as_object_mut().into_iter().flatten() {
+        let object = if property["items"].is_object() { &mut property["items"] } else { property };
+        match earlier.iter().find(|(_, other)| other == object) {
+            Some((first, _)) => {
+                *object = json!({ "type": "object", "description": format!("As {first}.") })
+            }
+            None if object["properties"].is_object() => {
+                earlier.push((name.clone(), object.clone()))
+            }
+            None => {}
+        }
+    }
+    schema
+}
+
 /// Every request pays for each byte, so keywords that tell a model nothing are dropped.
 fn trim(schema: &mut Value) {
     let Some(keywords) = schema.as_object_mut() else { return };

@@ -25,10 +25,9 @@ pub(crate) struct Fetch {
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Args {
     url: Option<String>,
-    /// Runs the page's scripts first. Slower: use it if the plain page is empty.
+    /// Runs its scripts first, if the plain page is empty.
     #[serde(default)]
     render: bool,
-    /// From the last fetch, to go on.
     cursor: Option<String>,
 }
 

@@ -100,6 +100,8 @@ export async function startModel({
     refuse("path", { ...usual, ...wire.notFound?.(route, profile) });
   }
 
+  let picturesDropped = 1;
+
   function accept({ wire, route, url, headers, body }, startsConversation) {
     const faults = wire.faults(profile);
     wire.checkHeaders(headers, KEY, profile);
@@ -117,8 +119,15 @@ export async function startModel({
     const hasLateTools = partsOfType(conversation.messages, "tool").length > 0;
     demand(deferral || !hasLateTools, "deferral", faults.noDeferral?.message);
     const isFirst = conversation.messages.every(({ role }) => role !== "assistant");
+    // A long desktop errand drops its old pictures whenever they have grown large.
+    const dropped = JSON.stringify(history).split("Its picture is no longer shown").length;
+    const dropsScreens = dropped > picturesDropped && JSON.stringify(history).includes("computer_");
+    picturesDropped = dropped;
     if (remembers)
-      conversations.advance(conversation, startsConversation || (concurrent && isFirst));
+      conversations.advance(
+        conversation,
+        startsConversation || dropsScreens || (concurrent && isFirst),
+      );
     return conversation;
   }
 

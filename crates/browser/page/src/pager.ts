@@ -56,6 +56,7 @@ export const pager: FrameApi["pager"] = ({ selector, like }) => {
   if (own) return isOn(own) ? { line: lineOf(own), isLike: true } : null;
   const isMore = (at: Element): boolean =>
     isNextPage(at) || namesOf(at).some((name) => MORE.test(name));
-  const other = nearest(usable(everywhere(BUTTONS).filter((at) => isApart(at) && isMore(at))));
+  const others = usable(everywhere(BUTTONS).filter((at) => isApart(at) && isMore(at)));
+  const other = nearest(others.filter((at) => namesOf(at)[0] !== "#")) ?? nearest(others);
   return other && isOn(other) ? { line: lineOf(other), isLike: false } : null;
 };

@@ -118,7 +118,7 @@ impl Collection {
 
     /// Whatever ends it, the rows that it has by then are saved.
     pub async fn save_to(mut self, destination: Destination) -> Result<Report> {
-        let end = match self.take_all().await {
+        let mut end = match self.take_all().await {
             Ok(()) if self.spool.rows < self.declared => {
                 ListEnd::Broken(format!("The page says that it has {} rows.", self.declared))
             }
@@ -135,10 +135,14 @@ impl Collection {
         if pages > 1 && call.may_show_frame(&document) {
             seen.page = call.page(&document).await.ok();
         }
-        let rows = spool.rows;
+        let (rows, wanted) = (spool.rows, source.columns.clone());
+        if let Err(absent) = spool.chosen(&wanted) {
+            let absent = reins_page::shorten(absent, 60);
+            end = ListEnd::Broken(format!("No column is called “{absent}”, so all were kept."));
+        }
         call.begin_effect();
         let Saved { path, columns, sample } =
-            off_thread(move || Ok(spool.save(&destination)?)).await?;
+            off_thread(move || Ok(spool.save(&destination, &wanted)?)).await?;
         let list = Extraction { rows, pages, path, columns, sample, end, source };
         Ok(Report { done: vec![Done::Extracted(list.into())], trouble: None, seen })
     }

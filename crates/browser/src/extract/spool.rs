@@ -141,8 +141,29 @@ impl Spool {
         named.unzip()
     }
 
-    pub fn save(self, to: &Destination) -> Result<Saved> {
-        let (places, columns) = self.layout();
+    /// The layout with only the `wanted` columns, or the name of one that there is not.
+    pub fn chosen<'a>(&self, wanted: &'a [String]) -> Result<(Vec<usize>, Vec<String>), &'a str> {
+        let (places, names) = self.layout();
+        let place_of = |name: &str| {
+            let is_it = |own: &String| own.to_lowercase() == name.trim().to_lowercase();
+            names.iter().position(is_it).map(|index| places[index])
+        };
+        let choose = |column: &'a String| {
+            let (new, old) = match column.split_once('=') {
+                Some(renamed) if place_of(column).is_none() => renamed,
+                _ => (column.as_str(), column.as_str()),
+            };
+            Ok((place_of(old).ok_or(old)?, new.trim().to_owned()))
+        };
+        match wanted.is_empty() {
+            true => Ok((places.clone(), names.clone())),
+            false => wanted.iter().map(choose).collect(),
+        }
+    }
+
+    /// With all of the columns, if one that is `wanted` is not there.
+    pub fn save(self, to: &Destination, wanted: &[String]) -> Result<Saved> {
+        let (places, columns) = self.chosen(wanted).unwrap_or_else(|_| self.layout());
         let mut file = self.file.into_inner().map_err(|error| no_room(error.into_error()))?;
         file.rewind().map_err(no_room)?;
         let longest = (SAMPLE_CHARS / SAMPLE_ROWS / columns.len().max(1)).max(12);

@@ -30,7 +30,7 @@ impl Tool for Artifacts {
     type Args = Args;
     const NAME: &'static str = "browser.artifacts";
     const TITLE: &'static str = "Manage screenshots and traces";
-    const DESCRIPTION: &'static str = "Lists saved screenshots and traces, or deletes one by name.";
+    const DESCRIPTION: &'static str = "Lists saved screenshots and traces, or deletes one.";
     const TIER: Tier = Tier::Command;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {

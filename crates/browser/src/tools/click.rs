@@ -43,7 +43,7 @@ impl Tool for Click {
     type Args = Args;
     const NAME: &'static str = "browser.click";
     const TITLE: &'static str = "Click an element";
-    const DESCRIPTION: &'static str = "Clicks an element and returns what changed. Any tool's target is a ref, or one match of a name (with role, and `in` for words of its row or section) or of a CSS selector. x and y are on the last screenshot.";
+    const DESCRIPTION: &'static str = "Clicks an element. Any target is a ref, a whole name (add role, or in: words of its row) or a CSS selector. x, y are on a screenshot.";
     const CORE: bool = true;
     const TIER: Tier = Tier::Control;
 

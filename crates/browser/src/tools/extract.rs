@@ -28,12 +28,15 @@ pub(super) struct Args {
     #[serde(rename = "ref")]
     reference: Option<String>,
     selector: Option<String>,
-    /// Ref or name of the control that brings more.
+    /// Ref or name of the control for more.
     next: Option<String>,
-    /// 200. Without next, it follows the pager.
+    /// Over 1, it finds next itself.
     max_pages: Option<usize>,
     /// A new .csv or .json file.
     path: Option<String>,
+    /// Keeps only these. "New=old" renames.
+    #[serde(default)]
+    columns: Vec<String>,
     /// For a routine: the list that its recording collected.
     #[schemars(skip)]
     source: Option<ListSource>,
@@ -45,7 +48,7 @@ impl Tool for Extract {
     type Args = Args;
     const NAME: &'static str = "browser.extract";
     const TITLE: &'static str = "Collect a list";
-    const DESCRIPTION: &'static str = "Saves a table or repeated list (the page's main one, if no target), with its links, to a file, over all pages and scrolling. Returns the count and a sample.";
+    const DESCRIPTION: &'static str = "Saves a table or list (by default the main one), with links, to a file, across pages. Returns the count and a sample.";
     const CORE: bool = true;
     const TIER: Tier = Tier::Control;
 
@@ -103,7 +106,8 @@ async fn list_of(call: &TabCall, args: &Args) -> Result<(Arc<Document>, ListSour
         };
         match call.find_list(documents, &request).await {
             Ok(Some((document, selector))) => {
-                let found = ListSource { selector, ..ListSource::default() };
+                let found =
+                    ListSource { selector, columns: args.columns.clone(), ..ListSource::default() };
                 return Ok((document, args.source.clone().unwrap_or(found)));
             }
             Ok(None) | Err(Fault::Gone) if Instant::now() + INTERVAL < until => {

@@ -31,10 +31,9 @@ pub(super) struct Args {
     max_chars: Option<usize>,
     /// 250; at most 400.
     max_elements: Option<usize>,
-    /// With their addresses.
     #[serde(default)]
     links: bool,
-    /// For articles: no refs, 24000 characters.
+    /// For long articles.
     #[serde(default)]
     text_only: bool,
     #[serde(flatten)]
@@ -45,7 +44,7 @@ impl Tool for GetContent {
     type Args = Args;
     const NAME: &'static str = "browser.get_content";
     const TITLE: &'static str = "Read the page";
-    const DESCRIPTION: &'static str = "Reads the page's text and elements. On a long page use query, which searches all of it. A target reads one part, or an editor's text.";
+    const DESCRIPTION: &'static str = "Reads the page, or a target. On a long page use query.";
     const CORE: bool = true;
     const TIER: Tier = Tier::Command;
 

@@ -11,6 +11,8 @@ use serde::Deserialize;
 
 use crate::Browser;
 
+/// What each tool says of its place on the ladder.
+pub const COST: &str = "Fetch is cheaper.";
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(120);
 
@@ -39,6 +41,10 @@ reins_tool::tools! { Browser:
     artifacts::Artifacts,
     session::Session,
     reset::Reset,
+}
+
+pub fn all(browser: &Browser) -> Vec<reins_tool::AnyTool> {
+    tools(browser).into_iter().map(|tool| tool.with_note(COST)).collect()
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]

@@ -18,7 +18,7 @@ pub(super) struct Navigate(pub Browser);
 #[serde(rename_all = "camelCase")]
 pub(super) struct Args {
     url: Option<String>,
-    /// Leave out when url is given.
+    /// In place of url.
     action: Option<History>,
     #[serde(flatten)]
     common: Common,
@@ -36,7 +36,7 @@ impl Tool for Navigate {
     type Args = Args;
     const NAME: &'static str = "browser.navigate";
     const TITLE: &'static str = "Open a page";
-    const DESCRIPTION: &'static str = "Opens a web page by url, or goes back, forward or reloads. Returns its text, and its elements with refs such as e12. Costs more than a fetch.";
+    const DESCRIPTION: &'static str = "Opens a web page, and returns its text and elements.";
     const CORE: bool = true;
     const TIER: Tier = Tier::Navigation;
 

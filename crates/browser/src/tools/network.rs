@@ -24,8 +24,7 @@ impl Tool for Network {
     type Args = Args;
     const NAME: &'static str = "browser.network";
     const TITLE: &'static str = "Look at network requests";
-    const DESCRIPTION: &'static str =
-        "Lists the page's requests, or gives one's response text with secrets redacted.";
+    const DESCRIPTION: &'static str = "Lists the page's requests, or gives one's response text.";
     const TIER: Tier = Tier::Command;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {

@@ -30,7 +30,6 @@ impl Tool for Screenshot {
     const TITLE: &'static str = "Take a screenshot";
     const DESCRIPTION: &'static str =
         "Takes a picture of the viewport, an element or the full page.";
-    const CORE: bool = true;
     const TIER: Tier = Tier::Command;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {

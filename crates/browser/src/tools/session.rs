@@ -27,7 +27,7 @@ impl Tool for Session {
     type Args = Args;
     const NAME: &'static str = "browser.session";
     const TITLE: &'static str = "Choose the browser";
-    const DESCRIPTION: &'static str = "Switches browser: isolated headless or headed, the user's cdp endpoint, or their own signed-in chrome. Open pages do not come along.";
+    const DESCRIPTION: &'static str = "Switches browser: isolated headless or headed, the user's cdp endpoint, or their own signed-in chrome. Pages do not come along.";
     const TIER: Tier = Tier::Navigation;
 
     async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {

@@ -39,7 +39,7 @@ impl Tool for Type {
     type Args = Args;
     const NAME: &'static str = "browser.type";
     const TITLE: &'static str = "Type into a field";
-    const DESCRIPTION: &'static str = "Types text into a field, replacing its value. Also sets selects, checkboxes (true), dates, sliders and code editors. Never passwords.";
+    const DESCRIPTION: &'static str = "Replaces a field's text. Also sets selects, checkboxes (true), dates, sliders and code editors. Never passwords.";
     const CORE: bool = true;
     const TIER: Tier = Tier::Control;
 

@@ -14,7 +14,7 @@ pub(crate) struct Edit(pub Files);
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Args {
     path: String,
-    /// The exact text to replace. It must occur once, unless all is set.
+    /// It must occur once, unless all is set.
     old: String,
     new: String,
     #[serde(default)]

@@ -17,9 +17,7 @@ pub(crate) struct List(pub Files);
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Args {
-    /// A folder. The default is the workspace.
     path: Option<String>,
-    /// Levels to go down. The default is 1.
     depth: Option<usize>,
     /// Entries to leave out, to go on.
     skip: Option<usize>,

@@ -17,9 +17,8 @@ pub(crate) struct Read(pub Files);
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Args {
     path: String,
-    /// Where to start, from 1.
     line: Option<usize>,
-    /// Where to start in a very long line.
+    /// For a very long line.
     column: Option<usize>,
 }
 

@@ -24,9 +24,7 @@ pub(crate) struct Search(pub Files);
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Args {
     query: String,
-    /// A folder or file to keep to.
     path: Option<String>,
-    /// Such as *.md.
     glob: Option<String>,
     #[serde(default)]
     regex: bool,

@@ -197,7 +197,7 @@ impl Extraction {
             ListEnd::Loop => {
                 "It stopped at a loop: the next page was one that it had already taken.".into()
             }
-            ListEnd::Broken(cause) => format!("The end was not reached. {cause}"),
+            ListEnd::Broken(cause) => format!("That is not all that was asked for. {cause}"),
         };
         let (rows, pages) = (counted(self.rows, "row"), counted(self.pages, "page"));
         format!("Saved {rows} from {pages} as {}. {end}", self.path)
