@@ -1,10 +1,10 @@
 //! From captured pixels to a model's picture.
 
-use std::collections::HashMap;
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer, images};
 use quantette::{
-    PaletteSize,
+    LengthOutOfRange, PaletteSize,
     color_map::IndexedColorMap,
     deps::palette::Srgb,
     wu::{BinnerU8x3, WuU8x3},
@@ -13,6 +13,7 @@ use reins_tool::{Image, ToolError};
 
 use crate::{Area, Pixels, Point, Result};
 
+const FLAT_COLOURS: usize = 32;
 const GREY: [u8; 4] = [0x80, 0x80, 0x80, 0xff];
 
 impl Pixels {
@@ -63,11 +64,7 @@ impl Pixels {
         // and text stays as sharp as it was.
         let pixels = sized.buffer().chunks_exact(4);
         let pixels: Vec<_> = pixels.map(|pixel| Srgb::new(pixel[0], pixel[1], pixel[2])).collect();
-        let colours = WuU8x3::run_slice(&pixels, BinnerU8x3::rgb())
-            .map_err(|error| failed(&error))?
-            .color_map(PaletteSize::MAX);
-        let indices = colours.map_to_indices(&pixels);
-        let palette = with_flat_colours(colours.palette(), &pixels, &indices);
+        let (palette, indices) = indexed(&pixels).map_err(|error| failed(&error))?;
         let palette = palette.iter().flat_map(|it| [it.red, it.green, it.blue]);
         let mut png = Vec::new();
         let mut encoder = png::Encoder::new(&mut png, width, height);
@@ -82,22 +79,28 @@ impl Pixels {
     }
 }
 
-/// Each entry of a palette is a mean. One that fills an area takes that area's own colour instead.
-fn with_flat_colours(palette: &[Srgb<u8>], pixels: &[Srgb<u8>], indices: &[u8]) -> Vec<Srgb<u8>> {
+/// The colours that fill areas, the largest first.
+fn flat_colours(pixels: &[Srgb<u8>]) -> Vec<Srgb<u8>> {
     const SHORTEST_RUN: usize = 16;
-    let mut areas: HashMap<_, usize> = HashMap::new();
-    let mut best: Vec<_> = palette.iter().map(|mean| (0, *mean)).collect();
-    let mut at = 0;
-    for run in pixels.chunk_by(|a, b| a == b) {
-        if run.len() >= SHORTEST_RUN {
-            let area = areas.entry(run[0].into_components()).or_default();
-            *area += run.len();
-            let entry = &mut best[usize::from(indices[at])];
-            if *area > entry.0 {
-                *entry = (*area, run[0]);
-            }
-        }
-        at += run.len();
+    let mut areas: BTreeMap<_, usize> = BTreeMap::new();
+    for run in pixels.chunk_by(|a, b| a == b).filter(|run| run.len() >= SHORTEST_RUN) {
+        *areas.entry(run[0].into_components()).or_default() += run.len();
     }
-    best.into_iter().map(|(_, colour)| colour).collect()
+    let mut areas: Vec<_> = areas.into_iter().collect();
+    areas.sort_by_key(|(_, area)| Reverse(*area));
+    areas.into_iter().take(FLAT_COLOURS).map(|(colour, _)| colour.into()).collect()
+}
+
+/// Flat colours stay exact, since a white field on a pale window would otherwise merge with it.
+fn indexed(pixels: &[Srgb<u8>]) -> Result<(Vec<Srgb<u8>>, Vec<u8>), LengthOutOfRange> {
+    let size = PaletteSize::from_u16_clamped(256 - FLAT_COLOURS as u16);
+    let colours = WuU8x3::run_slice(pixels, BinnerU8x3::rgb())?.color_map(size);
+    let flat = flat_colours(pixels);
+    let mut indices = Vec::with_capacity(pixels.len());
+    for run in pixels.chunk_by(|a, b| a == b) {
+        let own = flat.iter().position(|colour| *colour == run[0]).map(|index| index as u8);
+        let index = own.unwrap_or_else(|| flat.len() as u8 + colours.palette_index(&run[0]));
+        indices.resize(indices.len() + run.len(), index);
+    }
+    Ok(([&flat[..], colours.palette()].concat(), indices))
 }

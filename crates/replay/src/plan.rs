@@ -130,7 +130,7 @@ impl RowPlan {
             }),
         );
 
-        let past = journal.past_rows(name, &fingerprint(&routine)).await;
+        let past = journal.past_rows(name, &fingerprint(routine)).await;
         let mut past = past.map_err(|error| error.to_string())?;
         let mut keys: HashSet<String> = past.iter().map(|past| past.row.key.clone()).collect();
         // Rows whose steps are not known, under a name that no routine has, may be this one's.
