@@ -2,11 +2,12 @@
 
 import type { FrameApi, Stretch, StretchRequest, Tail } from "./api";
 import { resolve } from "./bindings";
+import { TABLES, TABLE_ROWS } from "./cells";
 import * as dom from "./dom";
 import { attr, matches } from "./dom";
 import { hashOf } from "./find";
 import { boxOf, heightOf, pageScroller, positionOf, scrollStateOf } from "./geometry";
-import { TABLES, TABLE_ROWS, findList, listOfMatches, rowsOfTable } from "./lists";
+import { findList, listOfMatches, rowsOfTable } from "./lists";
 import { everywhere } from "./namesakes";
 import { MAX_DISCOVERY } from "./query";
 import { isHeaderRow, listRecords, tableRecords } from "./records";

@@ -27,6 +27,9 @@ const PAGERS = ":is([class*=pagin i],[class*=pager i],[class*=pagenav i],[aria-l
 export const wordsOf = (text: string): string =>
   (fold(text).match(/[\p{L}\p{N}]+/gu) ?? []).join(" ");
 
+export const hasPhrase = (text: string, phrase: string): boolean =>
+  wordsOf(phrase) !== "" && ` ${wordsOf(text)} `.includes(` ${wordsOf(phrase)} `);
+
 export function sectionOf(control: Element): string {
   const row = rowOf(control);
   return shorten((row?.hasTwin && titleOf(row, control)) || groupOf(control), MAX_CELL);
@@ -93,8 +96,9 @@ export function isNextPage(control: Element): boolean {
   );
 }
 
+export const isOn = (at: Element): boolean => !isDisabled(at) && !dom.closest(at, ".disabled");
+
 export function nextPages(): Element[] {
-  const isOn = (at: Element): boolean => !isDisabled(at) && !dom.closest(at, ".disabled");
   return everywhere("a[href],button").filter((at) => isNextPage(at) && surfaceOf(at) && isOn(at));
 }
 
@@ -135,8 +139,7 @@ export function meets(
     const under = cells.filter(
       (cell) => column == null || wordsOf(cell.column) === wordsOf(column),
     );
-    const text = wordsOf(under.map((cell) => cell.text).join(" "));
-    return wordsOf(has ?? "") !== "" && ` ${text} `.includes(` ${wordsOf(has ?? "")} `);
+    return hasPhrase(under.map((cell) => cell.text).join(" "), has ?? "");
   }
   // With no header to go by, an empty cell moves the values after it into its position, and two
   // values of one sort may have changed places.

@@ -1,6 +1,7 @@
 /** Finds a page's table or repeated list, and a selector by which a later page has the same one. */
 
 import type { Refusal } from "./api";
+import { TABLES, TABLE_ROWS } from "./cells";
 import * as dom from "./dom";
 import { attr, matches, tagOf } from "./dom";
 import { everywhere } from "./namesakes";
@@ -9,8 +10,6 @@ import { findRegions } from "./regions";
 import { climb, isWithin, parentOf } from "./tree";
 import { mayShowContent } from "./visibility";
 
-export const TABLES = "table,[role=table],[role=grid],[role=treegrid]";
-export const TABLE_ROWS = "tr,[role=row]";
 const NEVER_ROWS = "p,br,hr,script,style,template,option,optgroup,h1,h2,h3,h4,h5,h6,svg *,pre *";
 const FURNITURE = "nav,[role=navigation],[role=menu],[role=menubar],[role=tablist]";
 const SAMPLED_ROWS = 30;

@@ -4,7 +4,7 @@ import type { Matches, Named } from "./api";
 import { anyRole, bind, lineOf } from "./bindings";
 import { cellsOf } from "./cells";
 import { attr, matches } from "./dom";
-import { listOf, sectionOf, wordsOf } from "./find";
+import { hasPhrase, listOf, sectionOf, wordsOf } from "./find";
 import { shownNameOf } from "./guess";
 import { contentOf, nameOf } from "./names";
 import { distinct, everywhere, hasName, namesakesOf, usable } from "./namesakes";
@@ -16,9 +16,6 @@ import { climb, discoverRoots, parentOf } from "./tree";
 const LISTED = 10;
 const CONTAINERS = `${DIALOGS},fieldset,[aria-label],[aria-labelledby]`;
 const PLAIN_ROLES = ["dropzone", "heading", "generic"];
-
-const hasWords = (text: string, words: string): boolean =>
-  wordsOf(words) !== "" && ` ${wordsOf(text)} `.includes(` ${wordsOf(words)} `);
 
 /** A label's colon and its mark for a required field are not part of what people call the field. */
 const bare = (name: string): string =>
@@ -54,10 +51,10 @@ function isIn(control: Element, place: string): boolean {
   const row = [bind(control).shownRow, ...cellsOf(control).map((cell) => cell.text)];
   const isInRecord = rowOf(control) !== null && !takesValue(control);
   const fits = (own: string): boolean =>
-    isInRecord ? wordsOf(own) === wordsOf(place) : hasWords(own, place);
+    isInRecord ? wordsOf(own) === wordsOf(place) : hasPhrase(own, place);
   // A read cuts a long row short, perhaps in the middle of a word.
   const words = place.replace(/ \S*…$/, "");
-  return hasWords(row.join(" "), words) || placesOf(control).some(fits);
+  return hasPhrase(row.join(" "), words) || placesOf(control).some(fits);
 }
 
 /** "Bob" is the row of Bob and not that of Bob Smith, where both stand in one column. */
@@ -66,7 +63,7 @@ function within(controls: Element[], place: string): Element[] {
   const indexOf = (control: Element, test: (text: string) => boolean): number =>
     cellsOf(control).findIndex(({ text }) => test(text));
   const exact = inside.filter((at) => indexOf(at, (text) => wordsOf(text) === wordsOf(place)) >= 0);
-  const columns = new Set(inside.map((at) => indexOf(at, (text) => hasWords(text, place))));
+  const columns = new Set(inside.map((at) => indexOf(at, (text) => hasPhrase(text, place))));
   return exact.length > 0 && columns.size === 1 ? exact : inside;
 }
 
@@ -108,7 +105,7 @@ export function named(request: Named): Matches {
   const found = distinct(request.in == null ? fit : within(fit, request.in), fit.length);
   const isNear = (at: Element): boolean => {
     const own = shownNameOf(at, declaredRole(at) ?? "");
-    return hasWords(own, name) || hasWords(name, own);
+    return hasPhrase(own, name) || hasPhrase(name, own);
   };
   const near = (): Element[] =>
     fit.length > 0 ? fit : usable(everywhere(CONTROLS).filter(isNear));

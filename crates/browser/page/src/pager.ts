@@ -3,15 +3,13 @@
 import type { FrameApi, Pager } from "./api";
 import { anyRole, lineOf, resolve } from "./bindings";
 import { shownBy } from "./collect";
-import * as dom from "./dom";
-import { isNextPage, nextPages, wordsOf } from "./find";
+import { isNextPage, isOn, nextPages, wordsOf } from "./find";
 import { boxOf } from "./geometry";
 import { shownNameOf } from "./guess";
 import { selectorOf } from "./lists";
 import { contentOf } from "./names";
 import { everywhere, fold, namesakesOf, usable } from "./namesakes";
 import { isRefusal } from "./refusals";
-import { isDisabled } from "./roles";
 import { climb } from "./tree";
 
 const BUTTONS = "a[href],button,input[type=button],input[type=submit],[role=button],[role=link]";
@@ -22,9 +20,6 @@ const blurred = (name: string): string => wordsOf(name).replace(/\d+( \d+)*/g, "
 
 const namesOf = (control: Element): string[] =>
   [shownNameOf(control, anyRole(control)), contentOf(control, "seen")].map(blurred);
-
-const isOn = (control: Element): boolean =>
-  !isDisabled(control) && !dom.closest(control, ".disabled");
 
 /** What a later page's control must be like. */
 export const pagerOf: FrameApi["pagerOf"] = ({ id }) => {
