@@ -5,7 +5,7 @@ BUILD_PACKAGES=(build-essential ca-certificates curl pkg-config xz-utils libclan
   libwebkit2gtk-4.1-dev libxcb1-dev libxcb-randr0-dev libxkbcommon-dev)
 RUN_PACKAGES=(at-spi2-core bubblewrap libayatana-appindicator3-1)
 TEST_PACKAGES=(chromium dbus-x11 fonts-dejavu-core gnome-keyring imagemagick libfaketime libnss3-tools
-  microsocks mousepad openbox openssl procps python3 python3-venv sqlite3 squid-openssl trayer webkit2gtk-driver
+  microsocks mousepad openbox openssl poppler-utils procps python3 python3-venv sqlite3 squid-openssl trayer webkit2gtk-driver
   x11-utils x11-xkb-utils xauth xdotool xvfb zenity)
 BROWSERS=(google-chrome google-chrome-stable chromium chromium-browser microsoft-edge brave-browser)
 RUST_MINOR=95

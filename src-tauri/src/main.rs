@@ -29,6 +29,7 @@ const LOOK_INTERVAL: Duration = Duration::from_secs(1);
 const FIRST_DRAWING: Duration = Duration::from_millis(300);
 
 fn main() {
+    reins_documents::serve_if_worker();
     #[expect(unsafe_code, reason = "it changes the environment")]
     // SAFETY: no thread has been started.
     unsafe {

@@ -41,8 +41,8 @@ test("a killed batch is resumed, another file is tried dry, and both files' resu
 
   async function chooseJune() {
     await app.send("/routine Guests");
-    await app.click("radio", "For each row of a CSV");
-    await app.fill("CSV file", join(workspace, "june.csv"));
+    await app.click("radio", "For each row of a spreadsheet");
+    await app.fill("Workbook or CSV file", join(workspace, "june.csv"));
     await app.find("alert", /Line 3 has nothing for “guest”/);
     await app.click("switch", "Allow empty cells");
     await app.find("group", "First rows");

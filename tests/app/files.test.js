@@ -79,6 +79,8 @@ test("workspace files in the app", async (t) => {
 
     await app.send("/undo all");
     await app.click("button", "Overwrite");
+    // The open dialog hides the row's button too, so its absence alone says nothing.
+    await app.gone("dialog", "Undo over newer changes?");
     await app.gone("button", "Undo: Changed list.txt");
     assert.equal(await readFile(list, "utf8"), "tea\r\nmilk\r\nbread\r\n");
   });

@@ -25,8 +25,8 @@ test("a message pauses a batch before its next row, and reaches the model", asyn
   await writeFiles(workspace, { "guests.csv": "guest\nAnn\nBo\nCy\n" });
   const app = await start();
   await app.send("/routine Add");
-  await app.click("radio", "For each row of a CSV");
-  await app.fill("CSV file", join(workspace, "guests.csv"));
+  await app.click("radio", "For each row of a spreadsheet");
+  await app.fill("Workbook or CSV file", join(workspace, "guests.csv"));
   await app.click("button", "Run 3 rows");
   await app.answer(/Run the routine/, "Allow once");
   await app.eventually("the first row", () => site.events.some(({ name }) => name === "added"));

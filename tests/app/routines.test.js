@@ -142,10 +142,10 @@ test("a session is saved as a routine, which is run, repaired, and run for rows"
     await app.click("button", "Run Sign up");
     await app.find("button", "Run", ({ disabled }) => disabled);
     await app.click("switch", "Let Reins use a browser");
-    await app.click("radio", "For each row of a CSV");
+    await app.click("radio", "For each row of a spreadsheet");
 
     await writeFile(rows, "Guest\nAnn\n<b>Bo</b>\n");
-    await app.fill("CSV file", rows);
+    await app.fill("Workbook or CSV file", rows);
     await app.find("alert", /line 1, has no column for: email/);
     await app.fill("email", "team@example.test");
     await app.find("group", "First rows", ({ text }) => text === "guest Ann <b>Bo</b>");
@@ -182,8 +182,8 @@ test("a session is saved as a routine, which is run, repaired, and run for rows"
     async () => {
       await writeFile(rows, "Guest\nAnn\nCy\n");
       await app.send("/routine Sign up");
-      await app.click("radio", "For each row of a CSV");
-      await app.fill("CSV file", rows);
+      await app.click("radio", "For each row of a spreadsheet");
+      await app.fill("Workbook or CSV file", rows);
       await app.fill("email", "team@example.test");
       await app.find("radio", "Skip them", ({ checked }) => !checked);
       assert.ok((await app.find("button", "Run")).disabled);

@@ -5,25 +5,8 @@ import * as fs from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { assertExit, assertIncludes, setUp } from "../support/cli.js";
+import { withFiles } from "../support/files.js";
 import { call, newConversation, say } from "../support/model/index.js";
-
-async function withFiles(t, files = {}) {
-  const context = await setUp(t);
-  const path = (name) => join(context.workspace, name);
-  for (const [name, content] of Object.entries(files)) {
-    await fs.mkdir(dirname(path(name)), { recursive: true });
-    await fs.writeFile(path(name), content);
-  }
-
-  /** Makes each call in a reply of its own, and gives their actions. */
-  async function use(list, flags) {
-    context.model.add(newConversation, ...list.map((one) => call(...one)), say("Done."));
-    const result = await context.run("Work on the files", flags);
-    assertExit(result, 0);
-    return result.actions;
-  }
-  return { ...context, path, use, bytes: (name) => fs.readFile(path(name)) };
-}
 
 const read = (path, more) => ["local_read", { path, ...more }];
 const write = (path, content = "x") => ["local_write", { path, content }];
@@ -43,7 +26,10 @@ test("files are listed, found, read, written and edited", async (t) => {
     edit("notes/tea.md", "Green", "White"),
   ]);
 
-  assert.equal(list.result, "a.bin (9 bytes)\nnotes/\nnotes/tea.md (16 bytes)");
+  assert.match(
+    list.result,
+    /^a.bin \(9 bytes, 20.{14}\)\nnotes\/\nnotes\/tea.md \(16 bytes, .*\)$/,
+  );
   assert.match(
     search.result,
     /^notes\/tea.md \(its name\)\nnotes\/tea.md:2: Black TEA\n\(1 files? /,
@@ -192,7 +178,7 @@ test("a file that tools execute is never written unattended", async (t) => {
 test("what cannot be read or changed is refused with its cause", async (t) => {
   const secret = `token = ghp_${"a1".repeat(18)}\nname = old\n`;
   const { use, path, bytes } = await withFiles(t, {
-    "a.pdf": "%PDF-1.7\n",
+    "a.bin": Buffer.alloc(9),
     "big.txt": "word\n".repeat(500_000),
     "huge.txt": "",
     "locked.txt": "a",
@@ -204,14 +190,14 @@ test("what cannot be read or changed is refused with its cause", async (t) => {
   const cases = [
     [read("none.txt"), /There is no none.txt/],
     [read("."), /is a folder/],
-    [read("a.pdf"), /neither text nor/],
+    [read("a.bin"), /neither text nor/],
     [read("pipe"), /not a regular file/],
     [read("huge.txt"), /limit of 20 MB/],
     [read("big.txt"), /^big.txt \(500000 lines\)[^]*Go on with line: 3201\.\)$/],
     [read("a\0b"), /control character/],
     [write("big.txt"), /limit of 2 MB/],
-    [write("a.pdf"), /not text/],
-    [write("a.pdf/b"), /Not a directory/],
+    [write("a.bin"), /not text/],
+    [write("a.bin/b"), /Not a directory/],
     [write("locked.txt"), /read-only/],
     [["local_search", { query: "(", regex: true }], /not a usable pattern/],
     [["local_search", { query: "ghp_a1" }], /^Nothing matches/],

@@ -112,10 +112,10 @@ test("an issue is filed in Gitea from the window, saved as a routine, and filed 
   await savePicture(desktop, window, "gitea-step");
   await window.click("button", "Save routine");
   await window.click("button", "Run File an issue");
-  await window.click("radio", "For each row of a CSV");
+  await window.click("radio", "For each row of a spreadsheet");
   const rows = join(workspace, "issues.csv");
   await writeFile(rows, "Title,Labels\nLogo is blurred,docs\nCart forgets items,urgent\n");
-  await window.fill("CSV file", rows);
+  await window.fill("Workbook or CSV file", rows);
   await window.find("group", "First rows");
   await savePicture(desktop, window, "gitea-rows");
   await window.click("button", "Run 2 rows");

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { EventEmitter, once } from "node:events";
 import { rm } from "node:fs/promises";
+import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { assertExit, assertIncludes } from "../support/cli.js";
+import { python, valuesOf } from "../support/files.js";
 import {
   ALLOWED,
   guestRoutine,
@@ -54,6 +56,44 @@ test("a row is known again after a spreadsheet, a new column name and a new rout
   await rm(pathOf("Pay"));
   assertExit(await replay("Wages", renamed), 0);
   assert.deepEqual(paid(), ["Al 12.50", "2031-03-04 3", "Bo 125"]);
+});
+
+test("rows come from a workbook as a person entered them, and results go to one", async (t) => {
+  const { replay, reins, workspace, paid } = await setUpPayments(t);
+  const file = join(workspace, "payments.xlsx");
+  const save = (more) =>
+    python(
+      `book = openpyxl.Workbook()
+book.active.append(["Read me first"])
+sheet = book.create_sheet("March")
+for row in [["Payments"], [], [None, "To", "Amount"], [None, 7, 12.5, "a remark"], [None, datetime.date(2031, 3, 4), 0.1 + 0.2]]:
+    sheet.append(row)
+sheet["B4"].number_format = "000"
+sheet["C4"].number_format = '"$"#,##0.00'
+${more}
+book.save(path)`,
+      file,
+    );
+  for (const [change, cause] of [
+    ["sheet.row_dimensions[5].hidden = True", "Line 5 is hidden or filtered out"],
+    ['sheet["C5"] = "=C4*2"', "Line 5 has a formula with no stored result"],
+    ['sheet["C5"] = "#N/A"', "Line 5 holds #N/A"],
+    ["book.copy_worksheet(sheet)", "both have the routine's columns"],
+  ]) {
+    save(change);
+    assertIncludes((await replay("Pay", ["--rows", file])).stderr, cause);
+  }
+  save("");
+  assertExit(await replay("Pay", ["--csv", file]), 0);
+  assert.deepEqual(paid(), ["007 12.50", "2031-03-04 0.3"]);
+
+  assertExit(await reins(["routine", "results", "Pay", "--output", "results.xlsx"]), 0);
+  assert.deepEqual(valuesOf(join(workspace, "results.xlsx"))[1].slice(0, 4), [
+    4,
+    "007",
+    12.5,
+    "done",
+  ]);
 });
 
 test("the same file with another value for all rows is other work", async (t) => {

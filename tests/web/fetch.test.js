@@ -5,6 +5,7 @@ import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { assertHolds, assertLacks, sharedReins, siteFor, withQuery } from "../browser/harness.js";
 import { FAST_CLOCK } from "../support/clock.js";
+import { fixture } from "../support/files.js";
 import { cursor } from "../support/mcp.js";
 import { browserOf } from "../support/processes.js";
 import { startSite } from "../support/site.js";
@@ -112,6 +113,30 @@ test("a binary response is refused, whatever it is called", async (t) => {
     assert.ok(result.isError, type);
     assert.match(result.text, /not text|binary/);
   }
+});
+
+test("a PDF or an Office file is read, whatever it is called, if it is whole", async (t) => {
+  const invoice = await fixture("invoice-ruled.pdf");
+  for (const type of ["application/pdf", "application/octet-stream"]) {
+    assertHolds(
+      await fetchFrom(t, sending(type, invoice)),
+      "PDF, 1 page",
+      "| B952 | Floor tiles | 6 |",
+    );
+  }
+  assertHolds(
+    await fetchFrom(t, sending("", await fixture("letter.docx"))),
+    "# Your yearly review",
+  );
+  assertHolds(await fetchFrom(t, sending("", await fixture("scan.pdf"))), "1 scanned page");
+  const locked = await fetchFrom(t, sending("application/pdf", await fixture("locked.pdf")));
+  const cut = await fetchFrom(t, (response) => {
+    response.writeHead(200, { "content-length": invoice.length });
+    response.write(invoice.subarray(0, 9000), () => response.destroy());
+  });
+  assert.ok(locked.isError && cut.isError);
+  assert.match(locked.text, /needs a password/);
+  assert.match(cut.text, /broke off.*must be whole/);
 });
 
 test("a flood, and a small download that unpacks to one, stop at 5 MB", async (t) => {

@@ -89,6 +89,10 @@ export function artifactImageUrl(artifact: Artifact): string {
   return convertFileSrc(`artifact/${artifact.path}`, "reins-image");
 }
 
+export function pageImageUrl(artifact: Artifact, page: number): string {
+  return convertFileSrc(`page/${page}/${artifact.path}`, "reins-image");
+}
+
 export function messageOf(rejection: unknown): string {
   return rejection instanceof Error ? rejection.message : String(rejection);
 }

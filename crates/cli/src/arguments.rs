@@ -217,7 +217,12 @@ pub enum RoutineAction {
     /// Replay a routine. Whatever would need approval is denied, unless --allow covers it
     Run(Box<RoutineRun>),
     /// Print the result of each row that it was given, as CSV
-    Results { name: String },
+    Results {
+        name: String,
+        /// Write them to this file instead: a workbook if its name ends in .xlsx
+        #[arg(long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
     /// Delete a routine, with the results of its rows
     Delete { name: String },
 }
@@ -228,8 +233,8 @@ pub struct RoutineRun {
     /// A parameter's value. With --csv, it holds for every row
     #[arg(long, value_name = "K=V", value_parser = name_and_value)]
     pub param: Vec<(String, String)>,
-    /// Run once for each row of this file, whose header names the parameters
-    #[arg(long, value_name = "FILE")]
+    /// Run once for each row of this CSV file or workbook, whose header names the parameters
+    #[arg(long, visible_alias = "rows", value_name = "FILE")]
     pub csv: Option<PathBuf>,
     /// Skip the rows that an earlier run began
     #[arg(long, requires = "csv")]

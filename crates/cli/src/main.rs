@@ -20,6 +20,7 @@ use reins_runtime::Supervisor;
 use reins_session::Hold;
 
 fn main() -> ExitCode {
+    reins_documents::serve_if_worker();
     #[expect(unsafe_code, reason = "it changes the environment")]
     // SAFETY: no thread has been started.
     unsafe {

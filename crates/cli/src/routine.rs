@@ -3,7 +3,6 @@ use std::{process::ExitCode, sync::Arc};
 use reins_host::Result;
 use reins_protocol::{EarlierRows, Event, RoutineDraft, RoutineEdit, RoutineResult, RowResult};
 use reins_replay::{Progress, Rows, Tabs};
-use reins_routine::views::results_csv;
 use reins_runtime::{Proposal, Supervisor, runs};
 use serde_json::json;
 
@@ -41,10 +40,18 @@ pub async fn routine(
         }
         RoutineAction::Show { name } => show(&name, supervisor.open_routine(&name)?, json),
         RoutineAction::Run(run) => return self::run(supervisor, *run, json).await,
-        RoutineAction::Results { name } => match supervisor.routine_results(&name).await? {
-            results if json => output::json(&results),
-            results => output::plain(&String::from_utf8_lossy(&results_csv(&results))),
-        },
+        RoutineAction::Results { name, output: Some(file) } => {
+            supervisor.export_routine_results(&name, file.clone()).await?;
+            output::confirm("Wrote", &file.to_string_lossy(), json);
+        }
+        RoutineAction::Results { name, output: None } => {
+            match supervisor.routine_results(&name).await? {
+                results if json => output::json(&results),
+                results => {
+                    output::plain(&String::from_utf8_lossy(&reins_runtime::results_csv(&results)))
+                }
+            }
+        }
         RoutineAction::Delete { name } => {
             supervisor.delete_routine(&name).await?;
             output::confirm("Deleted", &name, json);

@@ -86,7 +86,13 @@ fn clean(file: &DataFile, copy: &Path, options: &Options) -> Result<CleanCopy, T
     let path = literal(&copy.to_string_lossy());
     let table = match file.format {
         Format::Delimited => sheet::read_delimited(&bytes, options),
-        Format::Xlsx => sheet::read_workbook(&bytes, options),
+        Format::Xlsx => reins_documents::sheet_as_text(&bytes, options.sheet.clone()).and_then(
+            |(text, notes)| {
+                let mut table = sheet::read_sheet(text, options)?;
+                table.notes.extend(notes);
+                Ok(table)
+            },
+        ),
         Format::Parquet => {
             fs::write(copy, &bytes).map_err(failed)?;
             return Ok(CleanCopy {

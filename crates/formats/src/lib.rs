@@ -1,4 +1,4 @@
-//! Text encodings, delimited tables and workbooks, as people really save them. Pure.
+//! Text encodings and delimited tables, as people really save them. Pure.
 
 pub mod delimited;
 mod encoding;

@@ -96,6 +96,19 @@ pub fn diff<'a>(old: &'a str, new: &'a str) -> TextDiff<'a, 'a, str> {
     TextDiff::configure().timeout(DIFF_TIME).diff_lines(old, new)
 }
 
+/// As many whole lines from that line and column as fit in `chars`, and the place that follows them.
+pub fn part(text: &str, [line, column]: [usize; 2], chars: usize) -> (&str, Option<[usize; 2]>) {
+    let offset = |text: &str, chars: usize| text.char_indices().nth(chars).map(|(at, _)| at);
+    let rest = &text[text.split_inclusive('\n').take(line - 1).map(str::len).sum()..];
+    let first_line = rest.split('\n').next().unwrap_or_default();
+    let rest = &rest[offset(first_line, column - 1).unwrap_or(first_line.len())..];
+    let Some(limit) = offset(rest, chars) else { return (rest, None) };
+    match rest[..limit].rfind('\n') {
+        Some(end) => (&rest[..=end], Some([line + rest[..=end].matches('\n').count(), 1])),
+        None => (&rest[..limit], Some([line, column.saturating_add(chars)])),
+    }
+}
+
 /// Each with its ending.
 fn lines(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
@@ -168,6 +181,19 @@ mod tests {
 
     proptest! {
         #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn the_parts_are_bounded_and_add_up_to_the_text(text in "(é{0,12}\n?){0,6}", chars in 1..10_usize) {
+            let mut whole = String::new();
+            let mut next = Some([1, 1]);
+            while let Some(place) = next {
+                let piece;
+                (piece, next) = part(&text, place, chars);
+                prop_assert!(piece.chars().count() <= chars);
+                whole += piece;
+            }
+            prop_assert_eq!(whole, text);
+        }
 
         #[test]
         fn a_file_reads_back_as_it_was_written(old in "(a|é|\r|\n){0,12}", new in "(a|b|é|\n){0,12}") {

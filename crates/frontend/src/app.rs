@@ -77,6 +77,13 @@ impl App {
                 let path = path.to_owned();
                 off_thread(move || artifacts.image(&path)).await.ok()?
             }
+            Some(("page", rest)) => {
+                let artifacts = self.artifacts();
+                let (page, path) = rest.split_once('/')?;
+                let page = page.parse().ok()?;
+                let path = path.to_owned();
+                Some(("image/png", off_thread(move || artifacts.page(&path, page)).await.ok()??))
+            }
             Some(("live", rest)) => {
                 let session = self.supervisor.session(rest.split('/').next()?).ok()?;
                 Some(("image/jpeg", session.toolbox.browser.picture().await?))

@@ -1,4 +1,4 @@
-//! The screenshots, traces and downloads in the workspace, and which session saved each.
+//! The screenshots, traces, downloads and written files in the workspace, and which session saved each.
 
 use std::{
     collections::HashMap,
@@ -11,14 +11,16 @@ use std::{
 
 use reins_browser::{ARTIFACTS, DOWNLOADS};
 use reins_config::Workplace;
+use reins_documents::{Kind, Piece, Wanted, is_document};
 use reins_formats::{decode_response, looks_binary};
 use reins_host::{Error, Result, off_thread};
 use reins_journal::{Journal, SavedFile};
-use reins_protocol::{Artifact, ArtifactKind, Reply};
+use reins_protocol::{Artifact, ArtifactKind, DocumentPart, Reply};
 
 const FOLDERS: [&str; 2] = [ARTIFACTS, DOWNLOADS];
 const LISTED: usize = 2000;
 const PREVIEW_BYTES: u64 = 64_000;
+const PREVIEW_CHARS: usize = 20_000;
 const MAX_IMAGE_BYTES: u64 = 20_000_000;
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -35,6 +37,11 @@ impl Artifacts {
         let mut saved = self.saved_files().await?;
         let list = move || {
             let mut files = own.files();
+            let written = saved.keys().filter(|path| kind_of(path) == ArtifactKind::Written);
+            files
+                .extend(written.filter_map(|path| {
+                    Some((path.clone(), own.file(path).ok()?.metadata().ok()?))
+                }));
             files.sort_by_key(|(_, file)| std::cmp::Reverse(SavedFile::stamp(file).1));
             let bytes = files.iter().map(|(_, file)| file.len()).sum();
             let omitted = files.len().saturating_sub(LISTED);
@@ -45,7 +52,9 @@ impl Artifacts {
                 saved_at: SavedFile::stamp(&file).1,
                 session_id: saved
                     .remove(&path)
-                    .filter(|saved| is_as_saved(saved, &file))
+                    .filter(|saved| {
+                        kind_of(&path) == ArtifactKind::Written || is_as_saved(saved, &file)
+                    })
                     .map(|saved| saved.session_id),
                 is_image: file.len() <= MAX_IMAGE_BYTES
                     && start_of(&own.place.workspace.root().join(&path), 12)
@@ -67,8 +76,38 @@ impl Artifacts {
         Some((image_type(&bytes)?, bytes))
     }
 
+    /// A PNG of a PDF's page.
+    pub fn page(&self, path: &str, page: usize) -> Option<Vec<u8>> {
+        Some(reins_documents::picture(path, &self.document(path).ok()?, page).ok()?.1)
+    }
+
+    fn document(&self, path: &str) -> Result<Vec<u8>> {
+        const LIMIT: u64 = reins_documents::MAX_MEGABYTES;
+        let file = self.file(path)?;
+        match file.metadata().is_ok_and(|own| own.len() > LIMIT * 1_000_000) {
+            true => Err(Error::new(format!("It is over {LIMIT} MB, and too large to preview."))),
+            false => start_of(&file, LIMIT * 1_000_000),
+        }
+    }
+
+    /// It blocks.
     pub fn preview(&self, path: &str) -> Result<Reply> {
         let mut bytes = start_of(&self.file(path)?, PREVIEW_BYTES + 1)?;
+        if is_document(path, &bytes) {
+            let wanted = Wanted { chars: PREVIEW_CHARS, ..Wanted::default() };
+            let excerpt = reins_documents::read(path, &self.document(path)?, wanted)?;
+            let part = |piece: &Piece| DocumentPart {
+                label: piece.label.to_string(),
+                notes: piece.notes.clone(),
+                markdown: piece.body(),
+            };
+            return Ok(Reply::DocumentPreview {
+                about: excerpt.about(),
+                pages: (excerpt.kind == Kind::Pdf).then_some(excerpt.count),
+                parts: excerpt.pieces.iter().map(part).collect(),
+                truncated: excerpt.next.is_some(),
+            });
+        }
         let truncated = bytes.len() as u64 > PREVIEW_BYTES;
         bytes.truncate(PREVIEW_BYTES as usize);
         let text = decode_response(&bytes, "");
@@ -78,7 +117,7 @@ impl Artifacts {
     /// Deletes as many as it can, and names the first that it could not.
     pub async fn delete(&self, paths: &[String]) -> Result<()> {
         let mut failure = None;
-        for path in paths {
+        for path in paths.iter().filter(|path| kind_of(path) != ArtifactKind::Written) {
             if kind_of(path) == ArtifactKind::Screenshot
                 && let Some((_, png)) = self.image(path)
             {
@@ -112,8 +151,11 @@ impl Artifacts {
     }
 
     pub fn file(&self, path: &str) -> Result<PathBuf> {
-        let found =
-            FOLDERS.iter().find_map(|folder| self.place.workspace.output_file(folder, path));
+        let workspace = &self.place.workspace;
+        let found = match kind_of(path) {
+            ArtifactKind::Written => workspace.shareable_file(path).ok(),
+            _ => FOLDERS.iter().find_map(|folder| workspace.output_file(folder, path)),
+        };
         found.ok_or_else(|| Error::new("That file is no longer in the workspace."))
     }
 
@@ -132,10 +174,11 @@ fn is_as_saved(saved: &SavedFile, file: &Metadata) -> bool {
 }
 
 fn kind_of(path: &str) -> ArtifactKind {
-    match path.starts_with(DOWNLOADS) {
-        true => ArtifactKind::Download,
-        false if path.ends_with(".png") => ArtifactKind::Screenshot,
-        false => ArtifactKind::Trace,
+    match path.rsplit_once('/') {
+        Some((DOWNLOADS, _)) => ArtifactKind::Download,
+        Some((ARTIFACTS, name)) if name.ends_with(".png") => ArtifactKind::Screenshot,
+        Some((ARTIFACTS, _)) => ArtifactKind::Trace,
+        _ => ArtifactKind::Written,
     }
 }
 

@@ -123,7 +123,12 @@ impl App {
             Command::UnblockApp { app } => settings::set_app_blocked(config, &app, false)?,
             Command::ListApps => return self.list_apps().await,
             Command::ListArtifacts => return self.artifacts().list().await,
-            Command::PreviewArtifact { path } => return self.artifacts().preview(&path),
+            Command::PreviewArtifact { path } => {
+                let artifacts = self.artifacts();
+                return reins_host::off_thread(move || artifacts.preview(&path)).await?;
+            }
+            Command::OpenArtifact { path } => reins_host::open_file(&self.artifacts().file(&path)?)
+                .map_err(|error| format!("No program could open it: {error}."))?,
             Command::RevealArtifact { path } => reins_host::reveal(&self.artifacts().file(&path)?)
                 .map_err(|error| format!("No file manager could be opened: {error}."))?,
             Command::DeleteArtifacts { paths } => self.artifacts().delete(&paths).await?,

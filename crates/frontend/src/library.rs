@@ -36,7 +36,7 @@ impl App {
         change: u32,
         show: fn(&std::path::Path) -> std::io::Result<()>,
     ) -> Result<()> {
-        let file = self.supervisor.session_or_subagent(id)?.toolbox.history.file_of(change);
+        let file = self.supervisor.session_or_subagent(id)?.toolbox.files.history.file_of(change);
         let file = file.filter(|file| file.exists());
         let file = file.ok_or("That file is no longer there.")?;
         off_thread(move || show(&file)).await?.map_err(Error::new)

@@ -1,9 +1,8 @@
 //! What the window shows of routines, and their commands.
 
-use reins_host::{Result, off_thread, typed_path};
+use reins_host::{Result, typed_path};
 use reins_protocol::{NamedValue, Reply, RoutineCommand, RowsToRun, Update};
 use reins_replay::{Job, Rows, Tabs};
-use reins_routine::views::results_csv;
 use reins_runtime::{Proposal, runs::RoutineRun};
 use reins_session::Launch;
 
@@ -58,11 +57,7 @@ impl App {
                 return Ok(Reply::Results { results: supervisor.routine_results(&name).await? });
             }
             ExportResults { name, path } => {
-                let results = supervisor.routine_results(&name).await?;
-                let file = typed_path(&path)?;
-                let written =
-                    off_thread(move || std::fs::write(file, results_csv(&results))).await?;
-                written.map_err(|error| format!("Cannot write {path}: {error}."))?
+                supervisor.export_routine_results(&name, typed_path(&path)?).await?
             }
             StartLesson { lesson } => self.start_lesson(lesson).await?,
             EndTour => self.end_tour().await?,

@@ -53,6 +53,9 @@ const INHERITED: &[&str] = &[
     "PROCESSOR_ARCHITECTURE",
 ];
 
+#[cfg(windows)]
+const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+
 fn is_inherited(name: &OsStr) -> bool {
     let name = name.to_string_lossy().to_uppercase();
     INHERITED.contains(&name.as_str()) || name.starts_with("LC_") || name.starts_with("XDG_")
@@ -63,6 +66,18 @@ pub(crate) fn clean_command(program: &Path) -> Command {
     command.env_clear().envs(std::env::vars_os().filter(|(name, _)| is_inherited(name)));
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     command
+}
+
+/// This program again, with a clean environment and no window.
+pub fn own_command() -> io::Result<std::process::Command> {
+    // This path still leads to the running program after an upgrade has replaced its file.
+    let program =
+        if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
+    #[cfg_attr(not(windows), expect(unused_mut))]
+    let mut command = clean_command(&program);
+    #[cfg(windows)]
+    command.creation_flags(CREATE_NO_WINDOW);
+    Ok(command.into_std())
 }
 
 /// A child with a clean environment whose whole process tree ends when this value is dropped or
@@ -136,7 +151,6 @@ impl Supervised {
     #[cfg(windows)]
     pub(crate) fn supervise(mut command: CommandWrap, scratch: &Path) -> io::Result<Self> {
         use process_wrap::tokio::{CreationFlags, JobObject, KillOnDrop};
-        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
         let flags = CreationFlags(CREATE_NO_WINDOW);
         // Windows ends the job's processes when its last handle closes.
         let child = command.wrap(flags).wrap(KillOnDrop).wrap(JobObject).spawn()?;

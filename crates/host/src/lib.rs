@@ -25,7 +25,7 @@ mod tail;
 mod watch;
 mod workspace;
 
-pub use child::Supervised;
+pub use child::{Supervised, own_command};
 pub use credentials::plain_name;
 pub use draft::{rename_over, replace_with, synced_draft};
 pub use environment::{env_var, start_again, withhold};

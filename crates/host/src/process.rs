@@ -20,6 +20,15 @@ pub fn total_memory() -> u64 {
     system.total_memory()
 }
 
+/// The bytes that this process holds.
+pub fn own_memory() -> u64 {
+    let Ok(mut system) = System::new() else { return 0 };
+    let id = Pid::from_u32(std::process::id());
+    let kind = ProcessRefreshKind::nothing().without_tasks().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), true, kind);
+    system.process(id).map_or(0, memory_of)
+}
+
 /// The bytes that a process and all its descendants hold.
 pub fn tree_memory(root: u32) -> u64 {
     let Ok(mut system) = System::new() else { return 0 };
@@ -32,12 +41,12 @@ pub fn tree_memory(root: u32) -> u64 {
             .take(system.processes().len())
             .any(|id| id.as_u32() == root)
     };
-    system.processes().values().filter(descends).map(own_memory).sum()
+    system.processes().values().filter(descends).map(memory_of).sum()
 }
 
 /// Without mapped files, since every process of a browser maps the same large program.
 #[cfg(target_os = "linux")]
-fn own_memory(process: &Process) -> u64 {
+fn memory_of(process: &Process) -> u64 {
     let status =
         std::fs::read_to_string(format!("/proc/{}/status", process.pid())).unwrap_or_default();
     let kilobytes = status.lines().filter_map(|line| {
@@ -50,6 +59,6 @@ fn own_memory(process: &Process) -> u64 {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn own_memory(process: &Process) -> u64 {
+fn memory_of(process: &Process) -> u64 {
     process.memory()
 }

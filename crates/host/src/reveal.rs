@@ -5,13 +5,15 @@ pub fn reveal(file: &Path) -> io::Result<()> {
     if cfg!(target_os = "macos") {
         return tokio::process::Command::new("/usr/bin/open").arg("-R").arg(file).spawn().map(drop);
     }
-    open::that_detached(file.parent().ok_or(io::ErrorKind::NotFound)?)
+    let folder = if file.is_dir() { Some(file) } else { file.parent() };
+    open::that_detached(folder.ok_or(io::ErrorKind::NotFound)?)
 }
 
 /// Opens a document in its usual program. Any other file might be run, so it is only revealed.
 pub fn open_file(file: &Path) -> io::Result<()> {
     const DOCUMENTS: &str = "txt text md markdown rst adoc org tex bib csv tsv log json yaml yml toml \
-        ini srt vtt sql css rs go c h cpp java kt swift";
+        ini srt vtt sql css rs go c h cpp java kt swift pdf docx xlsx pptx odt ods odp \
+        png jpg jpeg gif webp";
     let extension = file.extension().unwrap_or_default();
     let is_document = DOCUMENTS.split(' ').any(|listed| extension.eq_ignore_ascii_case(listed));
     if is_document && !file.is_symlink() { open::that_detached(file) } else { reveal(file) }

@@ -13,6 +13,7 @@ use cap_std::{
 use cap_tempfile::TempFile;
 use reins_host::Workspace;
 use reins_tool::{ToolError, refuse};
+use sha2::{Digest, Sha256};
 
 pub(crate) const MAX_READ_MEGABYTES: u64 = 20;
 
@@ -30,6 +31,10 @@ pub(crate) struct Content {
     pub permissions: Permissions,
 }
 
+pub(crate) fn hash(bytes: &[u8]) -> String {
+    format!("{:x}", Sha256::digest(bytes))
+}
+
 impl File {
     pub fn named(workspace: &Workspace, path: &str) -> Result<Self, ToolError> {
         Ok(Self::at(workspace, workspace.resolve(path)?))
@@ -42,6 +47,18 @@ impl File {
 
     pub fn missing(&self) -> ToolError {
         ToolError::refused(format!("There is no {}. local_list shows what exists.", self.shown))
+    }
+
+    /// `cause` is one or more sentences.
+    pub fn refusal(&self, verb: &str, cause: String) -> ToolError {
+        ToolError::refused(format!("Cannot {verb} {}. {cause}", self.shown))
+    }
+
+    /// A document may be larger than a text, since a scan is.
+    pub fn bytes_to_read(&self) -> Result<Vec<u8>, ToolError> {
+        let is_named = reins_documents::Kind::named(&self.shown).is_some();
+        let limit = if is_named { reins_documents::MAX_MEGABYTES } else { MAX_READ_MEGABYTES };
+        Ok(self.content(limit)?.ok_or_else(|| self.missing())?.bytes)
     }
 
     /// Nothing if the file does not exist.

@@ -1,7 +1,7 @@
 //! What each change to a file replaced, so that it can be undone.
 //!
-//! Change N is `N.json` and, if the file existed, `N.before`. Both are on the disk before the file
-//! is touched. Undoing goes by what the file holds, so it can be repeated after a kill at any point.
+//! Change N is `N.json` and, if it wrote a file that existed, `N.before`. Both are on the disk before
+//! a file is touched. Undoing goes by what the file holds, so it can be repeated after a kill at any point.
 
 use std::{
     fs, io,
@@ -11,11 +11,10 @@ use std::{
 use reins_host::{Workspace, private_folder, synced_draft};
 use reins_tool::ToolError;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::{
-    file::MAX_READ_MEGABYTES,
-    file::{Content, File},
+    file::{Content, File, MAX_READ_MEGABYTES, hash},
+    moves::{Moves, Reversal},
 };
 
 /// The changes of one session and its subagents.
@@ -25,7 +24,37 @@ pub struct History {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Entry {
+#[serde(untagged)]
+enum Entry {
+    Written(Written),
+    Moved(Moves),
+}
+
+impl Entry {
+    /// The files and folders that it bears on.
+    fn places(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Written(own) => vec![own.workspace.join(&own.path)],
+            Self::Moved(Moves { workspace, moves, .. }) => {
+                let sources = moves.iter().filter(|own| own.copy.is_none()).map(|own| &own.from);
+                moves
+                    .iter()
+                    .map(|own| &own.to)
+                    .chain(sources)
+                    .map(|it| workspace.join(it))
+                    .collect()
+            }
+        }
+    }
+}
+
+fn overlap(some: &[PathBuf], others: &[PathBuf]) -> bool {
+    some.iter()
+        .any(|one| others.iter().any(|other| one.starts_with(other) || other.starts_with(one)))
+}
+
+#[derive(Serialize, Deserialize)]
+struct Written {
     workspace: PathBuf,
     path: String,
     existed: bool,
@@ -35,7 +64,7 @@ struct Entry {
     new_folders: usize,
 }
 
-impl Entry {
+impl Written {
     fn file(&self) -> Result<File, ToolError> {
         let file = File::named(&Workspace::open(&self.workspace)?, &self.path)?;
         match file.shown == self.path {
@@ -64,20 +93,11 @@ pub struct Undone {
     pub failures: Vec<String>,
 }
 
-enum Step {
-    Restored,
-    /// The change never happened, or was taken back already.
-    NotNeeded,
-    ChangedSince,
-}
-
-pub(crate) fn hash(bytes: &[u8]) -> String {
-    format!("{:x}", Sha256::digest(bytes))
-}
-
-fn add_once(paths: &mut Vec<String>, path: String) {
-    if !paths.contains(&path) {
-        paths.push(path);
+fn add_once(paths: &mut Vec<String>, more: impl IntoIterator<Item = String>) {
+    for path in more {
+        if !paths.contains(&path) {
+            paths.push(path);
+        }
     }
 }
 
@@ -114,13 +134,7 @@ impl History {
         private_folder(&self.folder).and_then(|()| synced_draft(&self.folder, bytes)).is_ok()
     }
 
-    /// Returns the change's number.
-    pub(crate) fn keep(
-        &self,
-        file: &File,
-        before: Option<&Content>,
-        after: &[u8],
-    ) -> io::Result<u32> {
+    fn next_number(&self) -> io::Result<u32> {
         private_folder(&self.folder)?;
         let mut change = self.numbers(None).first().map_or(1, |last| last + 1);
         // A subagent may be changing another file just now.
@@ -130,18 +144,38 @@ impl History {
             }
             change += 1;
         }
+        Ok(change)
+    }
+
+    /// Returns the change's number.
+    pub(crate) fn keep_moves(&self, moves: &Moves) -> io::Result<u32> {
+        self.commit(self.next_number()?, moves)
+    }
+
+    /// Returns the change's number.
+    pub(crate) fn keep(
+        &self,
+        file: &File,
+        before: Option<&Content>,
+        after: &[u8],
+    ) -> io::Result<u32> {
+        let change = self.next_number()?;
         if let Some(Content { bytes, permissions }) = before {
             self.store(self.path(change, "before"), bytes)?;
             fs::set_permissions(self.path(change, "before"), permissions.clone())?;
         }
-        let entry = Entry {
+        let entry = Written {
             workspace: file.workspace().root().into(),
             path: file.shown.clone(),
             existed: before.is_some(),
             after: hash(after),
             new_folders: file.real.ancestors().skip(1).take_while(|at| !at.exists()).count(),
         };
-        self.store(self.path(change, "json"), &serde_json::to_vec(&entry)?)?;
+        self.commit(change, &entry)
+    }
+
+    fn commit(&self, change: u32, entry: &impl Serialize) -> io::Result<u32> {
+        self.store(self.path(change, "json"), &serde_json::to_vec(entry)?)?;
         // Not every system can sync a folder.
         let _ = fs::File::open(&self.folder).and_then(|folder| folder.sync_all());
         Ok(change)
@@ -160,62 +194,103 @@ impl History {
         self.entry(change, "json").or_else(|_| self.entry(change, "undone"))
     }
 
-    /// Where the file of that change is.
+    /// Where the file of that change is, or the folder that holds all its files.
     pub fn file_of(&self, change: u32) -> Option<PathBuf> {
-        let entry = self.any_entry(change).ok()?;
-        Some(entry.workspace.join(entry.path))
+        match self.any_entry(change).ok()? {
+            Entry::Written(own) => Some(own.workspace.join(own.path)),
+            Entry::Moved(Moves { workspace, moves, .. }) => {
+                let holds_all =
+                    |place: &&Path| moves.iter().all(|own| Path::new(&own.to).starts_with(place));
+                Some(workspace.join(Path::new(&moves.first()?.to).ancestors().find(holds_all)?))
+            }
+        }
     }
 
     pub(crate) fn changed_file(&self, change: u32) -> Result<File, ToolError> {
-        self.any_entry(change).map_err(failed)?.file()
+        match self.any_entry(change).map_err(failed)? {
+            Entry::Written(own) => own.file(),
+            Entry::Moved(_) => Err(ToolError::refused("That change wrote no file.")),
+        }
+    }
+
+    /// Newest first. A change lies under the later ones to its files, which are undone with it.
+    fn within(&self, scope: Scope) -> Vec<(u32, io::Result<Entry>)> {
+        let numbers = self.numbers(Some("json")).into_iter().rev();
+        let mut changes: Vec<_> =
+            numbers.map(|change| (change, self.entry(change, "json"))).collect();
+        if let Scope::One(wanted) = scope {
+            let mut under = Vec::new();
+            changes.retain(|(change, entry)| {
+                let places = entry.as_ref().map(Entry::places).unwrap_or_default();
+                let is_in = *change == wanted || overlap(&places, &under);
+                under.extend(places.into_iter().filter(|_| is_in));
+                is_in
+            });
+        }
+        changes.reverse();
+        changes
     }
 
     /// In the files that `overwrites` names, what someone else wrote since is replaced too.
     pub fn undo(&self, scope: Scope, overwrites: impl Fn(&str) -> bool) -> Undone {
         let mut undone = Undone::default();
         let mut stuck = Vec::new();
-        for change in self.numbers(Some("json")) {
-            let entry = self.entry(change, "json");
-            // A change lies under the later ones to its file, which are undone with it.
-            if let Scope::One(wanted) = scope {
-                let is_over_it = change > wanted
-                    && self.entry(wanted, "json").is_ok()
-                    && self.file_of(change) == self.file_of(wanted);
-                if change != wanted && !is_over_it {
-                    continue;
-                }
-            }
+        for (change, entry) in self.within(scope) {
+            let places = entry.as_ref().map(Entry::places).unwrap_or_default();
             // An earlier change cannot be judged while a later one still lies over it.
-            if stuck.contains(&self.file_of(change)) {
+            if overlap(&places, &stuck) {
+                stuck.extend(places);
                 continue;
             }
-            let tried = entry.map_err(failed).and_then(|entry| {
-                let step = self.undo_one(change, &entry, overwrites(&entry.path))?;
-                Ok((entry.path, step))
-            });
-            if matches!(tried, Err(_) | Ok((_, Step::ChangedSince))) {
-                stuck.push(self.file_of(change));
-            }
-            match tried {
-                Ok((_, Step::NotNeeded)) => {
-                    undone.changes.push(change);
-                    continue;
+            let Reversal { restored, changed_since, failures } = entry
+                .map_err(failed)
+                .and_then(|entry| self.reverse(change, &entry, &overwrites))
+                .unwrap_or_else(|error| Reversal {
+                    failures: vec![(error.message, true)],
+                    ..Reversal::default()
+                });
+            let is_over =
+                changed_since.is_empty() && failures.iter().all(|(_, may_pass)| !may_pass);
+            let was_needed = restored.len() + changed_since.len() + failures.len() > 0;
+            let note = || fs::rename(self.path(change, "json"), self.path(change, "undone"));
+            match is_over.then(note) {
+                Some(Ok(())) => undone.changes.push(change),
+                unnoted => {
+                    stuck.extend(places);
+                    add_once(
+                        &mut undone.failures,
+                        unnoted.and_then(Result::err).map(|it| failed(it).message),
+                    );
                 }
-                Ok((path, Step::Restored)) => {
-                    undone.changes.push(change);
-                    add_once(&mut undone.restored, path);
-                }
-                Ok((path, Step::ChangedSince)) => add_once(&mut undone.changed_since, path),
-                Err(error) => add_once(&mut undone.failures, error.message),
             }
-            if scope == Scope::Last {
+            add_once(&mut undone.restored, restored);
+            add_once(&mut undone.changed_since, changed_since);
+            add_once(&mut undone.failures, failures.into_iter().map(|(cause, _)| cause));
+            if scope == Scope::Last && was_needed {
                 break;
             }
         }
         undone
     }
 
-    fn undo_one(&self, change: u32, entry: &Entry, overwrite: bool) -> Result<Step, ToolError> {
+    fn reverse(
+        &self,
+        change: u32,
+        entry: &Entry,
+        overwrites: &dyn Fn(&str) -> bool,
+    ) -> Result<Reversal, ToolError> {
+        match entry {
+            Entry::Written(own) => self.unwrite(change, own, overwrites(&own.path)),
+            Entry::Moved(moves) => moves.undo(overwrites),
+        }
+    }
+
+    fn unwrite(
+        &self,
+        change: u32,
+        entry: &Written,
+        overwrite: bool,
+    ) -> Result<Reversal, ToolError> {
         let file = entry.file()?;
         let kept = self.path(change, "before");
         let read = || {
@@ -226,32 +301,30 @@ impl History {
         let _alone = file.lock()?;
         let now = file.content(MAX_READ_MEGABYTES)?;
         let bytes_of = |content: &Option<Content>| content.as_ref().map(|it| hash(&it.bytes));
-        let step =
-            if bytes_of(&now) == bytes_of(&before) { Step::NotNeeded } else { Step::Restored };
-        if matches!(step, Step::Restored) {
-            if bytes_of(&now).as_ref() != Some(&entry.after) {
-                if !overwrite {
-                    return Ok(Step::ChangedSince);
+        let own = vec![entry.path.clone()];
+        // The change never happened, or was taken back already.
+        if bytes_of(&now) == bytes_of(&before) {
+            return Ok(Reversal::default());
+        } else if bytes_of(&now).as_ref() != Some(&entry.after) {
+            if !overwrite {
+                return Ok(Reversal { changed_since: own, ..Reversal::default() });
+            } else if let Some(now) = &now {
+                // An earlier try may have kept the only whole copy.
+                let mut copy = self.path(change, "replaced");
+                while copy.exists() {
+                    copy.add_extension("again");
                 }
-                if let Some(now) = &now {
-                    // An earlier try may have kept the only whole copy.
-                    let mut copy = self.path(change, "replaced");
-                    while copy.exists() {
-                        copy.add_extension("again");
-                    }
-                    self.store(copy, &now.bytes).map_err(failed)?;
-                }
-            }
-            match before {
-                Some(before) => {
-                    let permissions = now.map_or(before.permissions, |now| now.permissions);
-                    file.replace(&before.bytes, Some(permissions))?
-                }
-                None => file.remove(entry.new_folders)?,
+                self.store(copy, &now.bytes).map_err(failed)?;
             }
         }
-        fs::rename(self.path(change, "json"), self.path(change, "undone")).map_err(failed)?;
-        Ok(step)
+        match before {
+            Some(before) => {
+                let permissions = now.map_or(before.permissions, |now| now.permissions);
+                file.replace(&before.bytes, Some(permissions))?
+            }
+            None => file.remove(entry.new_folders)?,
+        }
+        Ok(Reversal { restored: own, ..Reversal::default() })
     }
 }
 
@@ -266,6 +339,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::moves::Move;
 
     const PATHS: [&str; 3] = ["old.txt", "new.txt", "a/b/new.txt"];
 
@@ -275,6 +349,8 @@ mod tests {
         Change(usize, Vec<u8>, bool),
         /// With `true`, it is killed between putting the file back and noting that.
         Undo(Scope, bool),
+        /// From one path to another, as a copy if `true`. With the last, it is killed first.
+        Move(usize, usize, bool, bool),
     }
 
     fn event() -> impl Strategy<Value = Event> {
@@ -283,6 +359,8 @@ mod tests {
         prop_oneof![
             3 => (0..PATHS.len(), prop::collection::vec(0..2u8, 0..3), prop::bool::weighted(0.2))
                 .prop_map(|(file, bytes, killed)| Event::Change(file, bytes, killed)),
+            2 => (0..PATHS.len(), 0..PATHS.len(), any::<bool>(), prop::bool::weighted(0.2))
+                .prop_map(|(from, to, is_copy, killed)| Event::Move(from, to, is_copy, killed)),
             1 => (scope, any::<bool>()).prop_map(|(scope, killed)| Event::Undo(scope, killed)),
         ]
     }
@@ -294,13 +372,13 @@ mod tests {
 
     proptest! {
         #![proptest_config(ProptestConfig {
-            cases: 120,
+            cases: 300,
             rng_seed: prop::test_runner::RngSeed::Fixed(16),
             ..ProptestConfig::default()
         })]
 
         #[test]
-        fn edits_kills_and_undos_end_at_the_original_bytes(events in prop::collection::vec(event(), 1..10)) {
+        fn edits_moves_kills_and_undos_end_at_the_original_bytes(events in prop::collection::vec(event(), 1..10)) {
             let root = tempfile::tempdir().unwrap();
             let home = tempfile::tempdir().unwrap();
             fs::write(root.path().join(PATHS[0]), b"\xff\r\n").unwrap();
@@ -315,6 +393,17 @@ mod tests {
                         history.keep(&file, before.as_ref(), &bytes).unwrap();
                         if !killed {
                             file.replace(&bytes, before.map(|before| before.permissions)).unwrap();
+                        }
+                    }
+                    Event::Move(from, to, is_copy, killed) => {
+                        let [from, to] = [from, to].map(|at| PATHS[at].to_owned());
+                        if let Ok(source) = fs::read(root.path().join(&from)) && !root.path().join(&to).exists() {
+                            let copy = is_copy.then(|| hash(&source));
+                            let moves = Moves::new(&workspace, vec![Move { from, to, copy }], &[]);
+                            history.keep_moves(&moves).unwrap();
+                            if !killed {
+                                moves.make(&workspace, &|| false).unwrap();
+                            }
                         }
                     }
                     Event::Undo(scope, killed) => {

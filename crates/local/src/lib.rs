@@ -9,7 +9,10 @@ mod file;
 pub mod fuzz;
 mod history;
 mod links;
+mod moves;
 mod originals;
+mod text;
+mod tidy;
 mod tools;
 mod walk;
 

@@ -11,9 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     History,
-    change::MAX_MEGABYTES,
-    file::File,
-    history::{failed, hash},
+    file::{File, MAX_READ_MEGABYTES, hash},
+    history::failed,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -46,7 +45,7 @@ impl History {
 
     /// A copy that is too large to edit needs no note.
     pub fn note_attached(&self, copy: &Path, original: &Path) -> io::Result<()> {
-        match copy.metadata()?.len() <= MAX_MEGABYTES * 1_000_000 {
+        match copy.metadata()?.len() <= MAX_READ_MEGABYTES * 1_000_000 {
             true => {
                 let held = vec![hash(&fs::read(copy)?)];
                 self.set_original(copy, Original { path: original.into(), held })
@@ -67,12 +66,12 @@ impl History {
             .original(&copy.real)
             .ok_or_else(|| ToolError::refused("That file is not a copy of an attachment."))?;
         let edited = copy
-            .content(MAX_MEGABYTES)?
+            .content(MAX_READ_MEGABYTES)?
             .ok_or_else(|| ToolError::refused(format!("{} is no longer there.", copy.shown)))?;
         let folder = Workspace::open(path.parent().unwrap_or(&path))?;
         let original = File::at(&folder, path.clone());
         let _alone = original.lock()?;
-        let before = original.content(MAX_MEGABYTES)?;
+        let before = original.content(MAX_READ_MEGABYTES)?;
         let now = before.as_ref().map(|before| hash(&before.bytes));
         if now == Some(hash(&edited.bytes)) {
             return Ok(SavedBack::Saved);

@@ -6,7 +6,7 @@ use ignore::{DirEntry, WalkBuilder};
 use reins_host::{Workspace, ignores_all};
 use reins_tool::{ToolError, refuse};
 
-use crate::file::File;
+use crate::{file::File, moves::TRASH};
 
 const TIME_LIMIT: Duration = Duration::from_secs(10);
 pub(crate) const OUT_OF_TIME: &str = "(It stopped after 10 s. Give a narrower path.)";
@@ -18,7 +18,7 @@ pub(crate) struct Walk {
 }
 
 impl Walk {
-    /// Links are not followed, and credential files are left out. With no `depth` it goes all the
+    /// Links are not followed, and credential files and the trash are left out. With no `depth` it goes all the
     /// way down, and leaves out what git ignores too.
     pub fn new(
         workspace: &Workspace,
@@ -37,6 +37,7 @@ impl Walk {
                 "A .gitignore in or above that folder is not a regular file, so it cannot be searched or listed."
             );
         }
+        let trash = workspace.root().join(TRASH);
         let entries = WalkBuilder::new(&start.real)
             .standard_filters(false)
             .git_ignore(obeys_git)
@@ -46,6 +47,7 @@ impl Walk {
             .filter_entry(move |entry| {
                 let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
                 !(workspace.is_forbidden(entry.path())
+                    || entry.path() == trash
                     || is_folder && has_endless_rules(entry.path()))
             })
             .build();

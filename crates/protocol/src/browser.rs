@@ -104,4 +104,6 @@ pub enum ArtifactKind {
     Screenshot,
     Trace,
     Download,
+    /// Anywhere in the workspace. It is the user's own, so only Undo removes it.
+    Written,
 }

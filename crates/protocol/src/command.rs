@@ -189,6 +189,10 @@ pub enum Command {
     RevealArtifact {
         path: String,
     },
+    /// Opens a document in its usual program. Any other file is only revealed.
+    OpenArtifact {
+        path: String,
+    },
     DeleteArtifacts {
         paths: Vec<String>,
     },
@@ -371,6 +375,23 @@ pub enum Reply {
         text: Option<String>,
         truncated: bool,
     },
+    /// The start of a document. Page N of a PDF is the image `page/N/<path>`.
+    DocumentPreview {
+        /// Such as "PDF, 3 pages".
+        about: String,
+        /// Absent unless it is a PDF.
+        pages: Option<usize>,
+        parts: Vec<DocumentPart>,
+        truncated: bool,
+    },
+}
+
+/// A page, a slide, a sheet or a whole text.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct DocumentPart {
+    pub label: String,
+    pub notes: Vec<String>,
+    pub markdown: String,
 }
 
 #[derive(Debug, Clone, Copy, Deserialize, TS)]

@@ -11,7 +11,10 @@ pub fn rows(bytes: &[u8]) {
             "steps": [{"do": {"open": {"address": "https://a.example/{{name}}?{{note}}"}}}]}"#;
         Routine::parse(text).expect("the routine is valid")
     });
-    if let Ok(table) = crate::rows::read(bytes, &ROUTINE, &Default::default(), true) {
+    // A workbook would be read by a worker, and has a target of its own.
+    if !reins_documents::has_signature(bytes)
+        && let Ok(table) = crate::rows::read("", bytes, &ROUTINE, &Default::default(), true)
+    {
         assert!(table.rows.is_sorted_by(|above, below| above.0 < below.0));
     }
 }

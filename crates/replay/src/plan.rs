@@ -106,7 +106,9 @@ impl RowPlan {
         let table = off_thread(move || {
             let bytes = read_bounded(&path, rows::MAX_BYTES)
                 .map_err(|error| format!("It cannot be read: {error}."));
-            Ok(bytes.and_then(|bytes| rows::read(&bytes, &own, &own_given, allows_empty)))
+            Ok(bytes.and_then(|bytes| {
+                rows::read(&path.to_string_lossy(), &bytes, &own, &own_given, allows_empty)
+            }))
         });
         let table = table.await.map_err(|error| error.message).flatten();
         let Table { rows, mut notes } = table

@@ -1,8 +1,9 @@
-//! A CSV file as values for a routine. The header is the line that names its parameters, which
-//! also settles the separator. Cells stay text, exactly as they were saved.
+//! A CSV file or a workbook as values for a routine. The header is the line that names its
+//! parameters, which also settles the separator or the sheet. Cells stay text, exactly as they were saved.
 
 use std::borrow::Cow;
 
+use reins_documents::{Sheet, is_document};
 use reins_formats::{
     decode_text,
     delimited::{
@@ -33,40 +34,131 @@ pub(crate) struct Table {
 }
 
 struct Header {
-    separator: u8,
     line: u64,
     cells: Vec<String>,
     /// Each parameter that it names, with its column.
     columns: Vec<(String, usize)>,
 }
 
-fn find_header(text: &str, routine: &Routine) -> Option<Header> {
-    let mut candidates = Vec::new();
-    for separator in SEPARATORS.into_iter().chain([NONE]) {
-        let mut seen = 0;
-        let _ = each_record(text, separator, |line, record| {
-            let cells: Vec<String> = record.iter().map(|cell| cell.trim().into()).collect();
+/// A line's number, and its cells.
+type Record = (u64, Vec<String>);
+
+fn is_blank(cells: &[String]) -> bool {
+    cells.iter().all(|cell| cell.trim().is_empty())
+}
+
+impl Header {
+    fn find(records: &[Record], routine: &Routine) -> Option<Self> {
+        let header = |(line, cells): &Record| {
+            let cells: Vec<String> = cells.iter().map(|cell| cell.trim().into()).collect();
             let column = |name: &String| {
                 Some((name.clone(), cells.iter().position(|cell| gist(cell) == gist(name))?))
             };
-            let columns =
-                routine.parameters.iter().filter_map(|parameter| column(&parameter.name)).collect();
-            if cells.iter().any(|cell| !cell.is_empty()) && !cells[0].starts_with("sep=") {
-                candidates.push(Header { separator, line, cells, columns });
-                seen += 1;
-            }
-            Ok(seen <= MOST_LINES_ABOVE_HEADER)
-        });
+            let columns = routine.parameters.iter().filter_map(|own| column(&own.name)).collect();
+            Self { line: *line, cells, columns }
+        };
+        let first = records.iter().filter(|(_, cells)| !cells[0].starts_with("sep="));
+        first.take(MOST_LINES_ABOVE_HEADER + 1).map(header).max_by_key(Self::rank)
     }
-    // A lone name has no separator, so a comma below it is part of a value.
-    candidates.into_iter().max_by_key(|header| {
-        (
-            header.columns.len(),
-            std::cmp::Reverse(header.line),
-            header.cells.len(),
-            header.separator == NONE,
-        )
-    })
+
+    fn rank(&self) -> impl Ord + use<> {
+        (self.columns.len(), std::cmp::Reverse(self.line), self.cells.len())
+    }
+}
+
+/// The first `most` that are not blank.
+fn records_of(text: &str, separator: u8, most: usize) -> Result<Vec<Record>> {
+    let mut records = Vec::new();
+    each_record(text, separator, |line, record| {
+        let cells: Vec<String> = record.iter().map(Into::into).collect();
+        records.extend((!is_blank(&cells)).then_some((line, cells)));
+        Ok(records.len() < most)
+    })?;
+    Ok(records)
+}
+
+fn separator_of(text: &str, routine: &Routine) -> u8 {
+    let rank = |separator: &u8| {
+        let records = records_of(text, *separator, MOST_LINES_ABOVE_HEADER + 2).unwrap_or_default();
+        // A lone name has no separator, so a comma below it is part of a value.
+        (Header::find(&records, routine).map(|header| header.rank()), *separator == NONE)
+    };
+    SEPARATORS.into_iter().chain([NONE]).max_by_key(rank).unwrap_or(NONE)
+}
+
+fn records_of_text(bytes: &[u8], routine: &Routine) -> Result<Vec<Record>> {
+    let text = decode_text(bytes);
+    if looks_binary(&text) {
+        return Err(
+            "It is neither text nor a workbook. In the spreadsheet, save it as .xlsx or CSV."
+                .into(),
+        );
+    }
+    let text = with_even_line_ends(text);
+    let mut text: Cow<str> = text.trim_end_matches('\x1a').into();
+    let mut separator = separator_of(&text, routine);
+    if text.contains(&format!("{} \"", separator as char)) {
+        text = without_spaces_before_quotes(&text, separator as char).into();
+        separator = separator_of(&text, routine);
+    }
+    let records = records_of(&text, separator, usize::MAX)?;
+    match records.last() {
+        Some((line, cells))
+            if cells[cells.len() - 1].contains('\n') && text.matches('"').count() % 2 == 1 =>
+        {
+            Err(format!("Line {line} opens a quote that is never closed."))
+        }
+        _ => Ok(records),
+    }
+}
+
+/// Those of the one sheet that has the most of the routine's columns, and a note if there are others.
+fn records_of_workbook(
+    sheets: Vec<Sheet>,
+    routine: &Routine,
+) -> Result<(Vec<Record>, Option<String>)> {
+    let count = sheets.len();
+    let candidate = |mut sheet: Sheet| {
+        let rows = (1..).zip(std::mem::take(&mut sheet.rows));
+        let records: Vec<Record> = rows.filter(|(_, cells)| !is_blank(cells)).collect();
+        Some((Header::find(&records, routine)?, records, sheet))
+    };
+    let mut sheets: Vec<_> = sheets.into_iter().filter_map(candidate).collect();
+    let most =
+        sheets.iter().map(|(header, ..)| header.columns.len()).max().ok_or("It is empty.")?;
+    sheets.retain(|(header, ..)| header.columns.len() == most);
+    if let [(.., one), (.., other), ..] = &sheets[..]
+        && most > 0
+    {
+        return Err(format!(
+            "Its sheets “{}” and “{}” both have the routine's columns. Hide the one that is not meant, or save the other on its own.",
+            one.name, other.name
+        ));
+    }
+    let (header, mut records, sheet) = sheets.swap_remove(0);
+    let is_row = |row: u32| {
+        u64::from(row) >= header.line
+            && records.binary_search_by_key(&(u64::from(row) + 1), |it| it.0).is_ok()
+    };
+    if let Some(row) = sheet.hidden_rows.iter().find(|row| is_row(**row)) {
+        return Err(format!(
+            "Line {} is hidden or filtered out, and would be run all the same. Show it or remove it.",
+            row + 1
+        ));
+    }
+    let is_used = |column: u32| header.columns.iter().any(|own| own.1 == column as usize);
+    if let Some([row, _]) =
+        sheet.uncomputed.iter().find(|[row, column]| is_row(*row) && is_used(*column))
+    {
+        return Err(format!(
+            "Line {} has a formula with no stored result. Open the workbook in a spreadsheet, and save it.",
+            row + 1
+        ));
+    }
+    // A sheet's cells cannot slip into the next column, so what is beside the table does no harm.
+    records.iter_mut().for_each(|(_, cells)| cells.truncate(header.cells.len()));
+    records.retain(|(_, cells)| !is_blank(cells));
+    Ok((records, (count > 1).then(|| format!("The rows are those of the sheet “{}”.", sheet.name))))
 }
 
 fn check_header(header: &Header, routine: &Routine, given: &Values) -> Result<Vec<String>> {
@@ -128,7 +220,8 @@ fn value_in(cell: &str) -> Result<String> {
         .replace("\r\n", "\n"))
 }
 
-fn values_in(cells: &[&str], header: &Header) -> Result<Values> {
+/// A line of text with too many or too few cells has some in the wrong columns.
+fn check_width(cells: &[String], header: &Header) -> Result<()> {
     let named = header.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
     let spills = cells.iter().skip(named).any(|cell| !cell.trim().is_empty());
     if spills || cells.len() < named {
@@ -138,14 +231,20 @@ fn values_in(cells: &[&str], header: &Header) -> Result<Values> {
             reins_tool::counted(cells.len(), "cell")
         ));
     }
+    Ok(())
+}
+
+fn values_in(cells: &[String], header: &Header) -> Result<Values> {
+    let cell = |column: usize| cells.get(column).map_or("", String::as_str);
     header
         .columns
         .iter()
-        .map(|(name, column)| Ok((name.clone(), value_in(cells[*column])?)))
+        .map(|(name, column)| Ok((name.clone(), value_in(cell(*column))?)))
         .collect()
 }
 
 pub(crate) fn read(
+    name: &str,
     bytes: &[u8],
     routine: &Routine,
     given: &Values,
@@ -156,44 +255,36 @@ pub(crate) fn read(
     } else if routine.parameters.is_empty() {
         return Err("The routine has no parameters, so every row would do the same.".into());
     }
-    let text = decode_text(bytes);
-    if bytes.starts_with(b"PK\x03\x04") || looks_binary(&text) {
-        return Err("It is not a text file. In the spreadsheet, save it as CSV.".into());
-    }
-    let text = with_even_line_ends(text);
-    let mut text: Cow<str> = text.trim_end_matches('\x1a').into();
-    let mut header = find_header(&text, routine).ok_or("It is empty.")?;
-    if text.contains(&format!("{} \"", header.separator as char)) {
-        text = without_spaces_before_quotes(&text, header.separator as char).into();
-        header = find_header(&text, routine).unwrap_or(header);
-    }
-    let mut table = Table { notes: check_header(&header, routine, given)?, rows: Vec::new() };
+    let is_workbook = is_document(name, bytes);
+    let (records, note) = match is_workbook {
+        true => records_of_workbook(reins_documents::sheets(name, bytes)?, routine)?,
+        false => (records_of_text(bytes, routine)?, None),
+    };
+    let header = Header::find(&records, routine).ok_or("It is empty.")?;
+    let notes = note.into_iter().chain(check_header(&header, routine, given)?).collect();
+    let mut table = Table { notes, rows: Vec::new() };
     let complete = routine.completer();
     let mut last = (0, Vec::new());
-    each_record(&text, header.separator, |line, record| {
-        let cells: Vec<&str> = record.iter().collect();
+    for (line, cells) in records {
         let repeats_header = cells.len() > 1
             && cells.iter().map(|cell| gist(cell)).eq(header.cells.iter().map(|cell| gist(cell)));
-        if line <= header.line || repeats_header || cells.iter().all(|cell| cell.trim().is_empty())
-        {
-            return Ok(true);
+        if line <= header.line || repeats_header {
+            continue;
         } else if table.rows.len() == MAX_ROWS {
             return Err(format!("It has more than {MAX_ROWS} rows. Split it before line {line}."));
         }
-        let values = values_in(&cells, &header).map_err(|cause| format!("Line {line} {cause}"))?;
+        let checked = if is_workbook { Ok(()) } else { check_width(&cells, &header) };
+        let values = checked
+            .and_then(|()| values_in(&cells, &header))
+            .map_err(|cause| format!("Line {line} {cause}"))?;
         complete(&[values.clone(), given.clone()].concat())
             .map_err(|cause| format!("At line {line}: {cause}"))?;
         table.rows.push((line as u32, values));
-        last = (line, cells.into_iter().map(String::from).collect());
-        Ok(true)
-    })?;
+        last = (line, cells);
+    }
     let (line, cells) = last;
     if table.rows.is_empty() {
         Err(format!("It has no rows below the header at line {}.", header.line))
-    } else if cells.last().is_some_and(|cell| cell.contains('\n'))
-        && text.matches('"').count() % 2 == 1
-    {
-        Err(format!("Line {line} opens a quote that is never closed."))
     } else if cells.len() > 1
         && cells
             .iter()
@@ -250,7 +341,7 @@ mod tests {
                       {"do": {"type": {"into": {"role": "textbox", "name": "Note"}, "text": "{{note}}"}}}]}"#).unwrap();
         let given =
             given.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
-        Ok(read(bytes, &routine, &given, false)?
+        Ok(read("", bytes, &routine, &given, false)?
             .rows
             .into_iter()
             .map(|(_, values)| values.into_iter().map(|(_, value)| value).collect())
@@ -292,7 +383,7 @@ mod tests {
             ("full name,note\nBob,x\nAl,", "Line 3 has nothing for “note”"),
             ("full name,note\n", "no rows"),
             ("", "empty"),
-            ("PK\x03\x04", "save it as CSV"),
+            ("\0\x01\x02", "save it as .xlsx or CSV"),
         ] {
             let error = rows(text.as_bytes(), &[]).unwrap_err();
             assert!(error.contains(said), "{error}");
@@ -305,7 +396,8 @@ mod tests {
             "parameters": [{"name": "name"}, {"name": "pin", "secret": true}],
             "steps": [{"do": {"open": {"address": "https://a.example/{{name}}"}}},
                       {"do": {"type": {"into": {"role": "textbox", "name": "PIN"}, "text": "{{pin}}"}}}]}"#).unwrap();
-        let error = read(b"name,pin\nBob,4711\nAl,", &routine, &Vec::new(), false).err().unwrap();
+        let error =
+            read("", b"name,pin\nBob,4711\nAl,", &routine, &Vec::new(), false).err().unwrap();
         assert!(error.contains("Line 3 has nothing for “pin”"), "{error}");
     }
 

@@ -1,6 +1,5 @@
 //! Routines and their results as the app and the command line show them.
 
-use reins_formats::delimited::to_csv;
 use reins_journal::{Batch, BatchRow, RunResult, RunState};
 use reins_protocol::{
     BatchResults, NamedValue, ParameterView, RoutineDraft, RoutineResult, RoutineState,
@@ -126,7 +125,7 @@ pub fn counts_view(states: impl IntoIterator<Item = (RunState, u32)>, live: bool
 }
 
 /// A row for each of every batch's, with a column for each parameter and each output.
-pub fn results_csv(latest: &BatchResults) -> Vec<u8> {
+pub fn results_table(latest: &BatchResults) -> Vec<Vec<String>> {
     let batches = [latest].into_iter().chain(&latest.earlier);
     let rows: Vec<(&BatchResults, &RowResult)> =
         batches.flat_map(|batch| batch.rows.iter().map(move |row| (batch, row))).collect();
@@ -161,5 +160,5 @@ pub fn results_csv(latest: &BatchResults) -> Vec<u8> {
         let file = file.into_iter().filter(|_| has_several);
         [row.line.to_string()].into_iter().chain(values).chain(ending).chain(file).collect()
     };
-    to_csv([header].into_iter().chain(rows.iter().map(cells)))
+    [header].into_iter().chain(rows.iter().map(cells)).collect()
 }

@@ -35,11 +35,7 @@ pub(crate) const FAMILIES: &[Family] = &[
         own.computer.iter().flat_map(reins_desktop::tools).collect()
     })
     .needing(Switch::Desktop),
-    Family::new(reins_local::FAMILY, AGENTS, |own, _| {
-        let workspace = own.permissions.workplace.workspace.clone();
-        reins_local::tools(&reins_local::Files { workspace, history: own.history.clone() })
-    })
-    .preloaded(),
+    Family::new(reins_local::FAMILY, AGENTS, |own, _| reins_local::tools(&own.files)).preloaded(),
     Family::new(reins_lsp::FAMILY, AGENTS, |own, _| reins_lsp::tools(&own.languages)),
     Family::new(reins_data::FAMILY, AGENTS, |own, _| reins_data::tools(&own.data))
         .needing(Switch::DuckDb),

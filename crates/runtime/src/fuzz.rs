@@ -8,8 +8,9 @@ use reins_policy::{Allowance, BlockedSite, Site, hosts_named_in};
 
 pub type Target = fn(&[u8]);
 
-pub const TARGETS: [(&str, Target); 8] = [
+pub const TARGETS: [(&str, Target); 10] = [
     ("config", reins_config::fuzz::config),
+    ("document", reins_documents::fuzz::document),
     ("names", names),
     ("page", reins_web::fuzz::page),
     ("routine", reins_routine::fuzz::routine),
@@ -17,6 +18,7 @@ pub const TARGETS: [(&str, Target); 8] = [
     ("stream", reins_model::fuzz::stream),
     ("table", reins_data::fuzz::table),
     ("text", untrusted_text),
+    ("written", reins_documents::fuzz::written),
 ];
 
 /// What a card or Settings shows must mean the same when it is stored and read again.

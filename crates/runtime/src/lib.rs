@@ -18,6 +18,6 @@ mod trial;
 
 pub use doctor::{Fact, examine, examine_model};
 pub use export::SessionExport;
-pub use routines::Proposal;
+pub use routines::{Proposal, results_csv};
 pub use supervisor::Supervisor;
 pub use trial::Trial;

@@ -1,12 +1,16 @@
 //! The user's routines, for the app and the command line alike.
 
+use std::path::PathBuf;
+
+use reins_documents::Kind;
 use reins_draft::Draft;
+use reins_formats::delimited::to_csv;
 use reins_host::{Error, Result, bail, off_thread};
 use reins_protocol::{BatchResults, RoutineDraft, RoutineSummary};
 use reins_replay::{Archive, Job, Rows};
 use reins_routine::{
     Routine,
-    views::{counts_view, results_view},
+    views::{counts_view, results_table, results_view},
 };
 
 use crate::Supervisor;
@@ -100,4 +104,24 @@ impl Supervisor {
             Error::new(format!("The routine “{name}” has not been run for the rows of a file."))
         })
     }
+
+    /// As a workbook if the file's name ends in .xlsx, and otherwise as CSV.
+    pub async fn export_routine_results(&self, name: &str, file: PathBuf) -> Result<()> {
+        let results = self.routine_results(name).await?;
+        let shown = file.display().to_string();
+        let written = off_thread(move || {
+            let is_workbook = file.extension().is_some_and(|own| own.eq_ignore_ascii_case("xlsx"));
+            let bytes = match Kind::named(&file.to_string_lossy()) {
+                _ if is_workbook => reins_documents::write_rows(results_table(&results))?,
+                None => results_csv(&results),
+                Some(_) => return Err("Its name must end in .xlsx or .csv.".into()),
+            };
+            std::fs::write(file, bytes).map_err(|error| format!("{error}."))
+        });
+        written.await?.map_err(|cause| Error::new(format!("Cannot write {shown}. {cause}")))
+    }
+}
+
+pub fn results_csv(results: &BatchResults) -> Vec<u8> {
+    to_csv(results_table(results))
 }

@@ -103,7 +103,7 @@ impl Session {
         // Taken first, so that a Stop while files are copied stops the run too.
         let stop_all = self.stop_all();
         let place = self.permissions.workplace.clone();
-        let history = self.toolbox.history.clone();
+        let history = self.toolbox.files.history.clone();
         let brought = off_thread(move || bring_in(&place.workspace, &files, &history)).await??;
         let text = if text.trim().is_empty() { "" } else { text };
         let record = Record::User { text: text.into(), attachments: brought.paths.clone() };

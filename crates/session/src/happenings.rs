@@ -12,17 +12,7 @@ pub(crate) fn hear(feed: &ViewFeed, happening: Happening) {
     let chores = &permissions.services.chores;
     let journal = permissions.services.journal.clone();
     match happening {
-        Happening::Saved(path) => {
-            let place = permissions.workplace.clone();
-            let Ok(file) = place.workspace.root().join(&path).symlink_metadata() else { return };
-            let (bytes, modified) = SavedFile::stamp(&file);
-            let saved = SavedFile { path, session_id: feed.id.clone(), bytes, modified };
-            chores.spawn(async move {
-                if let Err(error) = journal.add_saved_file(&place.path(), &saved).await {
-                    tracing::warn!(%error, "the session that saved a file was not noted");
-                }
-            });
-        }
+        Happening::Saved(path) => note_saved(feed, path),
         Happening::Deleted(png) => drop(chores.spawn(async move {
             if let Err(error) = journal.delete_copies_of(&png).await {
                 tracing::warn!(%error, "a deleted screenshot is still in the chat");
@@ -34,4 +24,19 @@ pub(crate) fn hear(feed: &ViewFeed, happening: Happening) {
         Happening::Resumed => locked(&permissions.choices).taken_back = false,
     }
     feed.refresh();
+}
+
+/// So that the artifact browser can say which session saved the file.
+pub(crate) fn note_saved(feed: &ViewFeed, path: String) {
+    let services = &feed.permissions.services;
+    let journal = services.journal.clone();
+    let place = feed.permissions.workplace.clone();
+    let Ok(file) = place.workspace.root().join(&path).symlink_metadata() else { return };
+    let (bytes, modified) = SavedFile::stamp(&file);
+    let saved = SavedFile { path, session_id: feed.id.clone(), bytes, modified };
+    services.chores.spawn(async move {
+        if let Err(error) = journal.add_saved_file(&place.path(), &saved).await {
+            tracing::warn!(%error, "the session that saved a file was not noted");
+        }
+    });
 }

@@ -15,12 +15,15 @@ use reins_data::Store;
 use reins_desktop::{Computer, Rules};
 use reins_gate::{Authoriser, Rights};
 use reins_journal::Record;
-use reins_local::History;
+use reins_local::{Files, History};
 use reins_lsp::Languages;
 use reins_protocol::{BrowserMode, ChromeState};
 use reins_tool::{ToolError, refuse};
 
-use crate::{Approvals, Permissions, ViewFeed, happenings::hear};
+use crate::{
+    Approvals, Permissions, ViewFeed,
+    happenings::{hear, note_saved},
+};
 
 pub struct Toolbox {
     pub permissions: Arc<Permissions>,
@@ -30,7 +33,7 @@ pub struct Toolbox {
     pub computer: Option<Arc<Computer>>,
     pub languages: Arc<Languages>,
     pub data: Arc<Store>,
-    pub history: History,
+    pub files: Files,
     /// By this the desktop tools tell whether the model has seen their last picture.
     pub(crate) model_requests: Arc<AtomicU64>,
 }
@@ -52,6 +55,7 @@ impl Toolbox {
             Languages::new(workspace.clone(), Arc::new(servers))
         };
         let data = || Store::new(workspace.clone(), folder.clone(), services.extensions.programs());
+        let writer = feed.clone();
         let model_requests = Arc::<AtomicU64>::default();
         Arc::new(Self {
             browser: new_browser(feed.clone(), rights.clone()),
@@ -62,7 +66,12 @@ impl Toolbox {
             }),
             languages: parent.map_or_else(languages, |parent| parent.languages.clone()),
             data: parent.map_or_else(data, |parent| parent.data.clone()),
-            history: parent.map_or_else(|| History::in_folder(&folder), |it| it.history.clone()),
+            files: Files {
+                workspace: workspace.clone(),
+                history: parent
+                    .map_or_else(|| History::in_folder(&folder), |it| it.files.history.clone()),
+                wrote: Arc::new(move |path| note_saved(&writer, path)),
+            },
             approvals: Approvals::new(feed),
             permissions,
             rights,

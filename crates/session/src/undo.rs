@@ -10,7 +10,7 @@ use crate::Session;
 impl Session {
     /// Returns false, with nothing written, if the original has changed since it was attached.
     pub async fn save_back(&self, change: u32, overwrite: bool) -> Result<bool> {
-        let history = self.toolbox.history.clone();
+        let history = self.toolbox.files.history.clone();
         let saved = off_thread(move || history.save_back(change, overwrite)).await?;
         Ok(matches!(saved.map_err(|error| error.message)?, SavedBack::Saved))
     }
@@ -29,7 +29,7 @@ impl Session {
             UndoScope::Last => Scope::Last,
             UndoScope::Change(change) => Scope::One(change),
         };
-        let history = self.toolbox.history.clone();
+        let history = self.toolbox.files.history.clone();
         let undone = off_thread(move || history.undo(scope, overwrites)).await?;
         if undone == reins_local::Undone::default() {
             bail!("There is no change to a file left to undo.");

@@ -65,7 +65,8 @@ fn trim(schema: &mut Value) {
 
 /// Holds arguments to the schema's names and types, which serde cannot do through flattened
 /// structs. A null stands for an absent argument, and a scalar of the wrong type is converted
-/// where that loses nothing, since models often write `"5"` for 5 and the reverse.
+/// where that loses nothing, since models often write `"5"` for 5 and the reverse. One text
+/// stands for a list of one.
 pub(crate) fn conform(value: &mut Value, schema: &Value, path: &str) -> Result<(), String> {
     let Some(expected) = schema["type"].as_str() else { return Ok(()) };
     match (expected, &mut *value) {
@@ -95,10 +96,14 @@ pub(crate) fn conform(value: &mut Value, schema: &Value, path: &str) -> Result<(
         ("string", Value::Number(_) | Value::Bool(_)) => *value = value.to_string().into(),
         ("boolean" | "number" | "integer" | "array" | "object", Value::String(text))
             if let Ok(parsed) = text.parse::<Value>()
-                && !parsed.is_string() =>
+                && !parsed.is_string()
+                && (expected != "array" || parsed.is_array()) =>
         {
             *value = parsed;
             conform(value, schema, path)?;
+        }
+        ("array", Value::String(_)) if schema["items"]["type"] == "string" => {
+            *value = Value::Array(vec![value.take()])
         }
         _ if path.is_empty() => return Err("the arguments must be a JSON object".into()),
         _ => return Err(format!("`{path}` must be of type {expected}")),
@@ -139,6 +144,7 @@ mod tests {
             check(json!({"text": 42, "clicks": "2", "paths": null})),
             Ok(json!({"text": "42", "clicks": 2}))
         );
+        assert_eq!(check(json!({"paths": "a"})), Ok(json!({"paths": ["a"]})));
         assert_eq!(check(json!({"clicks": "1.5"})), Err("`clicks` must be of type integer".into()));
         assert_eq!(check(json!({"paths": [{}]})), Err("`paths[0]` must be of type string".into()));
         assert_eq!(check(json!({"txt": "a"})), Err("there is no argument `txt`".into()));

@@ -18,7 +18,7 @@ pub(crate) struct Decoded {
 /// Refuses before the body is read what its type shows to be no text.
 pub(crate) fn refuse_binary_type(content_type: &str) -> Result<(), ToolError> {
     let kind = media_type(content_type);
-    let binary = ["image/", "audio/", "video/", "font/", "application/pdf", "application/zip"];
+    let binary = ["image/", "audio/", "video/", "font/", "application/zip"];
     match binary.iter().any(|start| kind.starts_with(start)) && !kind.ends_with("+xml") {
         true => Err(not_text(&kind)),
         false => Ok(()),

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
+use reins_documents::has_signature;
 use reins_net::{GetError, Guard, Refusal};
 use reins_policy::Site;
 use reins_tool::{Permit, SiteRules, ToolError, shorten};
@@ -13,6 +14,8 @@ use url::Url;
 use crate::charset;
 
 const MAX_BYTES: usize = 5_000_000;
+/// A document is of no use unless it is whole.
+const MAX_DOCUMENT_BYTES: usize = 50_000_000;
 const MAX_REDIRECTS: usize = 10;
 const TIME_LIMIT: Duration = Duration::from_secs(15);
 const ACCEPT: &str =
@@ -104,9 +107,10 @@ async fn body(url: Url, mut response: Response, deadline: Instant) -> Result<Dow
             Ok(Err(_)) => break Some("broke off".to_owned()),
             Err(_) => break Some(format!("had not ended after {} s", TIME_LIMIT.as_secs())),
         }
-        if bytes.len() > MAX_BYTES {
-            bytes.truncate(MAX_BYTES);
-            break Some(format!("is over {} MB", MAX_BYTES / 1_000_000));
+        let limit = if has_signature(&bytes) { MAX_DOCUMENT_BYTES } else { MAX_BYTES };
+        if bytes.len() > limit {
+            bytes.truncate(limit);
+            break Some(format!("is over {} MB", limit / 1_000_000));
         }
     };
     let cut = cause.map(|cause| {

@@ -35,7 +35,7 @@ impl Tool for Fetch {
     type Args = Args;
     const NAME: &'static str = "web.fetch";
     const TITLE: &'static str = "Fetch a page";
-    const DESCRIPTION: &'static str = "Reads a web page by url as Markdown, or a text or JSON file. The cheapest way to read. It is not signed in to anything.";
+    const DESCRIPTION: &'static str = "Reads a web page by url as Markdown, or a PDF, text or JSON file. The cheapest way to read. It is not signed in to anything.";
     const CORE: bool = true;
     const FIRST_FOR: &'static str =
         "read fetch summarise summarize summary article docs documentation markdown research";
@@ -117,7 +117,16 @@ impl Fetch {
         let runtime = tokio::runtime::Handle::current();
         let site = Site::of(&url);
         let sheets = move |links| runtime.block_on(fetch.sheets(links, site));
+        let is_document = reins_documents::has_signature(&bytes);
+        if let Some(cut) = cut.as_ref().filter(|_| is_document) {
+            return Err(ToolError::failed(format!(
+                "{cut} A document must be whole to be read. The browser can download it."
+            )));
+        }
         let mut document = off_thread(move || {
+            if is_document {
+                return Document::of_file(url, &bytes);
+            }
             let decoded = charset::decode(&bytes, &content_type)?;
             Ok::<_, ToolError>(match decoded.is_html {
                 true => markdown::of_html(url, &decoded.text, sheets),

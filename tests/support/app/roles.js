@@ -6,6 +6,7 @@ export function describeRole(role, within) {
   const implicit = {
     article: "article",
     button: "button",
+    cell: "td",
     dialog: "dialog",
     heading: "h1, h2, h3",
     img: "img",

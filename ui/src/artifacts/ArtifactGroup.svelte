@@ -2,6 +2,7 @@
   import type { Artifact } from "../protocol";
   import ArtifactRow from "./ArtifactRow.svelte";
   import type { Group } from "./groups";
+  import { isDeletable } from "./kinds";
   import { countFiles, formatSize } from "./size";
   import Unfolding from "../common/Unfolding.svelte";
 
@@ -15,6 +16,7 @@
 
   let { group, open, now, onpreview, ondelete }: Props = $props();
   const id = $props.id();
+  const deletable = $derived(group.artifacts.filter(isDeletable).length);
 </script>
 
 <section class="field" aria-labelledby={id}>
@@ -26,14 +28,16 @@
         {countFiles(group.artifacts.length)} · {formatSize(group.bytes)}
       </p>
     </div>
-    <button
-      class="button quiet small"
-      aria-describedby={id}
-      aria-haspopup="dialog"
-      onclick={ondelete}
-    >
-      Delete all
-    </button>
+    {#if deletable > 0}
+      <button
+        class="button quiet small"
+        aria-describedby={id}
+        aria-haspopup="dialog"
+        onclick={ondelete}
+      >
+        {deletable === group.artifacts.length ? "Delete all" : `Delete ${countFiles(deletable)}`}
+      </button>
+    {/if}
   </div>
   <div class="files">
     <Unfolding items={group.artifacts} first={5} step={50} label="Show more">

@@ -4,6 +4,7 @@
   import ArtifactGroup from "./ArtifactGroup.svelte";
   import ConfirmDeletion from "../common/ConfirmDeletion.svelte";
   import { groupBySession, type Group } from "./groups";
+  import { isDeletable } from "./kinds";
   import PreviewSheet from "./PreviewSheet.svelte";
   import { countFiles, formatSize } from "./size";
   import type { ArtifactStore, Listing } from "./store.svelte";
@@ -62,12 +63,15 @@
   {const artifact = $derived(previewed)}
   <PreviewSheet {artifact} ondelete={() => remove([artifact])} />
 {:else if shell.overlay === "confirmDeletion" && doomed}
-  {const { title, artifacts, bytes } = $derived(doomed)}
+  {const artifacts = $derived(doomed.artifacts.filter(isDeletable))}
+  {const bytes = $derived(artifacts.reduce((sum, own) => sum + own.bytes, 0))}
   <ConfirmDeletion
     title="Delete {countFiles(artifacts.length)}?"
     label="Delete files"
     onconfirm={() => remove(artifacts)}
   >
-    Everything listed under “{title}” is deleted from the disk, which frees {formatSize(bytes)}.
+    The screenshots, traces and downloads of “{doomed.title}” are deleted from the disk, which frees {formatSize(
+      bytes,
+    )}.
   </ConfirmDeletion>
 {/if}

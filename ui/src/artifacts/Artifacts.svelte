@@ -41,7 +41,7 @@
     <ArtifactList {store} listing={store.listing} {sessions} {openId} />
   {:else if store.listing}
     <Placeholder icon={Files} title="No files yet">
-      Screenshots, traces and downloads that the browser saves appear here.
+      What Reins writes or downloads appears here, with its screenshots and traces.
     </Placeholder>
   {:else if store.error !== null}
     <Placeholder icon={FolderX} title="The files cannot be listed">Reins keeps trying.</Placeholder>

@@ -54,7 +54,7 @@
       </button>
     {/each}
   </div>
-  <p class="hint" id="{id}-hint">Files that are not from a session are always kept.</p>
+  <p class="hint" id="{id}-hint">Only a session's screenshots, traces and downloads go.</p>
   <Failure message={task.error} />
 </div>
 

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import ExternalLink from "@lucide/svelte/icons/external-link";
   import FolderOpen from "@lucide/svelte/icons/folder-open";
   import Failure from "../common/Failure.svelte";
   import { spellInvisible } from "../common/invisible";
@@ -6,7 +7,7 @@
   import type { Artifact } from "../protocol";
   import { shell } from "../state/shell.svelte";
   import { Task } from "../state/task.svelte";
-  import { KINDS } from "./kinds";
+  import { isDeletable, KINDS } from "./kinds";
   import PreviewContent from "./PreviewContent.svelte";
   import { formatSize } from "./size";
 
@@ -18,7 +19,11 @@
   let confirming = $state(false);
 </script>
 
-<Sheet title={spellInvisible(artifact.name)} size="large" onclose={shell.close}>
+<Sheet
+  title={spellInvisible(artifact.kind === "written" ? artifact.path : artifact.name)}
+  size="large"
+  onclose={shell.close}
+>
   <div class="stack">
     <p class="hint">
       {KINDS[artifact.kind].label} · {formatSize(artifact.bytes)} · {dateAndTime.format(
@@ -40,19 +45,27 @@
         </button>
       {:else}
         <button
+          class="button"
+          onclick={() => task.dispatch({ type: "openArtifact", path: artifact.path })}
+        >
+          <ExternalLink size={14} /> Open
+        </button>
+        <button
           class="button reveal"
           onclick={() => task.dispatch({ type: "revealArtifact", path: artifact.path })}
         >
           <FolderOpen size={14} /> Show in folder
         </button>
       {/if}
-      <button
-        class={["button", { delete: !confirming }]}
-        aria-describedby={confirming ? id : undefined}
-        onclick={() => (confirming = !confirming)}
-      >
-        {confirming ? "Cancel" : "Delete"}
-      </button>
+      {#if isDeletable(artifact)}
+        <button
+          class={["button", { delete: !confirming }]}
+          aria-describedby={confirming ? id : undefined}
+          onclick={() => (confirming = !confirming)}
+        >
+          {confirming ? "Cancel" : "Delete"}
+        </button>
+      {/if}
     </div>
   </div>
 </Sheet>

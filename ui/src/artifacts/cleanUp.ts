@@ -1,4 +1,5 @@
 import type { Artifact } from "../protocol";
+import { isDeletable } from "./kinds";
 
 const DAY = 86_400_000;
 const USUAL_DAYS = [7, 30, 90];
@@ -12,7 +13,7 @@ export function cleanUpChoices(configured: number | null): (number | null)[] {
 /** What keeping files for `days` would delete at once. The core spares files of no session. */
 export function dueForCleanUp(artifacts: Artifact[], days: number, now: number): Artifact[] {
   return artifacts.filter(
-    ({ sessionId, savedAt }) => sessionId !== null && now - savedAt >= days * DAY,
+    (own) => isDeletable(own) && own.sessionId !== null && now - own.savedAt >= days * DAY,
   );
 }
 

@@ -12,6 +12,7 @@ const text = (source: string): string => html(source).replace(/<[^>]*>/g, "");
 
 test.each([
   ["a**b**c *d* ~~e~~", "<p>a<strong>b</strong>c <em>d</em> <del>e</del></p>"],
+  ["a<br>b", "<p>a<br/>b</p>"],
   ["# Title", "<h2>Title</h2>"],
   ["3. a\n4. b", '<ol start="3"><li>a</li><li>b</li></ol>'],
   ["`<b>&amp;`", "<p><code>&lt;b>&amp;amp;</code></p>"],

@@ -47,7 +47,7 @@
       <code>{token.text}</code>
     {:else if token.type === "escape"}
       {token.text}
-    {:else if token.type === "br"}
+    {:else if token.type === "br" || token.raw === "<br>"}
       <br />
     {:else if token.type === "hr"}
       <hr />

@@ -34,9 +34,9 @@
     routines.open({ type: "run", name, resumption: { path, values, redo } });
   }
 
-  async function exportResults(): Promise<void> {
+  async function exportResults(extension: "xlsx" | "csv"): Promise<void> {
     exportedTo = null;
-    const path = await chooseExportFile("Export the results", `${name} results.csv`);
+    const path = await chooseExportFile("Export the results", `${name} results.${extension}`);
     if (path === null) return;
     await dispatchRoutine({ type: "exportResults", name, path });
     exportedTo = path;
@@ -83,7 +83,12 @@
             <Callout level="success" role="status">Exported to {exportedTo}</Callout>
           {/if}
         {/snippet}
-        <button class="button" onclick={() => exporting.run(exportResults)}>Export as CSV</button>
+        <button class="button" onclick={() => exporting.run(() => exportResults("xlsx"))}>
+          Export as workbook
+        </button>
+        <button class="button" onclick={() => exporting.run(() => exportResults("csv"))}>
+          Export as CSV
+        </button>
         {#if !counts.live && counts.waiting + counts.stopped > 0}
           <button class="button primary" onclick={() => resume(results, null)}>Resume</button>
         {/if}

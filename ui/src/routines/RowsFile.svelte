@@ -37,7 +37,7 @@
   });
 
   async function choose(): Promise<void> {
-    const [path] = await chooseFiles("Choose a CSV file");
+    const [path] = await chooseFiles("Choose a workbook or a CSV file");
     if (path === undefined) return;
     batch.choose(path);
     // The same file may have been chosen again, after it was put right.
@@ -46,12 +46,12 @@
 </script>
 
 <div class="field">
-  <label for={id}>CSV file</label>
+  <label for={id}>Workbook or CSV file</label>
   <div class="inline">
     <input
       {id}
       class="input"
-      aria-label="CSV file"
+      aria-label="Workbook or CSV file"
       placeholder="Type its full path, or choose it"
       autocomplete="off"
       spellcheck="false"

@@ -17,7 +17,11 @@
 
   const WAYS = [
     { value: "once", label: "Once", description: "With the values below" },
-    { value: "rows", label: "For each row of a CSV", description: "With a column for each value" },
+    {
+      value: "rows",
+      label: "For each row of a spreadsheet",
+      description: "With a column for each value",
+    },
   ] as const;
 
   interface Props {

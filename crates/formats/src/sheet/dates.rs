@@ -1,6 +1,6 @@
 //! Dates and times as people write them.
 
-use jiff::civil::{Date, Time};
+use jiff::civil::{Date, DateTime, Time};
 
 const MONTHS: [&str; 12] = [
     "january",
@@ -61,6 +61,14 @@ pub(super) fn readings(cell: &str) -> [Option<Moment>; 2] {
         Some(dates.map(|date| Some(Moment { date: date?, time, zone: zone.clone() })))
     };
     read().unwrap_or_default()
+}
+
+/// The same, for a moment with no zone.
+pub fn date_readings(cell: &str) -> [Option<DateTime>; 2] {
+    let civil = |own: Moment| {
+        own.zone.is_empty().then(|| own.date.to_datetime(own.time.unwrap_or_default()))
+    };
+    readings(cell).map(|reading| civil(reading?))
 }
 
 fn dates_of(text: &str) -> Option<[Option<Date>; 2]> {

@@ -8,11 +8,11 @@ mod numbers;
 mod survey;
 #[cfg(test)]
 mod tests;
-mod xlsx;
 
 use std::borrow::Cow;
 
 use column::{Evidence, Reading};
+pub use dates::date_readings;
 use layout::Layout;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -78,11 +78,9 @@ pub fn read_delimited<'a>(bytes: &'a [u8], options: &Options) -> Result<Table<'a
     Ok(table)
 }
 
-pub fn read_workbook(bytes: &[u8], options: &Options) -> Result<Table<'static>, String> {
-    let (text, notes) = xlsx::as_text(bytes, options.sheet.as_deref())?;
-    let mut table = read(text.into(), options, true)?;
-    table.notes.extend(notes);
-    Ok(table)
+/// A workbook's sheet as comma-separated text, in which each line is the row of that number.
+pub fn read_sheet(text: String, options: &Options) -> Result<Table<'static>, String> {
+    read(text.into(), options, true)
 }
 
 fn read<'a>(text: Cow<'a, str>, options: &Options, is_workbook: bool) -> Result<Table<'a>, String> {

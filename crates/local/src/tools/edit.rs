@@ -7,7 +7,7 @@ use reins_tool::{Prepared, Tool, ToolError};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{Files, change};
+use crate::{Files, text};
 
 pub(crate) struct Edit(pub Files);
 
@@ -25,12 +25,12 @@ impl Tool for Edit {
     type Args = Args;
     const NAME: &'static str = "local.edit";
     const TITLE: &'static str = "Change a file";
-    const DESCRIPTION: &'static str = "Replaces a piece of text in a workspace file.";
+    const DESCRIPTION: &'static str = "Replaces a piece of a text file.";
     const CORE: bool = true;
     const TIER: Tier = Tier::Edit;
 
     async fn prepare(&self, Args { path, old, new, all }: Args) -> Result<Prepared, ToolError> {
-        change::prepare(&self.0, path, move |file, text| {
+        text::prepare(&self.0, path, move |file, text| {
             replaced(text.ok_or_else(|| file.missing())?, &plain(&old), &plain(&new), all)
         })
         .await
@@ -64,7 +64,7 @@ fn replaced(text: &str, old: &str, new: &str, all: bool) -> Result<String, ToolE
         (Some(_), _) => {
             let count: usize = visible.iter().map(|(_, piece)| piece.matches(old).count()).sum();
             let growth = new.len().saturating_sub(old.len()).saturating_mul(count);
-            change::check_size(text.len().saturating_add(growth))?;
+            text::check_size(text.len().saturating_add(growth))?;
             let mut result = String::new();
             let mut copied = 0;
             for (start, piece) in visible {

@@ -27,8 +27,7 @@ impl Tool for List {
     type Args = Args;
     const NAME: &'static str = "local.list";
     const TITLE: &'static str = "List files";
-    const DESCRIPTION: &'static str =
-        "Lists the files in the workspace, the user's folder for this task.";
+    const DESCRIPTION: &'static str = "Lists files and dates in the workspace, the user's folder.";
     const CORE: bool = true;
     const TIER: Tier = Tier::Read;
 
@@ -43,6 +42,11 @@ impl Tool for List {
             off_thread(move || list(&workspace, &folder, depth, skip))
         }))
     }
+}
+
+/// When it was last changed, by the user's clock.
+fn date_of(file: &std::fs::Metadata) -> Option<String> {
+    Some(jiff::ZonedDateTime::try_from(file.modified().ok()?).ok()?.strftime(", %F %R").to_string())
 }
 
 fn list(
@@ -64,7 +68,9 @@ fn list(
         listing += &match entry.metadata() {
             Ok(found) if found.is_dir() => format!("{name}/\n"),
             Ok(found) if found.is_symlink() => format!("{name} (link)\n"),
-            Ok(found) => format!("{name} ({} bytes)\n", found.len()),
+            Ok(found) => {
+                format!("{name} ({} bytes{})\n", found.len(), date_of(&found).unwrap_or_default())
+            }
             Err(_) => format!("{name}\n"),
         };
     }

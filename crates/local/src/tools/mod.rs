@@ -8,4 +8,8 @@ reins_tool::tools! { Files:
     search::Search,
     write::Write,
     edit::Edit,
+    edit_sheet::EditSheet,
+    move_files::Move,
+    copy::Copy,
+    trash::Trash,
 }

@@ -1,14 +1,14 @@
-use reins_formats::text_file::TextFile;
+use reins_documents::{Label, Position, Wanted, is_document};
+use reins_formats::text_file::{TextFile, part};
 use reins_host::redact;
 use reins_policy::{Facts, Tier};
-use reins_tool::{Output, Prepared, Summary, Tool, ToolError, counted, off_thread, refuse};
+use reins_tool::{
+    Image, Output, Prepared, Summary, Tool, ToolError, counted, off_thread, quote, refuse,
+};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{
-    Files,
-    file::{File, MAX_READ_MEGABYTES},
-};
+use crate::{Files, file::File};
 
 const PART_CHARS: usize = 16_000;
 
@@ -18,36 +18,88 @@ pub(crate) struct Read(pub Files);
 pub(crate) struct Args {
     path: String,
     line: Option<usize>,
-    /// For a very long line.
     column: Option<usize>,
+    page: Option<usize>,
+    sheet: Option<String>,
+    /// Of a PDF's page.
+    #[serde(default)]
+    picture: bool,
 }
 
 impl Tool for Read {
     type Args = Args;
     const NAME: &'static str = "local.read";
     const TITLE: &'static str = "Read a file";
-    const DESCRIPTION: &'static str = "Reads a text file or a picture in the workspace.";
+    const DESCRIPTION: &'static str = "Reads a text, PDF, Office or picture file.";
     const CORE: bool = true;
     const TIER: Tier = Tier::Read;
 
-    async fn prepare(&self, Args { path, line, column }: Args) -> Result<Prepared, ToolError> {
-        let file = File::named(&self.0.workspace, &path)?;
+    async fn prepare(&self, args: Args) -> Result<Prepared, ToolError> {
+        let file = File::named(&self.0.workspace, &args.path)?;
         let summary = Summary::new(["Read", "Read"], &file.shown);
-        let start = [line, column].map(|number| number.unwrap_or(1).max(1));
         Ok(Prepared::simple(Facts::private_read(), summary, move |_| {
-            off_thread(move || read(&file, start))
+            off_thread(move || {
+                let bytes = file.bytes_to_read()?;
+                match is_document(&file.shown, &bytes) {
+                    true => read_document(&file, &bytes, args)
+                        .map_err(|cause| file.refusal("read", cause)),
+                    false => read(
+                        &file,
+                        &bytes,
+                        [args.line, args.column].map(|at| at.unwrap_or(1).max(1)),
+                    ),
+                }
+            })
         }))
     }
 }
 
-fn read(file: &File, [line, column]: [usize; 2]) -> Result<Output, ToolError> {
-    let bytes = file.content(MAX_READ_MEGABYTES)?.ok_or_else(|| file.missing())?.bytes;
-    if let Some(picture) = reins_tool::read_picture(&file.shown, &bytes) {
+fn read_document(file: &File, bytes: &[u8], args: Args) -> Result<Output, String> {
+    let Args { line, column, page, sheet, picture, .. } = args;
+    let picture_of = |page| {
+        let ([width, height], png) = reins_documents::picture(&file.shown, bytes, page)?;
+        Ok::<_, String>(Image { png, width, height })
+    };
+    if picture {
+        let page = page.unwrap_or(1).max(1);
+        let text = format!("This is a picture of page {page} of {}.", file.shown);
+        return Ok(Output { image: Some(picture_of(page)?), ..text.into() });
+    }
+    let wanted = Wanted { page, sheet, line, column, chars: PART_CHARS, ends_at_scan: true };
+    let excerpt = reins_documents::read(&file.shown, bytes, wanted)?;
+    let mut text = format!("{} ({})\n{}", file.shown, excerpt.about(), excerpt.markdown());
+    let mut image = None;
+    if let Some(Label::Page(page)) =
+        excerpt.pieces.last().filter(|it| it.is_scan).map(|it| &it.label)
+    {
+        image = Some(picture_of(*page)?);
+        text += &format!("\n(Read page {page} from the picture of it.)");
+    }
+    if let Some(next) = &excerpt.next {
+        text += &format!("\n{}", going_on(next));
+    }
+    Ok(Output { image, ..text.into() })
+}
+
+fn going_on(Position { label, line, column }: &Position) -> String {
+    let section = match label {
+        Label::Whole => None,
+        Label::Page(number) | Label::Slide(number) => Some(format!("page: {number}")),
+        Label::Sheet(name) => Some(format!("sheet: {}", quote(name))),
+    };
+    let line = (*line > 1 || section.is_none()).then(|| format!("line: {line}"));
+    let column = (*column > 1).then(|| format!("column: {column}"));
+    let arguments: Vec<_> = [section, line, column].into_iter().flatten().collect();
+    format!("(The rest was left out. Go on with {}.)", arguments.join(", "))
+}
+
+fn read(file: &File, bytes: &[u8], [line, column]: [usize; 2]) -> Result<Output, ToolError> {
+    if let Some(picture) = reins_tool::read_picture(&file.shown, bytes) {
         return picture;
     }
-    let text = TextFile::decode(&bytes).ok_or_else(|| {
+    let text = TextFile::decode(bytes).ok_or_else(|| {
         ToolError::refused(format!(
-            "{} is neither text nor a PNG, JPEG or WebP picture.",
+            "{} is neither text nor a document, nor a PNG, JPEG or WebP picture.",
             file.shown
         ))
     })?;
@@ -57,15 +109,12 @@ fn read(file: &File, [line, column]: [usize; 2]) -> Result<Output, ToolError> {
     if line > total.max(1) {
         refuse!("{} has only {}.", file.shown, counted(total, "line"));
     }
-    let (part, next) = part(&masked, line, column);
+    let (part, next) = part(&masked, [line, column], PART_CHARS);
     let from = if line > 1 { format!(", from line {line}") } else { String::new() };
-    let rest = match next {
-        None => String::new(),
-        Some([line, 1]) => format!("(The rest was left out. Go on with line: {line}.)"),
-        Some([line, column]) => {
-            format!("\n(The rest was left out. Go on with line: {line}, column: {column}.)")
-        }
-    };
+    let rest = next.map_or(String::new(), |[line, column]| {
+        let line_end = if column > 1 { "\n" } else { "" };
+        format!("{line_end}{}", going_on(&Position { label: Label::Whole, line, column }))
+    });
     Ok(format!(
         "{} ({}{}{from})\n{part}{rest}",
         file.shown,
@@ -73,42 +122,4 @@ fn read(file: &File, [line, column]: [usize; 2]) -> Result<Output, ToolError> {
         text.encoding_note()
     )
     .into())
-}
-
-/// As many whole lines as fit, and the line and column that follow them.
-fn part(text: &str, line: usize, column: usize) -> (&str, Option<[usize; 2]>) {
-    let offset = |text: &str, chars: usize| text.char_indices().nth(chars).map(|(at, _)| at);
-    let rest = &text[text.split_inclusive('\n').take(line - 1).map(str::len).sum()..];
-    let first_line = rest.split('\n').next().unwrap_or_default();
-    let rest = &rest[offset(first_line, column - 1).unwrap_or(first_line.len())..];
-    let Some(limit) = offset(rest, PART_CHARS) else { return (rest, None) };
-    match rest[..limit].rfind('\n') {
-        Some(end) => (&rest[..=end], Some([line + rest[..=end].matches('\n').count(), 1])),
-        None => (&rest[..limit], Some([line, column.saturating_add(PART_CHARS)])),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::{prelude::*, test_runner::RngSeed};
-
-    use super::*;
-
-    proptest! {
-        #![proptest_config(ProptestConfig { cases: 50, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
-
-        #[test]
-        fn the_parts_are_bounded_and_add_up_to_the_file(lengths in prop::collection::vec(prop_oneof![0..9_000_usize, Just(PART_CHARS), Just(40_000)], 0..6)) {
-            let text = lengths.iter().map(|length| "é".repeat(*length)).collect::<Vec<_>>().join("\n");
-            let mut whole = String::new();
-            let mut next = Some([1, 1]);
-            while let Some([line, column]) = next {
-                let piece;
-                (piece, next) = part(&text, line, column);
-                prop_assert!(piece.chars().count() <= PART_CHARS);
-                whole += piece;
-            }
-            prop_assert!(whole == text);
-        }
-    }
 }

@@ -1,5 +1,6 @@
 use globset::{GlobBuilder, GlobMatcher};
 use regex::{Regex, RegexBuilder};
+use reins_documents::{Label, Wanted, is_document};
 use reins_formats::text_file::TextFile;
 use reins_host::{Workspace, redact};
 use reins_policy::{Facts, Tier};
@@ -11,13 +12,15 @@ use serde::Deserialize;
 
 use crate::{
     Files,
-    file::{File, MAX_READ_MEGABYTES},
+    file::File,
     walk::{OUT_OF_TIME, Walk},
 };
 
 const MAX_MATCHES: usize = 60;
 const MAX_QUERY_BYTES: usize = 1000;
 const SHOWN_CHARS: usize = 200;
+const MAX_DOCUMENT_CHARS: usize = 50_000_000;
+const MAX_REMARKS: usize = 10;
 
 pub(crate) struct Search(pub Files);
 
@@ -34,8 +37,7 @@ impl Tool for Search {
     type Args = Args;
     const NAME: &'static str = "local.search";
     const TITLE: &'static str = "Search files";
-    const DESCRIPTION: &'static str =
-        "Finds text, in any case, in the workspace's files and their names.";
+    const DESCRIPTION: &'static str = "Finds text, in any case, in files and names.";
     const CORE: bool = true;
     const TIER: Tier = Tier::Read;
 
@@ -82,6 +84,7 @@ fn search(
     let mut walk = Walk::new(workspace, start, None)?;
     let mut found = Vec::new();
     let mut unread = 0;
+    let mut remarks = Vec::new();
     for entry in walk.by_ref().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()))
     {
         let file = File::at(workspace, entry.path().into());
@@ -91,14 +94,15 @@ fn search(
         if pattern.is_match(&entry.file_name().to_string_lossy()) {
             found.push(format!("{} (its name)", file.shown));
         }
-        match file
-            .content(MAX_READ_MEGABYTES)
-            .ok()
-            .flatten()
-            .and_then(|content| TextFile::decode(&content.bytes))
-        {
-            Some(text) => found.extend(matches(&file.shown, &text.plain, pattern)),
-            None => unread += 1,
+        match file.bytes_to_read() {
+            Ok(bytes) if is_document(&file.shown, &bytes) => {
+                let remark = search_document(&file, &bytes, pattern, &mut found).err();
+                remarks.extend(remark.map(|remark| format!("({}: {remark})", file.shown)));
+            }
+            Ok(bytes) if let Some(text) = TextFile::decode(&bytes) => {
+                found.extend(matches(&file.shown, &text.plain, pattern))
+            }
+            _ => unread += 1,
         }
         if found.len() > MAX_MATCHES {
             found.truncate(MAX_MATCHES);
@@ -109,14 +113,44 @@ fn search(
     if found.is_empty() {
         found.push("Nothing matches. What git ignores is searched only if `path` names it.".into());
     }
+    unread += remarks.len().saturating_sub(MAX_REMARKS);
+    found.extend(remarks.into_iter().take(MAX_REMARKS));
     if unread > 0 {
         found.push(format!(
-            "({} could not be searched: not text, unreadable, or over {MAX_READ_MEGABYTES} MB.)",
+            "({} could not be searched: not text, unreadable, or too large.)",
             counted(unread, "file")
         ));
     }
     found.extend(walk.ran_out_of_time.then(|| OUT_OF_TIME.into()));
     Ok(found.join("\n").into())
+}
+
+/// The error says what of it could not be searched.
+fn search_document(
+    file: &File,
+    bytes: &[u8],
+    pattern: &Regex,
+    found: &mut Vec<String>,
+) -> Result<(), String> {
+    let wanted = Wanted { chars: MAX_DOCUMENT_CHARS, ..Wanted::default() };
+    let excerpt = reins_documents::read(&file.shown, bytes, wanted)
+        .map_err(|cause| format!("Not searched. {cause}"))?;
+    for piece in &excerpt.pieces {
+        let name = match &piece.label {
+            Label::Whole => file.shown.clone(),
+            label => format!("{} [{label}]", file.shown),
+        };
+        found.extend(matches(&name, &piece.text, pattern));
+    }
+    match (excerpt.pieces.iter().filter(|piece| piece.is_scan).count(), excerpt.next) {
+        (_, Some(next)) => {
+            Err(format!("It is too long, and was not searched from {} on.", next.label))
+        }
+        (0, None) => Ok(()),
+        (scans, None) => {
+            Err(format!("It has {}, which cannot be searched.", counted(scans, "scanned page")))
+        }
+    }
 }
 
 fn matches(name: &str, text: &str, pattern: &Regex) -> Vec<String> {
