@@ -202,3 +202,34 @@ new.close()`,
   const actions = await use(Object.keys(cases).map((name) => read(name)));
   Object.values(cases).forEach((cause, index) => assert.match(actions[index].result, cause));
 });
+
+test("values stay under headings that are centred, and no row is repeated as a header", async (t) => {
+  const rows = (first) =>
+    [0, 1].map((at) => row(at, [`${first + at} Mar`, "Rent", "9.00"])).join("");
+  const files = { ...(await fixtures("centred.pdf")), "bare.pdf": pdfOf([rows(1), rows(3)]) };
+  const { use } = await withFiles(t, files);
+  const [centred, bare] = await use([read("centred.pdf"), read("bare.pdf")]);
+  const times = (text, line) => text.split(line).length - 1;
+  assert.equal(times(centred.result, "| Date | Details | Paid out | Paid in | Balance |"), 4);
+  assert.equal(times(centred.result, "| 2 Mar | Salary |  | 2,000.00 | 2,100.00 |"), 4);
+  assert.equal(times(centred.result, "| 1 Mar | Rent | 900.00 |  | 100.00 |"), 3);
+  assertIncludes(centred.result, "| Base | 0.81 |  |\n| Ours |  | 0.93 |");
+  assert.equal(times(bare.result, "1 Mar"), 1);
+});
+
+test("struck and raised figures, symbols, inner tables and stacked shapes keep their meaning", async (t) => {
+  const struck = `${at(50, 0, "Was 90 now 70")} 72.5 803 m 83.5 803 l S`;
+  const files = { ...(await fixtures("marks.docx", "stacked.pptx")), "sale.pdf": pdfOf([struck]) };
+  const { use } = await withFiles(t, files);
+  const [word, slides, sale] = await use(Object.keys(files).map((name) => read(name)));
+  for (const expected of [
+    "Price ~~90~~70 10^6",
+    "Tick ☑ yes ☐ no; 5 μg",
+    "| r1c3<br>(inner table 1) |\n|  | r2c1 |",
+    "Inner table 1:\n\n| n1 | n2 |",
+  ]) {
+    assertIncludes(word.result, expected);
+  }
+  assert.match(slides.result, /Basic\s+Pro\s+\$10\s+\$30/);
+  assertIncludes(sale.result, "Was ~~90~~ now 70");
+});

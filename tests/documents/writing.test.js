@@ -77,6 +77,7 @@ test("what cannot be written whole is refused, and only Reins's own document is 
     [write("logo.png", "x"), /cannot write a \.png file/],
     [write("a.xlsx", "Name,Sum\nAl,1,50\n"), /Line 2 has 3 cells, and its header has 2/],
     [write("a.xlsx", 'Name,Sum\n"Al,1\nBo,2\n'), /quote that is never closed/],
+    [write("a.xlsx", 'Name,Sum\n5" pipe,1\n"Al,1\nBo,2'), /quote that is never closed/],
     [write("a.xlsx", "| a | b |\n|---|---|"), /must be CSV/],
     [write("a.xlsx", `a\n${"x".repeat(40_000)}`), /row 2 has over 32767 characters/],
     [write("a.docx", "| a |\n|---|\n| 1 | 2 |"), /more cells than its table's header/],
@@ -126,7 +127,7 @@ test("rows and cells go into a workbook, all else is kept, and it is undone", as
   );
   assertIncludes(after["xl/tables/table1.xml"], 'ref="A1:E7"');
   const rest = (parts) => parts["xl/worksheets/sheet1.xml"].split("</sheetData>")[1];
-  assert.equal(rest(after), rest(before));
+  assert.equal(rest(after), rest(before).replaceAll(/(sqref="\w+:\w)5"/g, '$17"'));
 
   await reins(["sessions", "undo", actions.sessionId]);
   assert.deepEqual(await bytes("rich.xlsx"), await fixture("rich.xlsx"));

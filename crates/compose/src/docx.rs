@@ -10,6 +10,7 @@ use docx_rs::{
     WidthType,
 };
 use pulldown_cmark::Alignment;
+use unicode_bidi::{Direction, get_base_direction};
 
 use crate::{
     blocks::{Block, Item, Role, Span},
@@ -21,6 +22,8 @@ use crate::{
 const MARGIN: i32 = 1304;
 const TEXT_WIDTH: usize = 11_906 - 2 * MARGIN as usize;
 const INDENT: i32 = 425;
+const CELL_MARGIN: usize = 70;
+const SMALLEST_SIZE: usize = 8;
 const HEADING_SIZES: [usize; 6] = [36, 28, 24, 22, 22, 22];
 /// The library has a list of its own with the first number.
 const FIRST_LIST: usize = 2;
@@ -117,7 +120,17 @@ fn level(item: &Item, depth: usize) -> Level {
 }
 
 fn paragraph(spans: &[Span]) -> Paragraph {
-    spans.iter().fold(Paragraph::new(), |paragraph, span| match &span.look.link {
+    sized_paragraph(spans, None)
+}
+
+fn sized_paragraph(spans: &[Span], size: Option<usize>) -> Paragraph {
+    let run = |span| size.into_iter().fold(run(span), Run::size);
+    let mut empty = Paragraph::new();
+    let text: String = spans.iter().map(|span| span.text.as_str()).collect();
+    if get_base_direction(text.as_str()) == Direction::Rtl {
+        empty.property = empty.property.bidi(true);
+    }
+    spans.iter().fold(empty, |paragraph, span| match &span.look.link {
         Some(address) => {
             let run = run(span).color("0B57D0").underline("single");
             paragraph.add_hyperlink(Hyperlink::new(address, HyperlinkType::External).add_run(run))
@@ -154,9 +167,22 @@ fn table(alignments: &[Alignment], rows: &[Vec<Vec<Span>>]) -> Table {
     let weights: Vec<usize> = (0..alignments.len()).map(weight).collect();
     let widths: Vec<usize> =
         weights.iter().map(|own| TEXT_WIDTH * own / weights.iter().sum::<usize>()).collect();
+    // A figure that is broken over two lines reads as two, so a wide table gets smaller letters.
+    let longest_word = |column| {
+        let spans = rows.iter().filter_map(|row| row.get(column)).flatten();
+        spans
+            .flat_map(|span: &Span| span.text.split_whitespace())
+            .map(|word| word.chars().count().min(16))
+            .max()
+    };
+    let fitting = |(column, width): (usize, &usize)| {
+        width.saturating_sub(2 * CELL_MARGIN) * 2 / (longest_word(column).unwrap_or(1) * 11)
+    };
+    let size = widths.iter().enumerate().map(fitting).min().filter(|size| *size < 22);
+    let size = size.map(|size| size.max(SMALLEST_SIZE));
     let row = |(index, cells): (usize, &Vec<Vec<Span>>)| {
         let cell = |((spans, alignment), width): ((&Vec<Span>, &Alignment), &usize)| {
-            let text = paragraph(spans).style("TableText").align(match alignment {
+            let text = sized_paragraph(spans, size).style("TableText").align(match alignment {
                 Alignment::Right => AlignmentType::Right,
                 Alignment::Center => AlignmentType::Center,
                 _ => AlignmentType::Left,
@@ -168,6 +194,6 @@ fn table(alignments: &[Alignment], rows: &[Vec<Vec<Span>>]) -> Table {
     };
     Table::new(rows.iter().enumerate().map(row).collect())
         .width(TEXT_WIDTH, WidthType::Dxa)
-        .margins(TableCellMargins::new().margin(50, 100, 50, 100))
+        .margins(TableCellMargins::new().margin(50, CELL_MARGIN, 50, CELL_MARGIN))
         .set_grid(widths)
 }

@@ -52,7 +52,7 @@ pub(super) fn from_csv(text: &str) -> Result<(Vec<String>, Vec<u8>)> {
     })?;
     let is_unclosed =
         rows.last().and_then(|row| row.last()).is_some_and(|cell| cell.contains('\n'));
-    match is_unclosed && text.matches('"').count() % 2 == 1 {
+    match is_unclosed && !text.trim_end().ends_with('"') {
         true => Err(format!("Row {} opens a quote that is never closed.", rows.len())),
         false => from_rows(&rows),
     }

@@ -53,6 +53,28 @@ pub(crate) fn link(text: &str, address: Option<&str>) -> String {
     }
 }
 
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Marks {
+    pub is_raised: bool,
+    pub is_struck: bool,
+}
+
+/// Adds a piece to a line. Unmarked, a power or a struck price would run into the next number.
+pub(crate) fn add_marked(line: &mut String, piece: &str, marks: Marks) {
+    if marks.is_struck && !piece.trim().is_empty() {
+        match line.ends_with("~~") {
+            true => line.truncate(line.len() - 2),
+            false => *line += "~~",
+        }
+        return line.extend([piece, "~~"]);
+    }
+    let is_figure = piece.trim_start_matches(['-', '−']).starts_with(char::is_numeric);
+    if marks.is_raised && is_figure && line.ends_with(char::is_numeric) {
+        line.push('^');
+    }
+    *line += piece;
+}
+
 pub(crate) fn picture(description: Option<&str>) -> String {
     match description.map(str::trim).filter(|text| !text.is_empty()) {
         Some(text) => format!("[Picture: {text}]"),

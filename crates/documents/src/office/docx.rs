@@ -24,12 +24,13 @@ pub(crate) fn read(package: &mut Package) -> Result<Section> {
         numbering.add_lists(parse(&lists)?.root_element());
     }
     let mut blocks = Vec::new();
+    let tables = &mut drawing::Tables::default();
     for kind in ["header", "body", "footnotes", "endnotes", "comments", "footer"] {
         let parts = relations.iter().filter(|relation| relation.kind == kind);
         for name in parts.map(|part| &part.target).chain((kind == "body").then_some(&main)) {
             let xml = package.required(name)?;
             let relations = package.relations(name)?;
-            let mut reader = Reader { numbering: &mut numbering, relations: &relations };
+            let mut reader = Reader { numbering: &mut numbering, relations: &relations, tables };
             let text = reader.part(parse(&xml)?.root_element());
             if !blocks.contains(&text) {
                 blocks.push(text);
@@ -43,6 +44,7 @@ pub(crate) fn read(package: &mut Package) -> Result<Section> {
 struct Reader<'a> {
     numbering: &'a mut Numbering,
     relations: &'a [Relation],
+    tables: &'a mut drawing::Tables,
 }
 
 fn note_mark(note: Node) -> String {
@@ -95,6 +97,7 @@ impl Reader<'_> {
             let count: usize = setting(owner.child(properties)?, name)?.parse().ok()?;
             Some(count.min(MOST_COLUMNS))
         };
+        self.tables.open();
         let mut rows = Vec::new();
         for row in parts(table, "tr") {
             let mut cells = vec![String::new(); count(row, "trPr", "gridBefore").unwrap_or(0)];
@@ -105,7 +108,7 @@ impl Reader<'_> {
             }
             rows.push(cells);
         }
-        drawing::table_or_layout(rows, table.all_within("tbl").nth(1).is_some())
+        self.tables.close(&rows)
     }
 
     /// What floats in a text box goes to `boxes`.
@@ -119,6 +122,14 @@ impl Reader<'_> {
                 "noBreakHyphen" => text.push('-'),
                 "pPr" | "rPr" | "sdtPr" | "del" | "moveFrom" | "Fallback" | "rt" => {}
                 "r" if child.child("rPr").is_some_and(|own| is_set(own, "vanish")) => {}
+                "r" if let Some(look) = child.child("rPr") => {
+                    let marks = markdown::Marks {
+                        is_raised: setting(look, "vertAlign") == Some("superscript"),
+                        is_struck: is_set(look, "strike") || is_set(look, "dstrike"),
+                    };
+                    markdown::add_marked(&mut text, &self.inline(child, boxes), marks)
+                }
+                "sym" => text += &symbol(child).map_or("[symbol]".into(), String::from),
                 "hyperlink" => {
                     let address = target_at(self.relations, child);
                     text += &markdown::link(&self.inline(child, boxes), address);
@@ -153,4 +164,21 @@ impl Reader<'_> {
 
 fn is_set(parent: Node, name: &'static str) -> bool {
     parent.child(name).is_some_and(|own| !matches!(own.value("val"), Some("0" | "false" | "off")))
+}
+
+/// A character that is given by its place in a font of symbols.
+fn symbol(node: Node) -> Option<char> {
+    const GREEK: &str = "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ";
+    let code = u32::from_str_radix(node.value("char")?, 16).ok()?;
+    Some(match (node.value("font")?, code as u8) {
+        _ if (0x100..0xe000).contains(&code) => char::from_u32(code)?,
+        ("Symbol", place @ b'A'..=b'z') => GREEK.chars().nth((place - b'A').into())?,
+        ("Symbol", 0x2d) => '−',
+        ("Symbol", 0xa3) => '≤',
+        ("Symbol", place @ 0xb0..=0xb9) => "°±″≥×∝∂•÷≠".chars().nth((place - 0xb0).into())?,
+        ("Wingdings", 0x6f | 0x71 | 0xa8) => '☐',
+        ("Wingdings", 0x78) => '☒',
+        ("Wingdings", place @ 0xfb..=0xfe) => "✗✓☒☑".chars().nth((place - 0xfb).into())?,
+        _ => return None,
+    })
 }

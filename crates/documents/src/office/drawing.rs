@@ -7,12 +7,44 @@ use crate::{
     package::{Element, Package, Relation, parse},
 };
 
-/// Markdown has no table within a table, and the outer one is there to place things.
-pub(super) fn table_or_layout(rows: Vec<Vec<String>>, holds_table: bool) -> String {
-    match holds_table {
-        true => markdown::joined(rows.into_iter().flatten()),
-        false => markdown::table(&rows),
+/// Markdown has no table within a table, so the inner ones follow the outermost.
+#[derive(Default)]
+pub(super) struct Tables {
+    open: usize,
+    inner: Vec<String>,
+    count: usize,
+}
+
+impl Tables {
+    pub fn open(&mut self) {
+        self.open += 1;
     }
+
+    pub fn close(&mut self, rows: &[Vec<String>]) -> String {
+        self.open -= 1;
+        let table = markdown::table(rows);
+        if self.open == 0 {
+            return markdown::joined([table].into_iter().chain(self.inner.drain(..)));
+        }
+        self.count += 1;
+        self.inner.push(markdown::aside(&format!("Inner table {}", self.count), &table));
+        format!("(inner table {})", self.count)
+    }
+}
+
+/// A slide's shapes from the top, and each row of them from the left. `corner` gives a shape's left
+/// and top in points. Those that take their place from the layout come first, as they stand.
+pub(super) fn in_reading_order<'a, 'i>(
+    shapes: impl Iterator<Item = Node<'a, 'i>>,
+    corner: impl Fn(Node) -> Option<[f64; 2]>,
+) -> Vec<Node<'a, 'i>> {
+    const LEVEL: f64 = 12.0;
+    let mut shapes: Vec<_> = shapes.map(|it| (corner(it).unwrap_or([f64::MIN; 2]), it)).collect();
+    shapes.sort_by(|a, b| a.0[1].total_cmp(&b.0[1]));
+    for row in shapes.chunk_by_mut(|a, b| b.0[1] - a.0[1] < LEVEL) {
+        row.sort_by(|a, b| a.0[0].total_cmp(&b.0[0]));
+    }
+    shapes.into_iter().map(|(_, shape)| shape).collect()
 }
 
 /// The charts and diagrams of a part.

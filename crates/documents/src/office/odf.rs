@@ -19,12 +19,14 @@ pub(crate) fn read(package: &mut Package) -> Result<Vec<Section>> {
     let body = content.root_element().child("body").ok_or_else(|| damaged("it has no body"))?;
     let lists = [&styles, &content].map(|tree| tree.root().all_within("list-style"));
     let list_styles = lists.into_iter().flatten().map(|it| (it.value("name"), it)).collect();
-    let mut reader = Reader { list_styles, ..Reader::default() };
+    let looks = [&styles, &content].map(|tree| tree.root().all_within("style"));
+    let marks = looks.into_iter().flatten().filter_map(marks_of).collect();
+    let mut reader = Reader { list_styles, marks, ..Reader::default() };
 
     if let Some(slides) = body.child("presentation") {
         let slide = |(number, slide)| Section {
             label: Label::Slide(number),
-            text: reader.blocks(slide),
+            text: reader.slide(slide),
             ..Section::default()
         };
         return Ok((1..).zip(slides.all("page")).map(slide).collect());
@@ -39,6 +41,29 @@ pub(crate) fn read(package: &mut Package) -> Result<Vec<Section>> {
     let [header, footer] = ["Header", "Footer"].map(&mut margins);
     let blocks = [header, reader.blocks(body), markdown::joined(reader.notes), footer];
     Ok(vec![Section { text: markdown::joined(blocks), ..Section::default() }])
+}
+
+fn marks_of<'a>(style: Node<'a, '_>) -> Option<(&'a str, markdown::Marks)> {
+    let look = style.child("text-properties")?;
+    let position = look.value("text-position").unwrap_or("0");
+    let marks = markdown::Marks {
+        is_raised: position.starts_with("super")
+            || position.starts_with(|c| ('1'..='9').contains(&c)),
+        is_struck: look.value("text-line-through-style").is_some_and(|kind| kind != "none"),
+    };
+    Some((style.value("name")?, marks))
+}
+
+fn corner(shape: Node) -> Option<[f64; 2]> {
+    const POINTS: [(&str, f64); 4] = [("cm", 28.35), ("mm", 2.835), ("in", 72.0), ("pt", 1.0)];
+    let side = |name| {
+        let length = shape.value(name)?;
+        POINTS
+            .iter()
+            .find_map(|(unit, size)| Some(length.strip_suffix(unit)?.parse::<f64>().ok()? * size))
+    };
+    let own = || Some([side("x")?, side("y")?]);
+    own().or_else(|| shape.children().find_map(corner))
 }
 
 /// A line for each of the cell's paragraphs.
@@ -62,10 +87,19 @@ struct Reader<'a> {
     list_styles: HashMap<Option<&'a str>, Node<'a, 'a>>,
     /// Where each style of list had got to, for a list that goes on from the last.
     counts: HashMap<(Option<&'a str>, usize), usize>,
+    /// By the style's name.
+    marks: HashMap<&'a str, markdown::Marks>,
     notes: Vec<String>,
+    tables: drawing::Tables,
 }
 
 impl<'a> Reader<'a> {
+    fn slide(&mut self, slide: Node<'a, 'a>) -> String {
+        let shapes =
+            drawing::in_reading_order(slide.children().filter(|it| it.name() != "notes"), corner);
+        markdown::joined(shapes.into_iter().chain(slide.all("notes")).map(|it| self.block(it)))
+    }
+
     fn blocks(&mut self, parent: Node<'a, 'a>) -> String {
         markdown::joined(parent.children().map(|child| self.block(child)))
     }
@@ -136,6 +170,7 @@ impl<'a> Reader<'a> {
 
     fn table(&mut self, table: Node<'a, 'a>) -> String {
         let times = |node: Node, name| node.number(name).unwrap_or(1).min(MOST_COLUMNS);
+        self.tables.open();
         let mut rows = Vec::new();
         for row in rows_of(table) {
             let mut cells = Vec::new();
@@ -144,7 +179,7 @@ impl<'a> Reader<'a> {
             }
             rows.extend(vec![cells; times(row, "number-rows-repeated")]);
         }
-        drawing::table_or_layout(rows, table.all_within("table").nth(1).is_some())
+        self.tables.close(&rows)
     }
 
     /// What floats in a frame goes to `boxes`.
@@ -169,6 +204,12 @@ impl<'a> Reader<'a> {
                 }
                 "frame" | "custom-shape" | "g" | "rect" => boxes.push(self.block(child)),
                 "ruby-text" => {}
+                "span"
+                    if let Some(&marks) =
+                        child.value("style-name").and_then(|it| self.marks.get(it)) =>
+                {
+                    markdown::add_marked(&mut text, &self.inline(child, boxes), marks)
+                }
                 _ => text += &self.inline(child, boxes),
             }
         }

@@ -45,9 +45,18 @@ fn role<'a>(shape: Node<'a, '_>) -> Option<&'a str> {
     Some(shape.child("nvSpPr")?.within("ph")?.value("type").unwrap_or("content"))
 }
 
+fn corner(shape: Node) -> Option<[f64; 2]> {
+    const UNITS_IN_A_POINT: f64 = 12_700.0;
+    let properties = shape.child("spPr").or(shape.child("grpSpPr")).unwrap_or(shape);
+    let offset = properties.child("xfrm")?.child("off")?;
+    let side = |name| Some(offset.value(name)?.parse::<f64>().ok()? / UNITS_IN_A_POINT);
+    Some([side("x")?, side("y")?])
+}
+
 fn shapes(parent: Node, relations: &[Relation]) -> String {
     let is_title = |shape: &Node| matches!(role(*shape), Some("title" | "ctrTitle"));
-    let (titles, others): (Vec<_>, Vec<_>) = parent.children().partition(is_title);
+    let placed = drawing::in_reading_order(parent.children(), corner);
+    let (titles, others): (Vec<_>, Vec<_>) = placed.into_iter().partition(is_title);
     let title = |shape| markdown::heading(1, &paragraphs(shape, false, relations));
     let other = |shape: Node| match shape.name() {
         "sp" => paragraphs(shape, matches!(role(shape), Some("content" | "body")), relations),
@@ -65,12 +74,19 @@ fn shapes(parent: Node, relations: &[Relation]) -> String {
 
 fn paragraphs(shape: Node, is_list: bool, relations: &[Relation]) -> String {
     let line = |paragraph: Node| {
-        let run = |run: Node| {
-            let text = run.within("t").and_then(|own| own.text()).unwrap_or_default();
+        let mut text = String::new();
+        for run in paragraph.children() {
+            let words = run.within("t").and_then(|own| own.text()).unwrap_or_default();
             let address = run.within("hlinkClick").and_then(|link| target_at(relations, link));
-            if run.name() == "br" { "\n".into() } else { markdown::link(text, address) }
-        };
-        let text: String = paragraph.children().map(run).collect();
+            let look = run.child("rPr").unwrap_or(run);
+            let marks = markdown::Marks {
+                is_raised: look.number("baseline") > Some(0),
+                is_struck: look.value("strike").is_some_and(|kind| kind != "noStrike"),
+            };
+            let words =
+                if run.name() == "br" { "\n".into() } else { markdown::link(words, address) };
+            markdown::add_marked(&mut text, &words, marks);
+        }
         let settings = paragraph.child("pPr");
         let has = |name| settings.is_some_and(|own| own.child(name).is_some());
         match is_list && !has("buNone") || has("buChar") || has("buAutoNum") {

@@ -1,8 +1,11 @@
 //! A page's form values and comments.
 
-use hayro::hayro_syntax::{
-    object::{self, Array, Dict, Name, Object},
-    page::Page,
+use hayro::{
+    hayro_syntax::{
+        object::{self, Array, Dict, Name, Object},
+        page::Page,
+    },
+    kurbo::Rect,
 };
 
 const DEEPEST_FIELD: usize = 16;
@@ -34,6 +37,17 @@ fn texts_of(value: Object) -> Vec<String> {
         Object::Array(items) => items.iter::<Object>().flat_map(texts_of).collect(),
         _ => Vec::new(),
     }
+}
+
+/// Where each checkbox and radio button is, and whether it is ticked. Its own name may say nothing.
+pub(super) fn boxes(page: &Page) -> Vec<(Rect, bool)> {
+    let annotations = page.raw().get::<Array>("Annots");
+    let own = |widget: Dict| {
+        widget.get::<Name>("Subtype").filter(|kind| &**kind == b"Widget")?;
+        let [x0, y0, x1, y1] = widget.get::<[f64; 4]>("Rect")?;
+        Some((Rect::new(x0, y0, x1, y1), &*widget.get::<Name>("AS")? != b"Off"))
+    };
+    annotations.iter().flat_map(|all| all.filter_iter::<Dict>()).filter_map(own).collect()
 }
 
 pub(super) fn of(page: &Page) -> String {

@@ -12,7 +12,7 @@ use hayro::{
     kurbo::{Affine, BezPath, PathEl, PathSeg, Point, Rect, Shape, Vec2},
 };
 
-use super::fields::text_at;
+use super::fields::{boxes, text_at};
 
 /// A font's glyphs are described in a square of this side.
 const EM: f64 = 1000.0;
@@ -58,6 +58,14 @@ pub(super) fn of(page: &Page) -> Marks {
     let mut context = Context::new(transform, area, &cache, page.xref(), settings);
     interpret_page(page, &mut context, &mut marks);
     marks.unknown_glyphs = marks.glyphs.iter().filter(|glyph| glyph.text == "\u{fffd}").count();
+    marks.mark_struck();
+    for (area, is_ticked) in boxes(page) {
+        let Rect { x0, x1, y0, y1 } = transform.transform_rect_bbox(area);
+        let size = (y1 - y0).clamp(6.0, 11.0);
+        let [start, end] = [x0, x1].map(|x| Point::new(x, (y0 + y1) / 2.0 + size * 0.3));
+        let text = if is_ticked { "[x]" } else { "[ ]" }.into();
+        marks.glyphs.push(Glyph { text, start, end, size, turn: 0, run: 0 });
+    }
     marks
 }
 
@@ -70,6 +78,28 @@ fn turn_of(direction: Vec2) -> usize {
 }
 
 impl Marks {
+    /// A line through the middle of some words, and no longer than they are, strikes them out.
+    fn mark_struck(&mut self) {
+        let mut lines: Vec<_> = self.rules.iter().filter(|it| it.width() > 0.0).collect();
+        lines.sort_by(|a, b| a.y0.total_cmp(&b.y0));
+        let line_through = |glyph: &Glyph| {
+            let [top, bottom] = [0.42, 0.18].map(|ems| glyph.start.y - ems * glyph.size);
+            let x = glyph.start.midpoint(glyph.end).x;
+            let near = lines[lines.partition_point(|it| it.y0 < top)..].iter();
+            let mut near = near.take_while(|it| it.y0 <= bottom && glyph.turn == 0);
+            near.find(|it| (it.x0..=it.x1).contains(&x)).copied()
+        };
+        for run in self.glyphs.chunk_by_mut(|a, b| line_through(a) == line_through(b)) {
+            if let [first, .., last] = run
+                && let Some(line) = line_through(first)
+                && line.width() < last.end.x - first.start.x + first.size
+            {
+                first.text.insert_str(0, "~~");
+                last.text += "~~";
+            }
+        }
+    }
+
     fn add_rule(&mut self, shape: Rect) {
         let middle = shape.center();
         if shape.size().min_side() <= THICKEST_RULE

@@ -15,6 +15,8 @@ const MOST_LONE_LINES: usize = 4;
 pub(super) struct Table {
     pub columns: Vec<Span>,
     pub rows: Vec<Vec<String>>,
+    /// Its first row is of words.
+    is_headed: bool,
     /// Its columns are running text.
     pub is_prose: bool,
 }
@@ -61,8 +63,12 @@ pub(super) fn at_start(
         let places: Option<Vec<usize>> = columns.iter().map(place).collect();
         places.is_some_and(|places| places.is_sorted_by(|a, b| a < b))
     });
-    let mut table = earlier.unwrap_or(Table { columns, rows: Vec::new(), is_prose: false });
+    let mut table =
+        earlier.unwrap_or(Table { columns, rows: Vec::new(), is_headed: false, is_prose: false });
     table.rows.truncate(1);
+    // A row of values would be counted again on every page.
+    table.rows.retain(|_| table.is_headed);
+    table.is_headed |= !has_no_header;
     let sides = [table.columns.first()?[0], table.columns.last()?[1]];
     let placed: Vec<rows::Placed> = bands
         .iter()
@@ -93,6 +99,8 @@ fn extent(bands: &[Band]) -> Option<usize> {
         return None;
     }
     let mut columns = rows[0].clone();
+    let has_number = |band: &Band| band.fragments().any(Fragment::is_number);
+    let is_headed = columns.len() > 2 && !has_number(&bands[0]);
     let mut end = 1;
     let mut widest_step: f64 = 0.0;
     for (at, [above, band]) in (1..).zip(bands.array_windows()) {
@@ -118,7 +126,9 @@ fn extent(bands: &[Band]) -> Option<usize> {
             } else if reached(cell) > 1 && at > end {
                 break;
             }
-        } else if lines_up(&cells, &rows, &columns, em) {
+        } else if lines_up(&cells, &rows, &columns, em)
+            || is_headed && has_number(band) && fits_under(&cells, &columns)
+        {
             columns = columns_of(&[columns, cells.clone()]);
             rows.push(cells);
             end = at + 1;
@@ -128,6 +138,17 @@ fn extent(bands: &[Band]) -> Option<usize> {
         }
     }
     Some(end)
+}
+
+/// Headings are often centred over values that are not, so that no two edges meet.
+fn fits_under(cells: &[Span], columns: &[Span]) -> bool {
+    let reached = |cell: &Span| columns.iter().filter(|own| overlap(own, cell) > 0.0).count();
+    let nearest = |cell: &Span| {
+        let reach = |at: &usize| overlap(&columns[*at], cell);
+        (0..columns.len()).max_by(|a, b| reach(a).total_cmp(&reach(b)))
+    };
+    cells.iter().all(|cell| reached(cell) < 2)
+        && cells.iter().map(nearest).is_sorted_by(|a, b| a < b)
 }
 
 fn lines_up(cells: &[Span], rows: &[Vec<Span>], columns: &[Span], em: f64) -> bool {
@@ -182,7 +203,14 @@ fn columns_of(rows: &[Vec<Span>]) -> Vec<Span> {
         let has_no_heading =
             |other: &usize| columns.get(*other).is_some_and(|it| it.1 == [false, true]);
         let nearness = |other: &usize| overlap(&columns[at].0, &columns[*other].0);
-        let neighbours = [at.wrapping_sub(1), at + 1].into_iter().filter(has_no_heading);
+        let is_not_the_nexts = |other: &usize| {
+            let next = columns.get(at + 2).filter(|it| *other > at && it.1 == [true, false]);
+            next.is_none_or(|next| overlap(&next.0, &columns[*other].0) < nearness(other))
+        };
+        let neighbours = [at.wrapping_sub(1), at + 1]
+            .into_iter()
+            .filter(has_no_heading)
+            .filter(is_not_the_nexts);
         match neighbours.max_by(|a, b| nearness(a).total_cmp(&nearness(b))) {
             Some(other) if columns[at].1 == [true, false] => {
                 let [first, second] = [at.min(other), at.max(other)];

@@ -35,6 +35,15 @@ pub struct Sheet {
     comments: Vec<String>,
 }
 
+impl Sheet {
+    fn text_at(&self, [row, column]: address::Place) -> &str {
+        self.rows
+            .get(row as usize)
+            .and_then(|row| row.get(column as usize))
+            .map_or("", String::as_str)
+    }
+}
+
 fn sheets(kind: Kind, bytes: &[u8], form: Form) -> Result<Vec<Sheet>> {
     match kind {
         Kind::Xlsx => {

@@ -23,7 +23,7 @@ static WORD: LazyLock<Regex> = LazyLock::new(|| {
 pub(super) type Cells = HashMap<String, BTreeSet<Place>>;
 
 /// Nothing if it could be reading any cell.
-fn sources(own_sheet: &str, formula: &str) -> Option<Vec<(String, Area)>> {
+pub(super) fn sources(own_sheet: &str, formula: &str) -> Option<Vec<(String, Area)>> {
     let formula = TEXT.replace_all(formula, "");
     let mut sources = Vec::new();
     for found in WORD.captures_iter(&formula) {

@@ -19,7 +19,7 @@ pub(crate) struct Args {
     path: String,
     /// Needed if it has several.
     sheet: Option<String>,
-    /// Added below the last row, from the first column in use. A column of formulas that is left empty is filled down.
+    /// Added below the sheet's list, from its first column. A column of formulas that is left empty is filled down.
     #[serde(default)]
     rows: Vec<Vec<String>>,
     #[serde(default)]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use roxmltree::Node;
 
-use super::sheet_xml::{Content, area_at};
+use super::sheet_xml::{Content, area_at, areas_of};
 use crate::{
     Result,
     package::{Element, Package},
@@ -57,17 +57,36 @@ pub(super) fn check_cells(
                 let why = format!("is filled by the formula of {area}, which would be lost.");
                 refuse_within(area, None, contents, &why)?
             }
+            ("dataValidation", _) => check_choices(node, contents)?,
             _ => {}
         }
     }
     Ok(())
 }
 
-/// The table's new XML, if the new rows follow straight on from it. `added` counts from 1.
+fn check_choices(rule: Node, contents: &BTreeMap<Place, Content>) -> Result<()> {
+    let is_list = rule.value("type") == Some("list")
+        && rule.value("errorStyle").is_none_or(|it| it == "stop");
+    let listed =
+        rule.child("formula1").and_then(|own| own.text()?.strip_prefix('"')?.strip_suffix('"'));
+    let Some(listed) = listed.filter(|_| is_list) else { return Ok(()) };
+    for area in areas_of(rule) {
+        for (place, content) in contents.iter().filter(|(place, _)| area.contains(**place)) {
+            if let Content::Value(text) = content
+                && !text.is_empty()
+                && !listed.split(',').any(|choice| choice.trim() == text.trim())
+            {
+                return Err(format!("{} takes only one of: {listed}.", address(*place)));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The table's new XML, if cells are set in the rows that follow straight on from it.
 pub(super) fn grown_table(
     table: Node,
     contents: &BTreeMap<Place, Content>,
-    added: Option<[u32; 2]>,
 ) -> Result<Option<String>> {
     let Some(area @ Area(first, last)) = area_at(table) else { return Ok(None) };
     let name = table.value("displayName").unwrap_or_default();
@@ -75,10 +94,10 @@ pub(super) fn grown_table(
         let why = format!("names a column of the table {name}, and formulas would lose that name.");
         refuse_within(Area(first, [first[0], last[1]]), None, contents, &why)?;
     }
-    let Some([_, end]) = added.filter(|[start, end]| *start <= last[0] + 2 && *end > last[0] + 1)
-    else {
-        return Ok(None);
+    let is_set = |row: &u32| {
+        contents.range([*row, first[1]]..=[*row, last[1].max(first[1])]).next().is_some()
     };
+    let Some(end) = (last[0] + 1..).take_while(is_set).last() else { return Ok(None) };
     if table.number("totalsRowCount").is_some_and(|count| count > 0) {
         return Err(format!(
             "The table {name} ({area}) ends in a row of totals, which would leave out rows below it. Add them in a spreadsheet."
@@ -86,7 +105,7 @@ pub(super) fn grown_table(
     }
     let mut splices = Splices::default();
     for node in [Some(table), table.child("autoFilter")].into_iter().flatten() {
-        splices.set(node, "ref", Some(&Area(first, [end - 1, last[1]]).to_string()));
+        splices.set(node, "ref", Some(&Area(first, [end, last[1]]).to_string()));
     }
     Ok(Some(splices.on(table.document().input_text())))
 }

@@ -2,7 +2,9 @@
 //! part is copied as it is, so that nothing which Reins does not understand can be lost.
 
 mod guards;
+mod list;
 mod sheet_xml;
+mod values;
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -10,11 +12,15 @@ use std::{
 };
 
 use reins_compose::{Typist, check_cell};
-use reins_page::{counted, quote};
+use reins_page::{counted, quote, shorten};
+use roxmltree::Node;
 use serde::{Deserialize, Serialize};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-use self::sheet_xml::{Content, SheetXml};
+use self::{
+    list::{Formulas, List},
+    sheet_xml::{Content, SheetXml, area_at},
+};
 use super::{
     Sheet,
     address::{MOST_COLUMNS, MOST_ROWS, Place, address, place_of},
@@ -72,12 +78,23 @@ pub(crate) fn edit(name: &str, bytes: &[u8], edit: &Edit) -> Result<(Edited, Vec
     let formulas =
         names.map(|name| Ok((name.clone(), book.formulas(&name)?))).collect::<Result<Vec<_>>>()?;
     let own_formulas = formulas.iter().filter(|own| own.0 == sheet.name).flat_map(|own| &own.1);
-    let own_formulas: BTreeMap<Place, &Formula> =
-        own_formulas.map(|own| (own.place, own)).collect();
+    let own_formulas: Formulas = own_formulas.map(|own| (own.place, own)).collect();
 
-    let first_new =
-        (sheet.rows.len() as u32).max(own_formulas.keys().last().map_or(0, |last| last[0] + 1));
-    let contents = contents_of(edit, &sheet, first_new, &own_formulas)?;
+    let part = book.parts.part_of(&sheet.name)?;
+    let mut tables = Vec::new();
+    for relation in
+        book.parts.package.relations(&part)?.into_iter().filter(|own| own.kind == "table")
+    {
+        tables.push((book.parts.package.required(&relation.target)?, relation.target));
+    }
+    let table = match &tables[..] {
+        [(xml, _)] => area_at(parse(xml)?.root_element()),
+        _ => None,
+    };
+    let width = edit.rows.iter().map(Vec::len).max().unwrap_or(0);
+    let list = List::of(&sheet, &own_formulas, table, width as u32);
+    let first_new = list.first_free;
+    let contents = contents_of(edit, &list, &own_formulas)?;
     let added =
         (!edit.rows.is_empty()).then(|| [first_new + 1, first_new + edit.rows.len() as u32]);
     let changed =
@@ -85,14 +102,17 @@ pub(crate) fn edit(name: &str, bytes: &[u8], edit: &Edit) -> Result<(Edited, Vec
     let stale = stale::after(changed, &formulas);
 
     let mut rewritten = Rewritten::new();
-    let part = book.parts.part_of(&sheet.name)?;
     let xml = book.parts.package.required(&part)?;
     let tree = parse(&xml)?;
     guards::check_cells(tree.root_element(), &contents, &own_formulas)?;
-    for relation in book.parts.package.relations(&part)?.iter().filter(|own| own.kind == "table") {
-        let xml = book.parts.package.required(&relation.target)?;
-        let grown = guards::grown_table(parse(&xml)?.root_element(), &contents, added)?;
-        rewritten.extend(grown.map(|xml| (relation.target.clone(), xml)));
+    for (xml, name) in tables {
+        let grown = guards::grown_table(parse(&xml)?.root_element(), &contents)?;
+        rewritten.extend(grown.map(|xml| (name, xml)));
+    }
+    let mut short = Vec::new();
+    if let Some([_, end]) = added {
+        list.check_no_total(&sheet, &own_formulas)?;
+        short = left_short(&mut book, &sheet.name, &formulas, &list, end - 1)?;
     }
 
     let styles_part = target_of(&book.parts.relations, "styles")
@@ -103,7 +123,7 @@ pub(crate) fn edit(name: &str, bytes: &[u8], edit: &Edit) -> Result<(Edited, Vec
     let mut styles = Styles::new(styles_tree.root_element());
     let typist = Typist::new(edit.rows.iter().map(Vec::as_slice), book.has_1904_epoch());
     let mut own = SheetXml::new(tree.root_element())?;
-    own.set(&contents, first_new, &typist, &mut styles);
+    own.set(&contents, &sheet, &list, &typist, &mut styles)?;
     own.forget_results(stale.get(&sheet.name.to_lowercase()));
     rewritten.insert(part, own.text());
     rewritten.extend(styles.rewritten().map(|xml| (styles_part, xml)));
@@ -124,17 +144,13 @@ pub(crate) fn edit(name: &str, bytes: &[u8], edit: &Edit) -> Result<(Edited, Vec
         let xml = book.parts.package.required(&book.parts.main)?;
         rewritten.insert(book.parts.main.clone(), asking_for_calculation(&xml)?);
     }
-    let is_below_sum =
-        own_formulas.range([first_new.saturating_sub(1), 0]..).any(|(place, own)| {
-            own.text.starts_with("SUM(") && !contents.contains_key(&[first_new, place[1]])
-                || own.text.starts_with("SUBTOTAL(")
-        });
     let notes = [
         (stale > 0).then(|| {
             format!("A spreadsheet will work out {} again on opening it. Until then they have no result.", counted(stale, "formula"))
         }),
-        (added.is_some() && is_below_sum).then(|| {
-            format!("Row {first_new} is a total, and the new rows are below it and not part of it.")
+        (added.is_some() && *list.columns.start() > 0).then(|| format!("They start at {}.", list.start())),
+        (!short.is_empty()).then(|| {
+            format!("Tell the user that these end above the new rows, and leave them out: {}.", shorten(&short.join(", "), 300))
         }),
     ];
     let change = |(place, content): (&Place, &Content)| {
@@ -142,7 +158,7 @@ pub(crate) fn edit(name: &str, bytes: &[u8], edit: &Edit) -> Result<(Edited, Vec
             Content::Value(text) => text.clone(),
             Content::Formula(text) => format!("={text}"),
         };
-        [address(*place), text_at(&sheet, *place).into(), new]
+        [address(*place), sheet.text_at(*place).into(), new]
     };
     let edited = Edited {
         changes: contents.iter().map(change).collect(),
@@ -153,8 +169,43 @@ pub(crate) fn edit(name: &str, bytes: &[u8], edit: &Edit) -> Result<(Edited, Vec
     Ok((edited, repacked(&mut book.parts.package, &rewritten).map_err(damaged)?))
 }
 
-fn text_at(sheet: &Sheet, [row, column]: Place) -> &str {
-    sheet.rows.get(row as usize).and_then(|row| row.get(column as usize)).map_or("", String::as_str)
+/// The formulas, names and charts that take in the list, but not its rows up to `end`. Only the
+/// user knows whether they should.
+fn left_short(
+    book: &mut Book,
+    sheet: &str,
+    formulas: &[(String, Vec<Formula>)],
+    list: &List,
+    end: u32,
+) -> Result<Vec<String>> {
+    let mut short = Vec::new();
+    for (name, own) in formulas {
+        for Formula { place, text, .. } in own {
+            // A running sum ends in its own row.
+            let is_running =
+                name == sheet && list.columns.contains(&place[1]) && place[0] > list.header;
+            if !is_running && list.reaches_short(sheet, name, text, end) {
+                short.push(format!("{name}!{} (={text})", address(*place)));
+            }
+        }
+    }
+    let is_short =
+        |node: &Node| list.reaches_short(sheet, "", node.text().unwrap_or_default(), end);
+    let package = &mut book.parts.package;
+    let xml = package.required(&book.parts.main)?;
+    for name in parse(&xml)?.root().all_within("definedName").filter(is_short) {
+        short.extend(match name.value("name").unwrap_or_default() {
+            "_xlnm.Print_Area" => Some("the print area".into()),
+            name => (!name.starts_with("_xlnm.")).then(|| format!("the name {name}")),
+        });
+    }
+    let names = package.0.file_names().flatten().filter(|name| name.starts_with("xl/charts/chart"));
+    for name in names.map(|name| name.to_string()).collect::<Vec<_>>() {
+        let is_short =
+            parse(&package.required(&name)?)?.root().all_within("f").any(|it| is_short(&it));
+        short.extend(is_short.then(|| "a chart".into()));
+    }
+    Ok(short)
 }
 
 fn chosen(mut sheets: Vec<Sheet>, wanted: Option<&str>) -> Result<Sheet> {
@@ -170,33 +221,17 @@ fn chosen(mut sheets: Vec<Sheet>, wanted: Option<&str>) -> Result<Sheet> {
     Ok(sheets.remove(at))
 }
 
-fn contents_of(
-    edit: &Edit,
-    sheet: &Sheet,
-    first_new: u32,
-    formulas: &BTreeMap<Place, &Formula>,
-) -> Result<BTreeMap<Place, Content>> {
-    // A table need not start in column A.
-    let starts = sheet.rows.iter().filter_map(|row| row.iter().position(|cell| !cell.is_empty()));
-    let left = starts.min().unwrap_or(0) as u32;
+fn contents_of(edit: &Edit, list: &List, formulas: &Formulas) -> Result<BTreeMap<Place, Content>> {
+    let left = *list.columns.start();
     let mut contents = BTreeMap::new();
-    for (row, values) in (first_new..).zip(&edit.rows) {
+    for (row, values) in (list.first_free..).zip(&edit.rows) {
         if row >= MOST_ROWS || left as usize + values.len() > MOST_COLUMNS as usize {
             return Err(format!(
                 "A sheet has at most {MOST_ROWS} rows and {MOST_COLUMNS} columns."
             ));
         }
-        for (place, formula) in formulas.range([first_new.saturating_sub(1), 0]..) {
-            let moved = |row| {
-                calamine::expand_shared_formula(&formula.text, (*place).into(), (row, place[1]))
-                    .ok()
-            };
-            // A column that is worked out in each row is worked out in the new ones too.
-            let above = place[0].checked_sub(1).and_then(|row| formulas.get(&[row, place[1]]));
-            if above.is_some_and(|above| moved(above.place[0]).as_ref() == Some(&above.text)) {
-                contents.extend(moved(row).map(|text| ([row, place[1]], Content::Formula(text))));
-            }
-        }
+        let filled = list.formulas_for(row, formulas).into_iter();
+        contents.extend(filled.map(|(place, text)| (place, Content::Formula(text))));
         let given = (left..).zip(values).filter(|(_, value)| !value.is_empty());
         contents
             .extend(given.map(|(column, value)| ([row, column], Content::Value(value.clone()))));

@@ -2,13 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use reins_compose::{Typed, Typist};
+use reins_compose::Typist;
 use roxmltree::Node;
 
+use super::{
+    list::List,
+    values::{Kind, Value},
+};
 use crate::{
     Result,
     package::{Element, damaged},
     workbook::{
+        Sheet,
         address::{Area, Place, address, place_of},
         splice::{Splices, escaped, prefix},
         styles::Styles,
@@ -23,6 +28,11 @@ pub(super) enum Content {
 
 pub(super) fn area_at(node: Node) -> Option<Area> {
     Area::parse(node.value("ref")?)
+}
+
+/// Those that a rule holds for.
+pub(super) fn areas_of(rule: Node) -> Vec<Area> {
+    rule.value("sqref").unwrap_or_default().split(' ').filter_map(Area::parse).collect()
 }
 
 pub(super) struct SheetXml<'a, 'i> {
@@ -53,28 +63,48 @@ impl<'a, 'i> SheetXml<'a, 'i> {
         Ok(Self { root, data, rows, cells, splices: Splices::default() })
     }
 
-    /// Rows from `first_new` on look like the one above them, unless that is the header.
+    /// New rows look like the one above them, unless that is the header.
     pub fn set(
         &mut self,
         contents: &BTreeMap<Place, Content>,
-        first_new: u32,
+        sheet: &Sheet,
+        list: &List,
         typist: &Typist,
         styles: &mut Styles,
-    ) {
+    ) -> Result<()> {
+        let first_new = list.first_free;
         let x = prefix(self.data);
-        let has_body = self.rows.range(..first_new).nth(1).is_some();
+        let has_body = first_new > list.header + 1;
         let all: Vec<_> = contents.iter().collect();
         let mut last_rows = String::new();
         for same_row in all.chunk_by(|a, b| a.0[0] == b.0[0]) {
             let row = same_row[0].0[0];
             let mut last_cells = String::new();
             for (place, content) in same_row {
-                let above = self.cells.get(&[first_new.saturating_sub(1), place[1]]);
-                let model =
-                    self.cells.get(*place).or(above.filter(|_| has_body && row >= first_new));
-                let style =
-                    model.and_then(|cell| cell.number("s")).or_else(|| self.column_style(place[1]));
-                let xml = cell_xml(x, **place, content, style.unwrap_or(0), typist, styles);
+                let above = [first_new.saturating_sub(1), place[1]];
+                let above =
+                    self.cells.get_key_value(&above).filter(|_| has_body && row >= first_new);
+                let model = self.cells.get_key_value(*place).or(above);
+                let style = model.and_then(|(_, cell)| cell.number("s"));
+                let style = style.or_else(|| self.column_style(place[1])).unwrap_or(0);
+                let kind = match above.or(model) {
+                    _ if styles.is_text(style) => Kind::Text,
+                    Some((at, cell)) => Kind::of(cell.value("t"), sheet.text_at(*at)),
+                    None => Kind::Any,
+                };
+                let (style, kind, inner) = match content {
+                    Content::Formula(text) => {
+                        (style, "", format!("<{x}f>{}</{x}f>", escaped(text)))
+                    }
+                    Content::Value(text) => {
+                        let value = kind.value_of(text, typist);
+                        let value =
+                            value.map_err(|cause| format!("{} {cause}", address(**place)))?;
+                        value_xml(x, value, style, styles)
+                    }
+                };
+                let xml =
+                    format!("<{x}c r=\"{}\" s=\"{style}\"{kind}>{inner}</{x}c>", address(**place));
                 match self.cells.range(**place..[row + 1, 0]).next() {
                     Some((own, cell)) if own == *place => self.splices.replace(cell.range(), xml),
                     Some((_, next)) => self.splices.insert(next.range().start, xml),
@@ -92,7 +122,8 @@ impl<'a, 'i> SheetXml<'a, 'i> {
             }
         }
         self.splices.append(self.data, &last_rows);
-        self.widen(contents.keys().copied(), first_new);
+        self.widen(contents.keys().copied(), list);
+        Ok(())
     }
 
     fn column_style(&self, column: u32) -> Option<usize> {
@@ -103,8 +134,22 @@ impl<'a, 'i> SheetXml<'a, 'i> {
             .number("style")
     }
 
-    /// Some readers stop at the stated size, and a filter leaves out the rows below its own.
-    fn widen(&mut self, places: impl Iterator<Item = Place> + Clone, first_new: u32) {
+    /// Some readers stop at the stated size, and a filter or a rule leaves out the rows below its own.
+    fn widen(&mut self, places: impl Iterator<Item = Place> + Clone, list: &List) {
+        let first_new = list.first_free;
+        let end = places.clone().map(|[row, _]| row).max().unwrap_or(0);
+        let checks = self.root.all("dataValidations").flat_map(|all| all.children());
+        for rule in self.root.all("conditionalFormatting").chain(checks) {
+            let areas = areas_of(rule);
+            let is_short = |area: &Area| list.falls_short(*area, end);
+            if areas.iter().any(is_short) {
+                let wider = areas
+                    .iter()
+                    .map(|it| if is_short(it) { Area(it.0, [end, it.1[1]]) } else { *it });
+                let wider: Vec<_> = wider.map(|area| area.to_string()).collect();
+                self.splices.set(rule, "sqref", Some(&wider.join(" ")));
+            }
+        }
         for node in self.root.children() {
             let Some(area) = area_at(node) else { continue };
             let wider = match node.name() {
@@ -114,10 +159,9 @@ impl<'a, 'i> SheetXml<'a, 'i> {
                         [last[0].max(row), last[1].max(column)],
                     )
                 }),
-                "autoFilter" if area.1[0] + 1 == first_new => Area(
-                    area.0,
-                    [places.clone().fold(area.1[0], |last, own| last.max(own[0])), area.1[1]],
-                ),
+                "autoFilter" if area.1[0] + 1 == first_new => {
+                    Area(area.0, [end.max(area.1[0]), area.1[1]])
+                }
                 _ => continue,
             };
             self.splices.set(node, "ref", Some(&wider.to_string()));
@@ -148,27 +192,23 @@ impl<'a, 'i> SheetXml<'a, 'i> {
     }
 }
 
-fn cell_xml(
+/// The cell's style, its attribute for the type, and its content.
+fn value_xml(
     x: &str,
-    place: Place,
-    content: &Content,
+    value: Value,
     style: usize,
-    typist: &Typist,
     styles: &mut Styles,
-) -> String {
-    let (style, kind, inner) = match content {
-        Content::Formula(text) => (style, "", format!("<{x}f>{}</{x}f>", escaped(text))),
-        Content::Value(text) if text.is_empty() => (style, "", String::new()),
-        Content::Value(text) => match (!styles.is_text(style)).then(|| typist.typed(text)) {
-            Some(ref typed @ (Typed::Number { value, .. } | Typed::Moment { value, .. })) => {
-                (styles.showing(style, typed), "", format!("<{x}v>{value}</{x}v>"))
-            }
-            _ => {
-                let inner =
-                    format!("<{x}is><{x}t xml:space=\"preserve\">{}</{x}t></{x}is>", escaped(text));
-                (style, " t=\"inlineStr\"", inner)
-            }
-        },
-    };
-    format!("<{x}c r=\"{}\" s=\"{style}\"{kind}>{inner}</{x}c>", address(place))
+) -> (usize, &'static str, String) {
+    match value {
+        Value::Empty => (style, "", String::new()),
+        Value::Truth(truth) => (style, " t=\"b\"", format!("<{x}v>{}</{x}v>", u8::from(truth))),
+        Value::Number(number, typed) => {
+            (styles.showing(style, &typed), "", format!("<{x}v>{number}</{x}v>"))
+        }
+        Value::Text(text) => {
+            let inner =
+                format!("<{x}is><{x}t xml:space=\"preserve\">{}</{x}t></{x}is>", escaped(text));
+            (style, " t=\"inlineStr\"", inner)
+        }
+    }
 }
