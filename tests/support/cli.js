@@ -96,6 +96,7 @@ function startProcess(program, args, options, deadlineMs) {
     finished,
     pid: child.pid,
     onOutput: (listener) => child.stdout.on("data", listener),
+    onErrorOutput: (listener) => child.stderr.on("data", listener),
     kill: (signal) => child.kill(signal),
 
     /** Waits for `moment`, and fails at once if the process ends before it. */

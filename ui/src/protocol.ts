@@ -11,7 +11,7 @@ overwrite: Array<string>, } | { "type": "revealChange", sessionId: string, chang
 /**
  * A grant also allows acting there, if the card offers that.
  */
-acting: boolean, note: string | null, } | { "type": "setMode", sessionId: string, mode: Mode, } | { "type": "setSessionAuto", sessionId: string, on: boolean, confirmed: boolean, } | { "type": "setBrowser", enabled: boolean, mode: BrowserMode, } | { "type": "setCdpAddress", address: string, } | { "type": "testBrowser", mode: BrowserMode, } | { "type": "handBack", sessionId: string, questionId: string, } | { "type": "lookAtTab", sessionId: string, } | { "type": "showTab", sessionId: string, } | { "type": "letGoOfBrowser", sessionId: string, } | { "type": "takeBack" } | { "type": "resume" } | { "type": "setComputer", enabled: boolean, } | { "type": "setShortcut", shortcut: string, } | { "type": "testDesktop", ability: Ability, } | { "type": "requestPermission", ability: Ability, } | { "type": "blockApp", app: string, } | { "type": "unblockApp", app: string, } | { "type": "listApps" } | { "type": "listArtifacts" } | { "type": "previewArtifact", path: string, } | { "type": "revealArtifact", path: string, } | { "type": "openArtifact", path: string, } | { "type": "deleteArtifacts", paths: Array<string>, } | { "type": "setArtifactCleanUp", days: number | null, } | { "type": "revokeGrant", grantId: string, } | { "type": "blockSite", site: string, } | { "type": "unblockSite", site: string, } | { "type": "allowHost", host: string, } | { "type": "disallowHost", host: string, } | { "type": "testModel", setup: ModelSetup, } | { "type": "cancelModelTest" } | { "type": "findKey", setup: ModelSetup, } | { "type": "removeKey", setup: ModelSetup, } | { "type": "listModels", setup: ModelSetup, } | { "type": "saveModel", setup: ModelSetup, } | { "type": "switchModel", sessionId: string, model: string | null, } | { "type": "setUpLocalModel", source: string, } | { "type": "cancelLocalSetUp" } | { "type": "deleteLocalModel", source: string, } | { "type": "setPreference", key: string, value: string, } | { "type": "readConfig" } | { "type": "saveConfig", before: string, text: string, } | { "type": "reloadConfig" } | { "type": "extension", command: ExtensionCommand, } | { "type": "routine", command: RoutineCommand, };
+acting: boolean, note: string | null, } | { "type": "setMode", sessionId: string, mode: Mode, } | { "type": "setSessionAuto", sessionId: string, on: boolean, confirmed: boolean, } | { "type": "setBrowser", enabled: boolean, mode: BrowserMode, } | { "type": "setCdpAddress", address: string, } | { "type": "testBrowser", mode: BrowserMode, } | { "type": "handBack", sessionId: string, questionId: string, } | { "type": "lookAtTab", sessionId: string, } | { "type": "showTab", sessionId: string, } | { "type": "letGoOfBrowser", sessionId: string, } | { "type": "signIn", profile: string, address: string, } | { "type": "forgetProfile", name: string, } | { "type": "takeBack" } | { "type": "resume" } | { "type": "setComputer", enabled: boolean, } | { "type": "setShortcut", shortcut: string, } | { "type": "testDesktop", ability: Ability, } | { "type": "requestPermission", ability: Ability, } | { "type": "blockApp", app: string, } | { "type": "unblockApp", app: string, } | { "type": "listApps" } | { "type": "listArtifacts" } | { "type": "previewArtifact", path: string, } | { "type": "revealArtifact", path: string, } | { "type": "openArtifact", path: string, } | { "type": "deleteArtifacts", paths: Array<string>, } | { "type": "setArtifactCleanUp", days: number | null, } | { "type": "revokeGrant", grantId: string, } | { "type": "blockSite", site: string, } | { "type": "unblockSite", site: string, } | { "type": "allowHost", host: string, } | { "type": "disallowHost", host: string, } | { "type": "testModel", setup: ModelSetup, } | { "type": "cancelModelTest" } | { "type": "findKey", setup: ModelSetup, } | { "type": "removeKey", setup: ModelSetup, } | { "type": "listModels", setup: ModelSetup, } | { "type": "saveModel", setup: ModelSetup, } | { "type": "switchModel", sessionId: string, model: string | null, } | { "type": "setUpLocalModel", source: string, } | { "type": "cancelLocalSetUp" } | { "type": "deleteLocalModel", source: string, } | { "type": "setPreference", key: string, value: string, } | { "type": "readConfig" } | { "type": "saveConfig", before: string, text: string, } | { "type": "reloadConfig" } | { "type": "extension", command: ExtensionCommand, } | { "type": "routine", command: RoutineCommand, };
 
 export type ModelSetup = { provider: Provider, model: string, 
 /**
@@ -115,7 +115,15 @@ ownModel: string | null,
 /**
  * Its subagents' included.
  */
-usage: Usage, delay: Delay | null, routine: RoutineRunView | null, };
+usage: Usage, delay: Delay | null, routine: RoutineRunView | null, 
+/**
+ * Present while the user is being recorded.
+ */
+recording: RecordingState | null, 
+/**
+ * It holds steps that were recorded.
+ */
+hasRecording: boolean, };
 
 /**
  * One entry of the chat.
@@ -156,7 +164,11 @@ picture: Picture | null, diff: string | null,
 /**
  * The number by which its change to a file can be undone.
  */
-change: number | null, isUndone: boolean, 
+change: number | null, 
+/**
+ * For a recorded step, that the user removed it.
+ */
+isUndone: boolean, 
 /**
  * The file that the changed one was copied from, if it is an attachment.
  */
@@ -291,7 +303,22 @@ cdpOrigin: string | null,
 /**
  * Saved files older than this are deleted. Absent means never.
  */
-keepArtifactsDays: number | null, };
+keepArtifactsDays: number | null, profiles: Array<ProfileView>, };
+
+/**
+ * A named profile, in which an isolated browser stays signed in.
+ */
+export type ProfileView = { name: string, 
+/**
+ * Those that the user has opened to sign in, such as `https://shop.example`.
+ */
+sites: Array<string>, };
+
+export type RecordingBrowser = { "type": "profile", name: string | null, } | { "type": "chrome" };
+
+export type RecordingCommand = "pause" | "resume" | "removeLast" | "keepValue" | "keepList" | "finish";
+
+export type RecordingState = "opening" | "recording" | "paused" | "signingIn" | "keepingValue" | "keepingList";
 
 /**
  * The user's own browser, as far as its files tell. No connection is made to find out.
@@ -786,11 +813,11 @@ detail: string, doneBytes: number,
  */
 totalBytes: number, };
 
-export type RoutineCommand = { "type": "list" } | { "type": "draft", sessionId: string, } | { "type": "open", name: string, } | { "type": "edit", file: string, edit: RoutineEdit, } | { "type": "save", name: string, file: string, replace: boolean, } | { "type": "delete", name: string, } | { "type": "checkRows", name: string, path: string, values: Array<NamedValue>, allowsEmpty: boolean, } | { "type": "run", name: string, values: Array<NamedValue>, rows: RowsToRun | null, 
+export type RoutineCommand = { "type": "list" } | { "type": "draft", sessionId: string, } | { "type": "record", address: string, browser: RecordingBrowser, } | { "type": "steerRecording", sessionId: string, command: RecordingCommand, } | { "type": "open", name: string, } | { "type": "edit", file: string, edit: RoutineEdit, } | { "type": "save", name: string, file: string, replace: boolean, } | { "type": "delete", name: string, } | { "type": "checkRows", name: string, path: string, values: Array<NamedValue>, allowsEmpty: boolean, } | { "type": "run", name: string, values: Array<NamedValue>, rows: RowsToRun | null, 
 /**
  * It goes no further than the first change.
  */
-isDry: boolean, } | { "type": "getResults", name: string, } | { "type": "exportResults", name: string, path: string, } | { "type": "startLesson", lesson: Lesson, } | { "type": "endTour" };
+isDry: boolean, } | { "type": "getResults", name: string, } | { "type": "exportResults", name: string, path: string, } | { "type": "startLesson", lesson: Lesson, } | { "type": "runPracticeRows" } | { "type": "endTour" };
 
 export type NamedValue = { name: string, value: string, };
 
@@ -823,6 +850,10 @@ export type RoutineDraft = {
  */
 file: string, parameters: Array<ParameterView>, steps: Array<StepView>, 
 /**
+ * The browser profile that it runs in.
+ */
+profile: string | null, 
+/**
  * Why it cannot be saved as it is.
  */
 problems: Array<string>, };
@@ -853,7 +884,7 @@ manual: boolean, fields: Array<StepField>, };
 
 export type StepField = { key: string, label: string, value: string, };
 
-export type RoutineSummary = { name: string, steps: number, sites: Array<string>, parameters: Array<ParameterView>, 
+export type RoutineSummary = { name: string, steps: number, sites: Array<string>, profile: string | null, parameters: Array<ParameterView>, 
 /**
  * Why its file cannot be used.
  */
@@ -920,6 +951,6 @@ export type RoutineRunView = { name: string, result: RoutineResult,
  */
 followedUp: boolean, };
 
-export type Lesson = "approval" | "takeBack";
+export type Lesson = "approval" | "takeBack" | "record";
 
 export type TourView = { sessionId: string, lesson: Lesson, };

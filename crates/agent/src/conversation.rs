@@ -163,6 +163,7 @@ impl Conversation {
             | Record::WorkspaceSet { .. }
             | Record::Assigned(_)
             | Record::Errand { .. }
+            | Record::Recorded { .. }
             | Record::Undone { .. }
             | Record::RoutineEnded(_)
             | Record::Billed(_)

@@ -8,14 +8,16 @@ use std::{
 use reins_host::locked;
 use reins_net::Guard;
 use reins_tool::ToolError;
+use tokio::sync::mpsc::UnboundedSender;
 
 use crate::{
-    Context, Result,
+    Context, Result, Settings,
     driver::Driver,
     fault::Fault,
     kind::{BrowserKind, JudgedBrowser},
     names::Names,
     pool::Evictable,
+    state::Heard,
     surroundings::Surroundings,
     tab_call::TabCall,
 };
@@ -27,15 +29,32 @@ pub struct Browser {
     pub(crate) driver: Arc<Mutex<Option<Arc<Driver>>>>,
     /// Locked while any browser starts, so that a call and the spare never start one each.
     pub(crate) spare: Arc<tokio::sync::Mutex<Option<Arc<Driver>>>>,
+    /// Takes the commands for a recording, which has a browser of its own.
+    pub(crate) recorder: Arc<Mutex<Option<UnboundedSender<Heard>>>>,
 }
 
 impl Browser {
     pub fn new(context: Context) -> Self {
+        Self::within(Surroundings::new(context))
+    }
+
+    pub(crate) fn within(surroundings: Surroundings) -> Self {
         Self {
-            surroundings: Arc::new(Surroundings::new(context)),
+            surroundings: Arc::new(surroundings),
             driver: Arc::default(),
             spare: Arc::default(),
+            recorder: Arc::default(),
         }
+    }
+
+    /// For another browser, whose settings differ from this one's.
+    pub(crate) fn context_with(
+        &self,
+        change: impl Fn(Settings) -> Settings + Send + Sync + 'static,
+    ) -> Context {
+        let context = self.surroundings.context.clone();
+        let usual = context.settings.clone();
+        Context { settings: Arc::new(move || usual().map(&change)), ..context }
     }
 
     /// Give it each earlier result of a resumed session, so that an old ref never names a new element.

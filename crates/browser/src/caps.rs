@@ -9,7 +9,7 @@ use async_trait::async_trait;
 use tokio::time::Instant;
 
 use crate::{
-    Caps, Happening, Result,
+    Caps, Happening, ProfileName, Result,
     driver::Driver,
     kind::JudgedBrowser,
     locked,
@@ -75,6 +75,10 @@ impl Evictable for Driver {
     fn spare_since(&self) -> Option<Instant> {
         let is_driving = self.state().is_driving();
         self.idle_since().filter(|_| !is_driving)
+    }
+
+    fn has_profile(&self, name: &ProfileName) -> bool {
+        self.kind.profile() == Some(name)
     }
 
     async fn end_at_cap(&self, reason: String) {

@@ -1,11 +1,12 @@
 //! Starting a browser of our own.
 
 mod bubblewrap;
+mod preferences;
 
 use std::{
     ffi::OsString,
     fs::File,
-    path::Path,
+    path::{Path, PathBuf},
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -25,6 +26,7 @@ use tokio::{
 use crate::{
     Fault, ProfileName, Result,
     connect::{Cdp, Link, Transport, snap_folder},
+    pool::unusable,
     surroundings::Surroundings,
 };
 
@@ -39,6 +41,7 @@ const FLAGS: &[&str] = &[
     "--no-startup-window",
     "--no-first-run",
     "--no-default-browser-check",
+    "--hide-crash-restore-bubble",
     "--window-size=1280,900",
     // A throw-away profile has nothing to sync or update, and must not open the user's keychain.
     "--disable-background-networking",
@@ -65,7 +68,8 @@ const FLAGS: &[&str] = &[
 pub(crate) struct Isolated {
     process: Supervised,
     pub in_bubblewrap: bool,
-    profile_lock: Option<File>,
+    /// The folder of a named profile, and its lock.
+    profile: Option<(PathBuf, File)>,
     _slot: File,
     pub proxy: Proxy,
     _port: Arc<reins_host::Reservation>,
@@ -85,6 +89,7 @@ impl Isolated {
         let (folder, profile_lock) = match profile {
             Some(name) => pool
                 .take_profile(name, snap_folder(&program).as_deref())
+                .await
                 .map(|(folder, lock)| (folder, Some(lock)))?,
             None => (scratch.join("profile"), None),
         };
@@ -94,15 +99,28 @@ impl Isolated {
             Fault::refused(format!("Cannot open a loopback port for the browser's proxy: {error}."))
         })?;
 
+        let keeps_cookies = headed || profile.is_some();
+        if keeps_cookies {
+            preferences::prepare(&folder).map_err(|error| unusable(&folder, &error))?;
+        }
+        let optional = [
+            (!headed).then_some("--headless"),
+            is_root(scratch).then_some("--no-sandbox"),
+            keeps_cookies.then_some(preferences::RESTORE),
+        ];
         let mut profile = OsString::from("--user-data-dir=");
         profile.push(&folder);
-        let optional =
-            [(!headed).then_some("--headless"), is_root(scratch).then_some("--no-sandbox")];
+        // A cache would keep the pages and addresses of signing in.
+        let mut cache = OsString::from("--disk-cache-dir=");
+        cache.push(scratch.join("cache"));
         let flags = FLAGS.iter().copied().chain(optional.into_iter().flatten()).map(Into::into);
         let args: Vec<OsString> = flags
+            .chain(headed.then_some(cache))
             .chain([profile, format!("--proxy-server=socks5://127.0.0.1:{}", proxy.port()).into()])
             .collect();
-        let launch = Launch { program: &program, args: &args, headed, scratch, profile: &folder };
+        let shown = surroundings.is_for_recording.then(|| surroundings.workspace.root());
+        let launch =
+            Launch { program: &program, args: &args, headed, scratch, profile: &folder, shown };
         let (process, link, in_bubblewrap) =
             launch.contained_if_possible().await.map_err(|cause| {
                 let advice = match headed {
@@ -115,7 +133,8 @@ impl Isolated {
                 ))
             })?;
         let _port = pool.ports.reserve(proxy.port());
-        Ok((Self { process, in_bubblewrap, profile_lock, _slot: slot, proxy, _port }, link))
+        let profile = profile_lock.map(|lock| (folder, lock));
+        Ok((Self { process, in_bubblewrap, profile, _slot: slot, proxy, _port }, link))
     }
 
     pub fn process_id(&self) -> Option<u32> {
@@ -124,11 +143,12 @@ impl Isolated {
 
     pub async fn end(mut self, cdp: &Cdp) {
         // Cookies reach the disk only every half minute, or on an orderly exit.
-        if self.profile_lock.is_some() {
+        if self.profile.is_some() {
             cdp.post("", CloseParams::default());
             let _ = timeout(SAVE_TIMEOUT, self.process.exited()).await;
         }
         self.process.end().await;
+        self.profile.iter().for_each(|(folder, _)| preferences::forget_tabs(folder));
     }
 }
 
@@ -138,6 +158,8 @@ struct Launch<'a> {
     headed: bool,
     scratch: &'a Path,
     profile: &'a Path,
+    /// A folder from which the user may choose files.
+    shown: Option<&'a Path>,
 }
 
 impl Launch<'_> {
@@ -145,7 +167,7 @@ impl Launch<'_> {
     /// sandbox where nested namespaces are forbidden. That sandbox is the one to keep.
     async fn contained_if_possible(&self) -> Result<(Supervised, Link, bool), String> {
         static DOES_NOT_WORK: AtomicBool = AtomicBool::new(false);
-        let wrapper = bubblewrap::wrapper(self.program, self.scratch, self.profile, self.headed);
+        let wrapper = bubblewrap::wrapper(self);
         let mut failure = None;
         if let Some((bwrap, options)) = wrapper.filter(|_| !DOES_NOT_WORK.load(Ordering::Relaxed)) {
             match self.run(&bwrap, &[&options, self.args].concat()).await {

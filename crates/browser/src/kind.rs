@@ -55,6 +55,13 @@ impl BrowserKind {
         matches!(self, Self::Isolated { .. })
     }
 
+    pub fn profile(&self) -> Option<&ProfileName> {
+        match self {
+            Self::Isolated { profile, .. } => profile.as_ref(),
+            _ => None,
+        }
+    }
+
     /// Whether it may be signed in somewhere before Reins has done anything in it.
     pub fn has_sign_ins(&self) -> bool {
         !matches!(self, Self::Isolated { profile: None, .. })

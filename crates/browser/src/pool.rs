@@ -23,7 +23,7 @@ use crate::{
 const DISCOVERY_LIFETIME: Duration = Duration::from_secs(1);
 
 pub struct BrowserPool {
-    folder: PathBuf,
+    pub(crate) folder: PathBuf,
     pub(crate) chrome: Attachment,
     isolated: Mutex<Vec<Weak<dyn Evictable>>>,
     pub ports: Arc<ReservedPorts>,
@@ -36,6 +36,7 @@ pub struct BrowserPool {
 pub(crate) trait Evictable: Send + Sync {
     /// Nothing while a run is using it.
     fn spare_since(&self) -> Option<tokio::time::Instant>;
+    fn has_profile(&self, name: &ProfileName) -> bool;
     async fn end_at_cap(&self, reason: String);
 }
 
@@ -124,21 +125,17 @@ impl BrowserPool {
         Ok(scratch)
     }
 
-    /// The profile's folder, and the lock that keeps a second browser out of it. `within` is for a
-    /// browser that cannot use Reins's own folder.
-    pub(crate) fn take_profile(
-        &self,
-        name: &ProfileName,
-        within: Option<&Path>,
-    ) -> Result<(PathBuf, File)> {
-        let lock = self.lock(&format!("profile-{name}"))?.ok_or_else(|| {
+    /// The lock that keeps a second browser out of a profile. One of this process that has it and
+    /// that no run is using is ended for it.
+    pub(crate) async fn lock_profile(&self, name: &ProfileName) -> Result<File> {
+        let drivers: Vec<_> = locked(&self.isolated).iter().filter_map(Weak::upgrade).collect();
+        for holder in drivers.iter().filter(|it| it.has_profile(name) && it.spare_since().is_some())
+        {
+            holder.end_at_cap(format!("its profile “{name}” was needed elsewhere")).await;
+        }
+        self.lock(&format!("profile-{name}"))?.ok_or_else(|| {
             Fault::refused(format!("The profile “{name}” is in use by another session. Use another, or wait until that one ends."))
-        })?;
-        // The suffix keeps a name such as `con` from meaning a device on Windows.
-        let folder =
-            within.unwrap_or(&self.folder).join("profiles").join(format!("{name}-profile"));
-        reins_host::private_folder(&folder).map_err(|error| unusable(&folder, &error))?;
-        Ok((folder, lock))
+        })
     }
 
     fn lock(&self, name: &str) -> Result<Option<File>> {
@@ -154,6 +151,6 @@ impl BrowserPool {
     }
 }
 
-fn unusable(path: &Path, error: &std::io::Error) -> Fault {
+pub(crate) fn unusable(path: &Path, error: &std::io::Error) -> Fault {
     Fault::refused(format!("Cannot use {}: {error}.", path.display()))
 }

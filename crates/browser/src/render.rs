@@ -35,19 +35,10 @@ impl Browser {
 
     /// Another browser under the same rules, which keeps nothing and tells the session nothing.
     pub(crate) fn apart(&self, mode: BrowserMode) -> Self {
-        let context = self.surroundings.context.clone();
-        let usual = self.surroundings.context.settings.clone();
-        let settings = Arc::new(move || Ok(Settings { mode, profile: None, ..usual()? }));
-        let surroundings = Surroundings::new(Context {
-            settings,
-            watcher: Arc::new(|_: Happening| ()),
-            ..context
-        });
-        Self {
-            surroundings: Arc::new(Surroundings { takes_downloads: false, ..surroundings }),
-            driver: Arc::default(),
-            spare: Arc::default(),
-        }
+        let context = self.context_with(move |usual| Settings { mode, profile: None, ..usual });
+        let surroundings =
+            Surroundings::new(Context { watcher: Arc::new(|_: Happening| ()), ..context });
+        Self::within(Surroundings { takes_downloads: false, ..surroundings })
     }
 
     async fn markup(&self, url: Url, permit: Permit) -> Result<(Url, Option<u64>, String)> {

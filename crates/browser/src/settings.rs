@@ -3,7 +3,7 @@
 use std::{fmt, str::FromStr, time::Duration};
 
 use reins_net::AllowedHost;
-use reins_protocol::{Attaching, BrowserMode};
+use reins_protocol::{Attaching, BrowserMode, RecordingState};
 use url::Url;
 
 /// Read afresh for each call.
@@ -87,6 +87,7 @@ pub enum Happening {
     TakenBack,
     /// The user pressed the button in the page.
     Resumed,
+    Recording(Option<RecordingState>),
     /// A sentence for the user.
     Notice(String),
     /// A file, by its path in the workspace.

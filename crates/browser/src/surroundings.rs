@@ -40,6 +40,7 @@ pub(crate) struct Surroundings {
     /// Calls off the wait for a browser that is starting.
     pub released: Notify,
     pub takes_downloads: bool,
+    pub is_for_recording: bool,
     /// Has another owner while the lifetime cap must wait.
     pub errand: Arc<()>,
 }
@@ -61,6 +62,7 @@ impl Surroundings {
             viewport: Mutex::default(),
             released: Notify::new(),
             takes_downloads: true,
+            is_for_recording: false,
             errand: Arc::default(),
         }
     }

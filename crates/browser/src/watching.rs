@@ -10,7 +10,7 @@ use reins_policy::Site;
 use reins_protocol::BrowserMode;
 use reins_tool::{ToolError, refuse, shorten};
 
-use crate::{Browser, Fault, driver::Driver, state::Tab};
+use crate::{Browser, Fault, ProfileName, driver::Driver, kind::Choice, locked, state::Tab};
 
 const PICTURE_TIMEOUT: Duration = Duration::from_secs(2);
 const PICTURE_QUALITY: i64 = 70;
@@ -86,7 +86,41 @@ impl Browser {
             );
         }
         drop(driver.unlock());
+        driver.kind.profile().inspect(|name| self.surroundings.pool.note_sign_in(name, &site));
         Ok(site)
+    }
+
+    /// Has later calls use an isolated browser with that profile. A debugging address that was
+    /// named for this very run comes first.
+    pub fn use_profile(&self, profile: ProfileName) -> Result<(), ToolError> {
+        let settings = self.surroundings.settings()?;
+        let choice = self.surroundings.choice(&settings);
+        let mode = match choice.mode {
+            _ if settings.endpoint_is_consented => return Ok(()),
+            BrowserMode::Headless => BrowserMode::Headless,
+            _ => BrowserMode::Headed,
+        };
+        *locked(&self.surroundings.choice) =
+            Some(Choice { mode, profile: Some(profile), ..choice });
+        Ok(())
+    }
+
+    /// Has later calls use a window in place of a headless browser. Returns false if it has one.
+    pub fn come_into_view(&self) -> Result<bool, ToolError> {
+        let choice = self.surroundings.choice(&self.surroundings.settings()?);
+        let is_unseen = choice.mode == BrowserMode::Headless;
+        if is_unseen {
+            *locked(&self.surroundings.choice) =
+                Some(Choice { mode: BrowserMode::Headed, ..choice });
+        }
+        Ok(is_unseen)
+    }
+
+    /// Ends the browser if it has a named profile, which only one browser can use at a time.
+    pub async fn let_go_of_profile(&self) {
+        if self.current().is_some_and(|driver| driver.kind.profile().is_some()) {
+            self.release().await;
+        }
     }
 
     /// Starts or attaches to that kind of browser, at the user's own request. Returns its version.

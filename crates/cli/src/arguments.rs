@@ -1,7 +1,7 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser};
-use reins_browser::DebuggingAddress;
+use reins_browser::{DebuggingAddress, ProfileName};
 use reins_net::AllowedHost;
 use reins_policy::{Allowance, Mode};
 use reins_session::Launch;
@@ -24,8 +24,20 @@ pub enum Subcommand {
     Sessions(Sessions),
     /// Add, list, remove or sign in to MCP servers
     Mcp(Mcp),
-    /// Save a session as a routine, and replay it with no model
+    /// Record a routine or save a session as one, and replay it with no model
     Routine(Routine),
+    /// Open a window in which you sign in to a site, for later runs with that profile
+    Login {
+        url: String,
+        /// The name to keep the sign-in under
+        #[arg(long, value_name = "NAME")]
+        profile: ProfileName,
+    },
+    /// Delete a profile, with all its sign-ins
+    Logout {
+        #[arg(long, value_name = "NAME")]
+        profile: ProfileName,
+    },
     /// Say what works on this computer, and what to do about the rest
     Doctor {
         /// Also send the model a first request, with tools and a picture
@@ -44,6 +56,15 @@ pub enum Subcommand {
 }
 
 impl Subcommand {
+    pub fn workspace(&self) -> Option<&Path> {
+        match self {
+            Self::Routine(Routine { action: RoutineAction::Record(record), .. }) => {
+                record.workspace.as_deref()
+            }
+            _ => self.grants()?.workspace.as_deref(),
+        }
+    }
+
     pub fn grants(&self) -> Option<&Grants> {
         match self {
             Self::Run(Run { grants, .. }) | Self::Serve(grants) => Some(grants),
@@ -85,6 +106,9 @@ pub struct Grants {
     /// Drive the browser at this http or ws debugging address instead of starting one
     #[arg(long, value_name = "URL")]
     cdp: Option<DebuggingAddress>,
+    /// Use the browser profile of that name, with what `reins login` signed in to
+    #[arg(long, value_name = "NAME", conflicts_with = "cdp")]
+    profile: Option<ProfileName>,
     /// The folder whose files the tools may use [default: the current one]
     #[arg(long, value_name = "DIR")]
     pub workspace: Option<PathBuf>,
@@ -95,10 +119,11 @@ pub struct Grants {
 
 impl Grants {
     pub fn launch(self, browser: bool) -> Launch {
-        let browser = browser || self.cdp.is_some();
+        let browser = browser || self.cdp.is_some() || self.profile.is_some();
         Launch {
             mode: self.mode,
             browser,
+            profile: self.profile,
             allowances: self.allow,
             allowed_hosts: self.allow_host,
             cdp: self.cdp.map(|address| address.0),
@@ -201,6 +226,8 @@ pub struct Routine {
 pub enum RoutineAction {
     /// List the routines, with their parameters
     List,
+    /// Open a tab, and save what you do there. Closing it, or Ctrl+C, ends the recording
+    Record(Box<RoutineRecord>),
     /// Save what a session did in the browser
     Save {
         session: String,
@@ -225,6 +252,30 @@ pub enum RoutineAction {
     },
     /// Delete a routine, with the results of its rows
     Delete { name: String },
+}
+
+#[derive(Args)]
+pub struct RoutineRecord {
+    pub name: String,
+    pub url: String,
+    /// Take the place of the routine of that name
+    #[arg(long)]
+    pub replace: bool,
+    /// The profile to record in, which the routine remembers [default: from the config, or "default"]
+    #[arg(long, value_name = "NAME", group = "browser")]
+    pub profile: Option<ProfileName>,
+    /// Record in a new tab of your own Chrome
+    #[arg(long, group = "browser")]
+    pub chrome: bool,
+    /// Record in the browser at this http or ws debugging address
+    #[arg(long, value_name = "URL", group = "browser")]
+    pub cdp: Option<DebuggingAddress>,
+    /// Allow another private host than that of URL
+    #[arg(long, value_name = "HOST")]
+    pub allow_host: Vec<AllowedHost>,
+    /// The folder that uploads come from and downloads go to [default: the current one]
+    #[arg(long, value_name = "DIR")]
+    pub workspace: Option<PathBuf>,
 }
 
 #[derive(Args)]

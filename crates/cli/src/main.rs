@@ -2,8 +2,10 @@
 
 mod arguments;
 mod doctor;
+mod login;
 mod mcp;
 mod output;
+mod record;
 mod routine;
 mod run;
 mod serve;
@@ -57,8 +59,7 @@ async fn perform(command: Subcommand) -> Result<ExitCode> {
         output::write(&String::from_utf8(script)?);
         return Ok(ExitCode::SUCCESS);
     }
-    let workspace = command.grants().and_then(|grants| grants.workspace.as_deref());
-    let supervisor = Supervisor::start(workspace.unwrap_or(Path::new(".")), None).await?;
+    let supervisor = Supervisor::start(command.workspace().unwrap_or(Path::new(".")), None).await?;
     let result = perform_with(&supervisor, command).await;
     supervisor.shut_down().await;
     result
@@ -83,6 +84,8 @@ async fn perform_with(supervisor: &Arc<Supervisor>, command: Subcommand) -> Resu
         supervisor.services.extensions.trust.give_for_now(&place)?;
     }
     match command {
+        Subcommand::Login { url, profile } => login::login(supervisor, &url, profile).await,
+        Subcommand::Logout { profile } => login::logout(supervisor, &profile).await,
         Subcommand::Mcp(command) => mcp::mcp(supervisor, command).await,
         Subcommand::Routine(command) => routine::routine(supervisor, command).await,
         Subcommand::Run(run) => run::run(supervisor, run).await,

@@ -21,7 +21,7 @@ pub async fn routine(
         RoutineAction::List => match supervisor.routines().await? {
             routines if json => output::json(&routines),
             routines if routines.is_empty() => output::plain(
-                "There are no routines yet. Save one with: reins routine save SESSION NAME\n",
+                "There are no routines yet. Record one with: reins routine record NAME URL\n",
             ),
             routines => routines
                 .iter()
@@ -35,6 +35,13 @@ pub async fn routine(
                     RoutineEdit::RenameParameter { name, to },
                 )?;
             }
+            supervisor.save_routine(&name, &proposal.draft.file, replace)?;
+            show(&name, proposal, json);
+        }
+        RoutineAction::Record(record) => {
+            let (name, replace) = (record.name.clone(), record.replace);
+            let session = crate::record::record(supervisor, *record).await?;
+            let proposal = supervisor.draft_routine(&session).await?;
             supervisor.save_routine(&name, &proposal.draft.file, replace)?;
             show(&name, proposal, json);
         }
@@ -61,14 +68,15 @@ pub async fn routine(
 }
 
 fn show(name: &str, Proposal { draft, notes, .. }: Proposal, json: bool) {
-    let RoutineDraft { parameters, steps, problems, .. } = draft;
+    let RoutineDraft { parameters, steps, profile, problems, .. } = draft;
     if json {
         let steps: Vec<_> = steps.iter().map(|step| json!({ "sentence": step.sentence, "check": step.check, "judgement": step.judgement })).collect();
         return output::json(
-            &json!({ "name": name, "parameters": parameters, "steps": steps, "notes": notes, "problems": problems }),
+            &json!({ "name": name, "profile": profile, "parameters": parameters, "steps": steps, "notes": notes, "problems": problems }),
         );
     }
-    let mut lines = vec![format!("Routine “{name}”")];
+    let profile = profile.map(|name| format!(", in the profile “{name}”")).unwrap_or_default();
+    let mut lines = vec![format!("Routine “{name}”{profile}")];
     lines.extend(parameters.into_iter().map(|parameter| {
         let blank =
             if parameter.secret { "secret, given at each run" } else { "given at each run" };

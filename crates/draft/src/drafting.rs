@@ -15,6 +15,8 @@ pub(crate) struct Taken {
     pub later: Vec<Seen>,
     /// The text that the model then waited for, and saw.
     pub awaited: Option<String>,
+    /// The values that the user then pointed at.
+    pub kept: Vec<String>,
 }
 
 impl From<Step> for Taken {
@@ -26,6 +28,7 @@ impl From<Step> for Taken {
             is_observed: false,
             later: Vec::new(),
             awaited: None,
+            kept: Vec::new(),
         }
     }
 }
@@ -46,4 +49,6 @@ pub(crate) struct Drafting {
     pub values: Values,
     /// Those of its list parameters.
     pub items: Vec<String>,
+    /// The user took the steps, and not a model.
+    pub is_shown: bool,
 }

@@ -18,7 +18,7 @@ use crate::{Drafting, Taken};
 /// With more new lines than this, none of them is the page's answer.
 const MOST_NEW_LINES: usize = 2;
 const LONGEST_LINE: usize = 300;
-const FIXED_RECORD: &str = "The model took this address from the page, so it is one record's whatever the values are. Do the task again by clicking, and save that.";
+const FIXED_RECORD: &str = "This address is one record's, whatever the values are. Do the task again by clicking, and save that.";
 
 impl Taken {
     /// It leads to another page, and says nothing of a change.

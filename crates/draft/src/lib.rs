@@ -2,8 +2,9 @@
 //!
 //! `recorded` lists what was done, as steps with literal texts. `targets` and `parameters` decide
 //! which of those texts vary, `loops` what repeats, `outputs` what to read, and `evidence` what must
-//! follow each step.
+//! follow each step. Where the user showed the task, `demonstration` finds their values.
 
+mod demonstration;
 mod drafting;
 mod evidence;
 mod loops;
@@ -28,6 +29,8 @@ const CANNOT_BE_TOLD: &str = "Nothing on the page told its target from another, 
 const NO_EVIDENCE: &str =
     "The page sent nothing and said nothing that shows whether this worked. Add a check.";
 
+pub use outputs::can_read;
+
 pub struct Draft {
     pub routine: Routine,
     /// The name of the routine that it repairs.
@@ -41,8 +44,10 @@ pub fn draft(records: &[Record]) -> Result<Draft> {
         Record::RoutineEnded(run) => Some((index, &**run)),
         _ => None,
     });
-    let drifted = last_run.filter(|(_, run)| run.result.drifted);
-    let (routine, values) = drifted.map(|(_, run)| part_done(run)).transpose()?.unwrap_or_default();
+    let is_shown = records.iter().any(|record| matches!(record, Record::Recorded { .. }));
+    let drifted = last_run.filter(|(_, run)| run.result.drifted && !is_shown);
+    let (mut routine, values) =
+        drifted.map(|(_, run)| part_done(run)).transpose()?.unwrap_or_default();
     let (taken, mut notes) = recorded::steps(
         &records[drifted.map_or(0, |(index, _)| index)..],
         routine.steps.is_empty(),
@@ -61,18 +66,23 @@ pub fn draft(records: &[Record]) -> Result<Draft> {
     let said = records.iter().filter_map(|record| {
         if let Record::User { text, .. } = record { Some(text.as_str()) } else { None }
     });
-    let request =
-        said.chain(values.iter().map(|(_, value)| value.as_str())).collect::<Vec<_>>().join("\n");
+    let said = said.chain(values.iter().map(|(_, value)| value.as_str()));
+    let request = match is_shown {
+        true => demonstration::request_of(&taken),
+        false => said.collect::<Vec<_>>().join("\n"),
+    };
+    let pages = taken.iter().flat_map(Taken::all_seen).flat_map(|seen| &seen.report.seen.page);
+    routine.profile = pages.filter_map(|page| page.profile.clone()).last().or(routine.profile);
     let answer = records.iter().rev().find_map(|record| {
         if let Record::Reply { blocks, .. } = record { Some(Block::text_of(blocks)) } else { None }
     });
 
     let request = request::Request::new(request);
-    let mut drafting = Drafting { routine, taken, request, values, items: Vec::new() };
+    let mut drafting = Drafting { routine, taken, request, values, items: Vec::new(), is_shown };
     drafting.fold_rows();
     drafting.find_parameters();
     drafting.fold_items();
-    drafting.find_outputs(&answer.unwrap_or_default());
+    drafting.find_outputs(&answer.filter(|_| !is_shown).unwrap_or_default());
     drafting.mark_optional();
     drafting.add_evidence();
     drafting.spread_values();

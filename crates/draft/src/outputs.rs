@@ -1,5 +1,6 @@
 //! What the model took from a page: to type it elsewhere, or to tell the user.
 
+use reins_page::Report;
 use reins_routine::{
     file::looks_secret,
     seen::Seen,
@@ -33,6 +34,14 @@ fn candidates(line: &str) -> impl Iterator<Item = &str> {
         .filter(|value| value.chars().count() > 1)
 }
 
+/// Whether a run could find the value again on the page that this report shows.
+pub fn can_read(value: &str, report: &Report) -> bool {
+    let seen = Seen::from(report.clone());
+    let lines: Vec<&str> = seen.texts().collect();
+    !looks_secret(value)
+        && Reading::of(value, &lines).or(Reading::of_first_row(value, &lines)).is_some()
+}
+
 impl Drafting {
     /// `is_answer` says that the value is for the user, and no step will type it.
     fn reading_of(&self, value: &str, seen: &Seen, is_answer: bool) -> Option<Reading> {
@@ -58,8 +67,13 @@ impl Drafting {
     }
 
     /// Puts a step that reads the value where it was last seen before `index`, and returns its name.
-    pub(crate) fn read_before(&mut self, index: usize, value: &str) -> Option<String> {
-        if value.chars().count() < 2 || looks_secret(value) {
+    pub(crate) fn read_before(
+        &mut self,
+        index: usize,
+        value: &str,
+        is_answer: bool,
+    ) -> Option<String> {
+        if value.chars().count() < 2 && !self.is_shown || looks_secret(value) {
             return None;
         }
         let (at, mut reading) =
@@ -69,7 +83,7 @@ impl Drafting {
                     taken
                         .all_seen()
                         .rev()
-                        .find_map(|seen| self.reading_of(value, seen, index == self.taken.len()))?,
+                        .find_map(|seen| self.reading_of(value, seen, is_answer))?,
                 ))
             })?;
         let is_row =
@@ -153,7 +167,7 @@ impl Drafting {
             let is_known = has_words(&self.request.whole, &value)
                 || self.values.iter().any(|(_, known)| has_words(known, &value));
             if !is_known && count < MOST_OUTPUTS {
-                count += usize::from(self.read_before(self.taken.len(), &value).is_some());
+                count += usize::from(self.read_before(self.taken.len(), &value, true).is_some());
             }
         }
     }

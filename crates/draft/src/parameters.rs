@@ -211,6 +211,9 @@ impl Drafting {
                 step.judgement = doubts.into_iter().next().unwrap_or_default();
             }
             self.taken[index].step = step;
+            for value in std::mem::take(&mut self.taken[index].kept) {
+                self.read_before(index + 1, &value, true);
+            }
             index += 1;
         }
     }
@@ -222,12 +225,12 @@ impl Drafting {
             |text: &str| has_words(&self.request.whole, text) || self.name_of(text).is_some();
         let is_given = is_said(&value) || items_of(&value).all(is_said);
         // The marks of a search's own syntax are no part of the value.
-        let core = unquoted(value.trim_matches('\n'));
+        let core = unquoted(value.trim());
         if core != value && is_said(core) {
             *text = abstract_value(&literal(&value), core, &self.parameter_for(label, core));
             return None;
         }
-        if !is_given && let Some(name) = self.read_before(*index, &value) {
+        if !is_given && let Some(name) = self.read_before(*index, &value, false) {
             *index += 1;
             *text = placeholder(&name);
             return None;

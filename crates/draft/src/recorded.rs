@@ -1,7 +1,7 @@
 //! What a session did to pages, without what failed or only looked.
 
 use reins_journal::{Outcome, Record, Status};
-use reins_page::{Click, ClickKind, History, ListEnd, Standing, Whereabouts};
+use reins_page::{Click, ClickKind, Edit, History, ListEnd, Standing, Whereabouts};
 use reins_policy::Tier;
 use reins_routine::{
     pattern,
@@ -14,6 +14,9 @@ use reins_tool::{counted, parse_url};
 use serde_json::Value;
 
 use crate::Taken;
+
+const LIST: &str = "downloads/list.csv";
+const TO_START: &str = if cfg!(target_os = "macos") { "Meta+ArrowUp" } else { "Control+Home" };
 
 #[derive(Default)]
 struct Recording {
@@ -32,10 +35,8 @@ struct Recording {
 /// With notes on what was left out.
 pub(crate) fn steps(records: &[Record], must_open: bool) -> (Vec<Taken>, Vec<String>) {
     let mut recording = Recording::default();
-    for record in records {
-        if let Record::Outcome(outcome) = record {
-            recording.add(outcome, must_open);
-        }
+    for outcome in crate::demonstration::outcomes(records) {
+        recording.add(outcome, must_open);
     }
     let Recording { mut taken, mut failed, looked, mut notes, .. } = recording;
     failed += drop_rejected_submits(&mut taken);
@@ -71,6 +72,12 @@ impl Recording {
             return;
         }
         let seen = Seen::of(outcome);
+        if let Some((reins_page::Act::Keep { value }, last)) =
+            call.act.as_ref().zip(self.taken.last_mut())
+        {
+            last.kept.extend((outcome.status == Status::Done).then(|| value.clone()));
+            return last.later.push(seen);
+        }
         let tier = call.tier.as_deref().and_then(|tier| tier.parse::<Tier>().ok());
         let only_looks = tier.is_none_or(Tier::only_looks);
         let acts = if only_looks || call.tool.starts_with("routine.") {
@@ -98,7 +105,8 @@ impl Recording {
             }
         }
         let count = acts.len();
-        let mut places = call.targets.iter();
+        // Typing before a field's text takes two steps on the one target.
+        let mut places = call.targets.iter().cycle();
         for (index, mut act) in acts.into_iter().enumerate() {
             if must_open && self.taken.is_empty() && !matches!(act, Act::Open { .. }) {
                 // It began in a tab that was already open.
@@ -196,6 +204,19 @@ impl Recording {
         let set = |text: String| typing(0, text, TextPlace::Replace, false);
         let tool = call.tool.strip_prefix("browser.").unwrap_or_default();
         let act = match (tool, text("action").as_str()) {
+            _ if matches!(call.act, Some(reins_page::Act::Other { .. })) => None,
+            _ if let Some(reins_page::Act::Collect { list }) = &call.act => {
+                Some(Act::Extract { list: list.clone(), path: LIST.into(), pages: None })
+            }
+            _ if let Some(reins_page::Act::Edit { how: Edit::Prepend, text, enter }) =
+                &call.act =>
+            {
+                let start = Act::Press { key: TO_START.into(), times: None, on: target(0) };
+                return [start]
+                    .into_iter()
+                    .chain(typing(0, text.clone(), TextPlace::Caret, *enter))
+                    .collect();
+            }
             ("form", _)
                 if matches!(call.act, Some(reins_page::Act::Fill { .. }))
                     || text("action") == "fill" =>

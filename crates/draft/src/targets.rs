@@ -36,7 +36,7 @@ pub(crate) fn rivals_of(place: &Whereabouts) -> Vec<Rival> {
 }
 
 /// A link to a part of the site, and not to a record or a filter.
-fn is_navigation(place: &Whereabouts) -> bool {
+pub(crate) fn is_navigation(place: &Whereabouts) -> bool {
     !place.leads_to.is_empty()
         && place.list.is_empty()
         && !place.leads_to.contains(|c: char| c.is_ascii_digit() || c == '=')
@@ -54,13 +54,16 @@ fn rule(is: String, (at, cell): Placed) -> RowRule {
     RowRule { is: Some(is), has: None, column, position: Some(at + 1) }
 }
 
-fn chosen(text: &str) -> String {
-    format!(
-        "The model chose “{text}”, which you did not name. A run takes that one, and does not choose afresh."
-    )
-}
-
 impl Drafting {
+    fn chosen(&self, text: &str) -> String {
+        match self.is_shown {
+            true => format!("Every run takes “{text}”, whatever values it is given."),
+            false => format!(
+                "The model chose “{text}”, which you did not name. A run takes that one, and does not choose afresh."
+            ),
+        }
+    }
+
     /// An editor that opens in a row has its boxes' labels among its cells.
     fn labels_a_box(&self, place: &Whereabouts, cell: &Cell) -> bool {
         let mut places = self.taken.iter().flat_map(|taken| &taken.places);
@@ -149,7 +152,7 @@ impl Drafting {
                     && place.among == Among::List)
             && self.request.says(&place.name) == Said::No
             && Consequence::named_by(&place.name).is_none();
-        doubt.or_else(|| is_unnamed_choice.then(|| chosen(&place.name)))
+        doubt.or_else(|| is_unnamed_choice.then(|| self.chosen(&place.name)))
     }
 
     /// Pointing at a record's own link only brought out its row's controls, so the row is the target.
@@ -203,7 +206,10 @@ impl Drafting {
         {
             (target.name, target.counted) = (placeholder(&known), *name != place.name);
             return true;
-        } else if self.chosen_values().iter().any(|(_, value)| has_words(name, value)) {
+        } else if self.chosen_values().iter().any(|(_, value)| has_words(name, value))
+            // What the user typed to narrow a list is only a part of what they chose in it.
+            && !(self.is_shown && self.request.whole.contains(&format!("“{name}”")))
+        {
             // `spread_values` puts the name in.
             (target.name, target.counted) = (literal(name), *name != place.name);
             if let Some(pattern) = self.pattern_round_value(name).filter(|_| target.role == "link")
@@ -266,7 +272,7 @@ impl Drafting {
             let is_label = |label: &&str| !label.is_empty() && !label.contains('/');
             let label = Some(place.label.as_str()).filter(is_label).unwrap_or(fallback);
             let value = core.filter(|_| said != Said::Exactly).unwrap_or(name);
-            let column = self.column_of(value).filter(|_| value != name);
+            let column = self.column_of(value).filter(|_| value != name || self.is_shown);
             let parameter = self.parameter_for(column.as_deref().unwrap_or(label), value);
             target.name = abstract_value(&literal(name), value, &parameter);
             target.counted = *name != place.name;
@@ -441,7 +447,7 @@ impl Drafting {
             rivals.retain(|_| place.section.is_empty());
         }
         match rivals.iter().map(|rival| rival.count).sum::<usize>() {
-            0 => first.filter(|_| is_in_list).map(|text| chosen(text)),
+            0 => first.filter(|_| is_in_list).map(|text| self.chosen(text)),
             _ => Some(super::CANNOT_BE_TOLD.into()),
         }
     }

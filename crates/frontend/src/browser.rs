@@ -1,12 +1,16 @@
 //! The browser's settings, and what the user does with a session's tab.
 
-use reins_browser::DebuggingAddress;
+use reins_browser::{DebuggingAddress, ProfileName};
 use reins_config::{BrowserConfig, ConfigValue};
 use reins_host::{Error, Result, bail};
 use reins_protocol::{BrowserMode, BrowserView, ChromeView, LiveTab, Reply};
 use reins_session::Launch;
 
 use crate::App;
+
+pub(crate) fn profile_named(name: &str) -> Result<ProfileName> {
+    name.trim().parse().map_err(|cause| Error::new(format!("That name cannot be used: {cause}.")))
+}
 
 impl App {
     pub(crate) fn browser_view(&self, config: &BrowserConfig) -> BrowserView {
@@ -24,6 +28,7 @@ impl App {
             },
             cdp_origin: config.cdp_url.as_ref().map(|url| url.origin().ascii_serialization()),
             keep_artifacts_days: config.keep_artifacts_days,
+            profiles: self.services.browsers.profiles(),
         }
     }
 

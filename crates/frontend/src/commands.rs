@@ -4,7 +4,7 @@ use reins_host::{Error, Result, off_thread};
 use reins_protocol::{self as protocol, Command, ExtensionCommand, Reply};
 use reins_session::check_attachments;
 
-use crate::{App, model, settings};
+use crate::{App, browser::profile_named, model, settings};
 
 impl App {
     pub async fn dispatch(&self, command: Command) -> Result<Reply> {
@@ -112,6 +112,13 @@ impl App {
             Command::ShowTab { session_id } => session(&session_id)?.toolbox.browser.show_tab()?,
             Command::LetGoOfBrowser { session_id } => {
                 session(&session_id)?.let_go_of_browser().await
+            }
+            Command::SignIn { profile, address } => {
+                let never = std::future::pending();
+                self.supervisor.sign_in(profile_named(&profile)?, &address, never).await?;
+            }
+            Command::ForgetProfile { name } => {
+                self.supervisor.forget_profile(&profile_named(&name)?).await?
             }
             Command::TakeBack => self.supervisor.take_back()?,
             Command::Resume => self.supervisor.lift_hold()?,

@@ -1,12 +1,16 @@
 //! What the window shows of routines, and their commands.
 
-use reins_host::{Result, typed_path};
-use reins_protocol::{NamedValue, Reply, RoutineCommand, RowsToRun, Update};
+use reins_browser::Venue;
+use reins_host::{Result, bail, typed_path};
+use reins_protocol::{NamedValue, RecordingBrowser, Reply, RoutineCommand, RowsToRun, Update};
 use reins_replay::{Job, Rows, Tabs};
-use reins_runtime::{Proposal, runs::RoutineRun};
+use reins_runtime::{
+    Proposal,
+    runs::{Recording, RoutineRun},
+};
 use reins_session::Launch;
 
-use crate::App;
+use crate::{App, browser::profile_named};
 
 fn pairs(values: Vec<NamedValue>) -> Vec<(String, String)> {
     values.into_iter().map(|NamedValue { name, value }| (name, value)).collect()
@@ -22,6 +26,22 @@ impl App {
             List => return Ok(Reply::Routines { routines: supervisor.routines().await? }),
             Draft { session_id } => {
                 return supervisor.draft_routine(&session_id).await.map(proposed);
+            }
+            Record { address, browser } => {
+                let venue = match browser {
+                    RecordingBrowser::Chrome => Venue::Chrome,
+                    RecordingBrowser::Profile { name } => supervisor
+                        .isolated_venue(name.as_deref().map(profile_named).transpose()?)?,
+                };
+                let run = Recording::new(&address, venue)?;
+                let permissions = supervisor.permissions(Launch::attended());
+                let session = supervisor.start_run(permissions, run.title(), run).await?;
+                self.shown.switch_to(&session).await;
+            }
+            SteerRecording { session_id, command } => {
+                if !supervisor.session(&session_id)?.toolbox.browser.steer_recording(command) {
+                    bail!("Nothing is being recorded.");
+                }
             }
             Open { name } => return supervisor.open_routine(&name).map(proposed),
             Edit { file, edit } => {
@@ -60,6 +80,7 @@ impl App {
                 supervisor.export_routine_results(&name, typed_path(&path)?).await?
             }
             StartLesson { lesson } => self.start_lesson(lesson).await?,
+            RunPracticeRows => self.run_practice_rows().await?,
             EndTour => self.end_tour().await?,
         }
         Ok(Reply::Done)

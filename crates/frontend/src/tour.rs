@@ -5,12 +5,14 @@ use std::{
     time::Duration,
 };
 
-use reins_host::{Result, locked};
+use reins_browser::Venue;
+use reins_formats::delimited::to_csv;
+use reins_host::{Result, bail, locked};
 use reins_policy::Mode;
-use reins_protocol::{Lesson, TourView};
-use reins_replay::Job;
-use reins_routine::Routine;
-use reins_runtime::runs::RoutineRun;
+use reins_protocol::{EarlierRows, Lesson, TourView};
+use reins_replay::{Job, Rows};
+use reins_routine::{Routine, file::Parameter};
+use reins_runtime::runs::{Recording, RoutineRun};
 use reins_session::Launch;
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
@@ -26,16 +28,35 @@ const STAND_IN: &str = "practice.invalid";
 const MAX_REQUEST_BYTES: u64 = 16 << 10;
 const REQUEST_TIME: Duration = Duration::from_secs(10);
 
-/// A name, a routine, and a pause between its steps that lets the eye follow.
-fn bundled(lesson: Lesson) -> (&'static str, &'static str, Duration) {
+/// A pause between steps that lets the eye follow.
+const PACE: Duration = Duration::from_millis(700);
+const RECORDED: &str = "Your practice order (tour)";
+const BREADS: [&str; 3] = ["Baguette", "Seeded roll", "Rye loaf"];
+const DAYS: [&str; 3] = ["Friday", "Saturday", "Friday"];
+const GUESTS: [&str; 3] = ["First guest", "Second guest", "Third guest"];
+
+/// A name, a routine and its pace. Nothing for the lesson in which the user records one.
+fn bundled(lesson: Lesson) -> Option<(&'static str, &'static str, Duration)> {
     match lesson {
-        Lesson::Approval => {
-            ("Practice order", include_str!("tour/order.json"), Duration::from_millis(700))
-        }
+        Lesson::Approval => Some(("Practice order", include_str!("tour/order.json"), PACE)),
         Lesson::TakeBack => {
-            ("Practice tidy-up", include_str!("tour/tidy.json"), Duration::from_secs(8))
+            Some(("Practice tidy-up", include_str!("tour/tidy.json"), Duration::from_secs(8)))
         }
+        Lesson::Record => None,
     }
+}
+
+/// A header and three rows, with values of the sort that the user gave each parameter.
+fn practice_rows(routine: &Routine) -> Vec<Vec<String>> {
+    let column = |parameter: &Parameter| {
+        let is_among = |values: &[&str; 3]| {
+            parameter.default.as_deref().is_some_and(|own| values.contains(&own))
+        };
+        [BREADS, DAYS].into_iter().find(is_among).unwrap_or(GUESTS)
+    };
+    let row = |index: usize| routine.parameters.iter().map(|it| column(it)[index].into()).collect();
+    let header = routine.parameters.iter().map(|parameter| parameter.name.clone()).collect();
+    [header].into_iter().chain((0..3).map(row)).collect()
 }
 
 impl App {
@@ -44,10 +65,6 @@ impl App {
         let (address, site) = open_practice_site()
             .await
             .map_err(|error| format!("The practice site could not be opened: {error}."))?;
-        let (name, file, pace) = bundled(lesson);
-        let routine = Routine::parse(&file.replace(STAND_IN, &address.to_string()))?;
-        let mut job = Job::once(name, routine, &[])?;
-        job.pace = pace;
         let allowed_hosts = vec![address.to_string().parse()?];
         let launch = Launch {
             browser: true,
@@ -57,12 +74,44 @@ impl App {
             ..Launch::attended()
         };
         let permissions = self.supervisor.permissions(launch);
-        let run = RoutineRun::new(job, &permissions)?;
-        let title = format!("Tour: the bundled routine “{name}”, with no model");
-        let session = self.supervisor.start_run(permissions, title, run).await?;
+        let session = match bundled(lesson) {
+            Some((name, file, pace)) => {
+                let routine = Routine::parse(&file.replace(STAND_IN, &address.to_string()))?;
+                let mut job = Job::once(name, routine, &[])?;
+                job.pace = pace;
+                let run = RoutineRun::new(job, &permissions)?;
+                let title = format!("Tour: the bundled routine “{name}”, with no model");
+                self.supervisor.start_run(permissions, title, run).await?
+            }
+            None => {
+                let run =
+                    Recording::new(&format!("http://{address}/order"), Venue::Isolated(None))?;
+                self.supervisor.start_run(permissions, "Tour: record an order".into(), run).await?
+            }
+        };
         *locked(&self.tour) = Some(Tour { session: session.clone(), lesson, _site: site });
         self.shown.switch_to(&session).await;
         Ok(())
+    }
+
+    pub(crate) async fn run_practice_rows(&self) -> Result<()> {
+        let session = locked(&self.tour).as_ref().map(|tour| tour.session.clone());
+        let session = session.ok_or("The tour has ended.")?;
+        let draft = self.supervisor.draft_routine(session.id()).await?.draft;
+        let routine = Routine::parse(&draft.file)?;
+        if routine.parameters.is_empty() {
+            bail!("The recording has no value to vary. Record it again, and type a name.");
+        }
+        let folder = self.services.journal.folder_of(session.id());
+        let file = folder.join("orders.csv");
+        reins_host::create_privately(&folder)?;
+        std::fs::write(&file, to_csv(practice_rows(&routine)))?;
+        let rows = Rows { file, earlier: Some(EarlierRows::Repeat), ..Rows::default() };
+        let mut job =
+            Job::for_rows(RECORDED, routine, &[], rows, self.supervisor.archive()).await?;
+        job.pace = PACE / 2;
+        let run = RoutineRun::new(job, &session.permissions)?;
+        session.start(Some(run.title()), run).await
     }
 
     pub(crate) async fn end_tour(&self) -> Result<()> {
@@ -70,7 +119,7 @@ impl App {
         // Its session has the browser on and a private host allowed, which must not outlast the tour.
         let closing = async {
             self.supervisor.close(&session).await;
-            Ok(())
+            Ok(self.services.journal.take_batch(RECORDED).await?.delete().await?)
         };
         self.shown.leave(session.id(), closing).await
     }

@@ -31,6 +31,8 @@ pub struct Digest {
     /// The changes of the latest run whose outcome is unknown.
     pub unknown: Vec<String>,
     pub routine: Option<LastRoutine>,
+    /// It holds steps that the user took while recording.
+    pub is_recording: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -127,6 +129,7 @@ impl Digest {
                     self.unknown.extend(change(&outcome.call));
                 }
             }
+            Record::Recorded { .. } => self.is_recording = true,
             Record::RoutineEnded(run) => {
                 self.routine = Some(LastRoutine {
                     name: run.name.clone(),

@@ -88,6 +88,13 @@ pub enum Record {
     /// Committed before the action runs.
     Intent(Call),
     Outcome(Outcome),
+    /// A step that the user took while recording. A later record of that number takes its place.
+    Recorded {
+        number: u32,
+        step: Box<Outcome>,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        removed: bool,
+    },
     RoutineEnded(Box<RoutineRun>),
     /// The user took back these changes, which put back these files.
     Undone {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::is_default;
+use crate::{ListSource, is_default};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -53,6 +53,22 @@ pub enum Act {
     Script {
         source: String,
     },
+    /// These four come only from a recording.
+    SelectTab {
+        number: u64,
+    },
+    /// A value that the user pointed at.
+    Keep {
+        value: String,
+    },
+    /// A list that the user pointed at.
+    Collect {
+        list: ListSource,
+    },
+    /// What no tool can do.
+    Other {
+        what: String,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -92,6 +108,7 @@ pub enum ClickKind {
 pub enum Edit {
     Replace,
     Append,
+    Prepend,
     /// Over the selection.
     Caret,
     /// An option, by its name.

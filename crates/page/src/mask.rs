@@ -62,7 +62,10 @@ texts! {
             [address, name],
         Self::Edit { how: _, text, enter: _ }
         | Self::Press { key: text, times: _ }
+        | Self::Keep { value: text }
+        | Self::Other { what: text }
         | Self::Script { source: text } => [text],
+        Self::SelectTab { number: _ } | Self::Collect { list: _ } => [],
         Self::Fill { values } | Self::Upload { files: values } => [values],
         Self::Answer { accept: _, says, text } => [says, text],
         Self::Click(_) | Self::Download | Self::Hover | Self::Drag => [],
@@ -104,7 +107,7 @@ texts! {
             console, notices
         ],
     }
-    Page { Self { title, address, loading: _ } => [title, address] }
+    Page { Self { title, address, loading: _, profile: _ } => [title, address] }
     Changes {
         Self { frame: _, changed, added, reordered, removed, restyled, truncated: _ } =>
             [changed, added, reordered, removed, restyled],

@@ -45,6 +45,9 @@ pub struct Page {
     pub address: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub loading: bool,
+    /// The named profile that it is open in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub profile: Option<String>,
 }
 
 /// How one frame differs from what was last shown of it.

@@ -127,6 +127,8 @@ pub enum TroubleKind {
     Unsuitable,
     /// Nothing on the page fits a description.
     Absent,
+    /// The site asks the user to sign in.
+    SignIn,
     /// The action itself was done, and this went wrong afterwards.
     Afterwards,
     #[default]

@@ -27,6 +27,15 @@ pub struct BrowserView {
     pub cdp_origin: Option<String>,
     /// Saved files older than this are deleted. Absent means never.
     pub keep_artifacts_days: Option<u32>,
+    pub profiles: Vec<ProfileView>,
+}
+
+/// A named profile, in which an isolated browser stays signed in.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct ProfileView {
+    pub name: String,
+    /// Those that the user has opened to sign in, such as `https://shop.example`.
+    pub sites: Vec<String>,
 }
 
 /// The user's own browser, as far as its files tell. No connection is made to find out.

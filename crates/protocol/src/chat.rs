@@ -61,6 +61,10 @@ pub struct SessionView {
     pub usage: Usage,
     pub delay: Option<Delay>,
     pub routine: Option<RoutineRunView>,
+    /// Present while the user is being recorded.
+    pub recording: Option<crate::RecordingState>,
+    /// It holds steps that were recorded.
+    pub has_recording: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, TS)]
@@ -159,6 +163,7 @@ pub struct ActionView {
     pub diff: Option<String>,
     /// The number by which its change to a file can be undone.
     pub change: Option<u32>,
+    /// For a recorded step, that the user removed it.
     pub is_undone: bool,
     /// The file that the changed one was copied from, if it is an attachment.
     pub original: Option<String>,

@@ -156,6 +156,15 @@ pub enum Command {
         session_id: String,
     },
     /// Stops every run in every Reins process, and holds them.
+    /// Opens a window of that profile, and replies once the user has closed it.
+    SignIn {
+        profile: String,
+        address: String,
+    },
+    /// Deletes it, with its cookies and all else that it kept.
+    ForgetProfile {
+        name: String,
+    },
     TakeBack,
     /// Ends that hold, and restarts nothing.
     Resume,

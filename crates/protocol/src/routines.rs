@@ -12,6 +12,15 @@ pub enum RoutineCommand {
     Draft {
         session_id: String,
     },
+    /// Opens a session that records what the user does in a new tab at that address.
+    Record {
+        address: String,
+        browser: RecordingBrowser,
+    },
+    SteerRecording {
+        session_id: String,
+        command: RecordingCommand,
+    },
     /// Replies with a saved routine as a draft.
     Open {
         name: String,
@@ -60,8 +69,46 @@ pub enum RoutineCommand {
     StartLesson {
         lesson: Lesson,
     },
+    /// Runs what the tour's recording holds for three bundled rows, in the same session.
+    RunPracticeRows,
     /// Closes the practice site and its browser.
     EndTour,
+}
+
+#[derive(Debug, Clone, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum RecordingBrowser {
+    /// An isolated window. With no name, the profile is that of the settings, or else `default`.
+    Profile {
+        name: Option<String>,
+    },
+    Chrome,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum RecordingCommand {
+    Pause,
+    /// Also calls off the pointing at a value or a list.
+    Resume,
+    RemoveLast,
+    KeepValue,
+    KeepList,
+    Finish,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum RecordingState {
+    /// The browser is starting, or the first page is loading.
+    Opening,
+    Recording,
+    Paused,
+    /// What the user does in a form for signing in is left out.
+    SigningIn,
+    /// The user's next click in the tab names it.
+    KeepingValue,
+    KeepingList,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -156,6 +203,8 @@ pub struct RoutineDraft {
     pub file: String,
     pub parameters: Vec<ParameterView>,
     pub steps: Vec<StepView>,
+    /// The browser profile that it runs in.
+    pub profile: Option<String>,
     /// Why it cannot be saved as it is.
     pub problems: Vec<String>,
 }
@@ -194,6 +243,7 @@ pub struct RoutineSummary {
     pub name: String,
     pub steps: usize,
     pub sites: Vec<String>,
+    pub profile: Option<String>,
     pub parameters: Vec<ParameterView>,
     /// Why its file cannot be used.
     pub error: Option<String>,
@@ -286,6 +336,8 @@ pub enum Lesson {
     Approval,
     /// It asks, and then works slowly through a list for about a minute, to be taken back.
     TakeBack,
+    /// The user records an order, and `runPracticeRows` then places three more.
+    Record,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

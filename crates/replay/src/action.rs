@@ -6,7 +6,6 @@ use std::{
 };
 
 use async_trait::async_trait;
-use reins_gate::Gate;
 use reins_journal::{JournalError, Record, RoutineRun, RunResult, RunState};
 use reins_policy::{Facts, Tier};
 use reins_routine::{
@@ -23,6 +22,7 @@ impl Job {
     /// It is judged by the gravest of its steps.
     pub(crate) async fn prepare(self: Arc<Self>, stage: Stage) -> Result<Prepared, ToolError> {
         let Stage { gate, users_chrome, .. } = stage.clone();
+        let users_chrome = users_chrome && self.routine.profile.is_none();
         let steps = self.routine.steps.iter().zip(self.routine.step_sites().into_iter().flatten());
         let mut calls = Vec::new();
         for (step, site) in steps {
@@ -50,6 +50,9 @@ impl Job {
         let sites: Vec<String> = sites.iter().map(ToString::to_string).collect();
         let mut summary =
             Summary::new(["Run", "Ran"], self.label()).detail(label, sites.join(", "));
+        if let Some(profile) = &self.routine.profile {
+            summary = summary.detail("Profile", profile);
+        }
         let consequences: BTreeSet<_> =
             calls.iter().filter_map(|facts| facts.consequence).collect();
         if !consequences.is_empty() {
@@ -83,10 +86,10 @@ impl Job {
     /// Also returns whether it went well.
     async fn run_once(
         &self,
-        gate: &Gate,
+        stage: &Stage,
         permit: &Permit,
     ) -> Result<(RunResult, bool), JournalError> {
-        let mut replay = Replay::new(self, gate, permit, self.values.clone(), None);
+        let mut replay = Replay::new(self, stage, permit, self.values.clone(), None);
         replay.run().await?;
         if replay.closes_tabs() {
             replay.clear_up(true).await?;
@@ -97,7 +100,7 @@ impl Job {
             values: self.routine.without_secrets(&self.values),
             result: replay.result.clone(),
         };
-        gate.log().append(Record::RoutineEnded(Box::new(run))).await?;
+        stage.gate.log().append(Record::RoutineEnded(Box::new(run))).await?;
         (self.observer)(Progress::Ended(result_view(&replay.result)));
         Ok((replay.result.clone(), replay.went_well()))
     }
@@ -148,6 +151,7 @@ impl Action for Running {
         let job = &self.job;
         let lost = |error: JournalError| ToolError::lost(error.to_string());
         let _deferral = self.stage.browser.defer();
+        job.profile().map(|name| self.stage.browser.use_profile(name)).transpose()?;
         if let Some((plan, log)) = &job.batch {
             let ended = plan.run(job, log, &self.stage, permit).await.map_err(lost)?;
             job.went_well.store(ended.went_well, Ordering::Relaxed);
@@ -156,7 +160,7 @@ impl Action for Running {
                 false => Err(ToolError::failed(ended.report)),
             };
         }
-        let (result, went_well) = job.run_once(&self.stage.gate, permit).await.map_err(lost)?;
+        let (result, went_well) = job.run_once(&self.stage, permit).await.map_err(lost)?;
         let report = job.report(&result);
         match result.state {
             _ if went_well => Ok(report.into()),

@@ -45,7 +45,7 @@ impl RowPlan {
             if !is_skipped && cut_short.is_none() {
                 stage.browser.end_if_old().await;
                 let marked = (!job.is_dry).then_some((log, row.key.as_str()));
-                let mut replay = Replay::new(job, &stage.gate, permit, values.clone(), marked);
+                let mut replay = Replay::new(job, stage, permit, values.clone(), marked);
                 replay.run().await?;
                 if !job.is_dry {
                     log.set(&row.key, &replay.result).await?;
@@ -58,6 +58,8 @@ impl RowPlan {
                 let is_last = Some(index) == last;
                 cut_short = if replay.was_refused || permit.stop.is_cancelled() {
                     Some(format!("It stopped at line {line}."))
+                } else if replay.is_signed_out && !is_last && !replay.result.was_begun() {
+                    Some(format!("It stopped at line {line}, since the site asks for a sign-in."))
                 } else if is_last {
                     None
                 } else if replay.result.state == RunState::Unknown {

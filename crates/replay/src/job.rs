@@ -11,7 +11,7 @@ use reins_gate::Gate;
 use reins_journal::BatchLog;
 use reins_protocol::{EarlierRows, RoutineResult, RowCounts, RowResult, RowsPreview};
 use reins_routine::{Result, Routine, values::Values};
-use reins_tool::counted;
+use reins_tool::{ToolError, counted};
 
 use crate::{Archive, Rows, plan::RowPlan};
 
@@ -20,15 +20,27 @@ use crate::{Archive, Rows, plan::RowPlan};
 pub struct Stage {
     pub gate: Arc<Gate>,
     pub users_chrome: bool,
-    pub browser: Arc<dyn Lifetime>,
+    pub browser: Arc<dyn SessionBrowser>,
 }
 
-/// The cap on a browser's life, which must not fall in the middle of a run or a row.
+/// What a job needs of the browser besides its tools.
 #[async_trait]
-pub trait Lifetime: Send + Sync {
-    /// Holds the cap off while the value lives.
+pub trait SessionBrowser: Send + Sync {
+    /// Holds off the cap on its life, which must not fall in the middle of a row, while the value lives.
     fn defer(&self) -> Arc<()>;
     async fn end_if_old(&self);
+    fn use_profile(&self, name: &str) -> Result<(), ToolError>;
+    /// Hands the tab to the user, if one is there, and waits for it.
+    async fn ask_to_sign_in(&self) -> SignIn;
+}
+
+#[derive(PartialEq)]
+pub enum SignIn {
+    /// The user has handed the tab back, or the browser now has a window to hand over.
+    TryAgain,
+    NobodyThere,
+    /// The user sent a message, or the tab could not be handed over.
+    NotDone,
 }
 
 /// What becomes of a run's tabs when it ends.
@@ -122,6 +134,15 @@ impl Job {
             went_well: AtomicBool::default(),
             observer: Box::new(drop),
         }
+    }
+
+    pub fn profile(&self) -> Option<&str> {
+        self.routine.profile.as_deref()
+    }
+
+    /// In place of the one that the routine remembers.
+    pub fn use_profile(&mut self, name: String) {
+        self.routine.profile = Some(name);
     }
 
     pub fn notes(&self) -> &[String] {

@@ -14,7 +14,7 @@ mod replay;
 mod rows;
 mod tools;
 
-pub use job::{Job, Lifetime, Progress, Stage, Tabs};
+pub use job::{Job, Progress, SessionBrowser, SignIn, Stage, Tabs};
 pub use plan::{Archive, Rows};
 pub use tools::{line, tools};
 

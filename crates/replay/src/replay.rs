@@ -7,7 +7,7 @@ mod tabs;
 
 use std::time::Duration;
 
-use reins_gate::{CallRequest, Gate, Terms};
+use reins_gate::{CallRequest, Terms};
 use reins_journal::{BatchLog, JournalError, Outcome, RunResult, RunState, Status};
 use reins_page::TroubleKind;
 use reins_policy::{Mandate, Site};
@@ -21,12 +21,12 @@ use reins_routine::{
 use reins_tool::{Permit, shorten};
 use serde_json::{Value, json};
 
-use crate::Job;
+use crate::{Job, SignIn, Stage};
 
 const PAGE_LOAD_MS: u64 = 30_000;
 /// How often a target is sought anew when the page redraws it between finding and acting.
 const MOST_REDRAWS: usize = 3;
-/// How often a run begins again for a site that asks it to come back later.
+/// How often a run begins again for a site that asks it to come back later, or to sign in.
 const MOST_RETURNS: usize = 3;
 const LONGEST_REST: Duration = Duration::from_secs(300);
 const STOPPED: &str = "The run was stopped.";
@@ -34,6 +34,7 @@ const STOPPED: &str = "The run was stopped.";
 enum EarlyEnd {
     /// The page is not as the routine expects.
     Drift(String),
+    SignedOut(String),
     /// By the user or a rule, which another row would meet too.
     Refused(String),
     Unknown(String),
@@ -50,7 +51,7 @@ impl From<JournalError> for EarlyEnd {
 
 pub(crate) struct Replay<'a> {
     job: &'a Job,
-    gate: &'a Gate,
+    stage: &'a Stage,
     permit: &'a Permit,
     values: Values,
     /// For a row: where to note that it has begun to change things.
@@ -66,6 +67,8 @@ pub(crate) struct Replay<'a> {
     changes_before: usize,
     is_marked: bool,
     pub was_refused: bool,
+    /// It ended at a page that asks the user to sign in.
+    pub is_signed_out: bool,
     is_rehearsed: bool,
     /// How long the site has asked to be left alone.
     retry_after: Option<Duration>,
@@ -85,14 +88,14 @@ pub(crate) struct Replay<'a> {
 impl<'a> Replay<'a> {
     pub fn new(
         job: &'a Job,
-        gate: &'a Gate,
+        stage: &'a Stage,
         permit: &'a Permit,
         values: Values,
         row: Option<(&'a BatchLog, &'a str)>,
     ) -> Self {
         Self {
             job,
-            gate,
+            stage,
             permit,
             values,
             row,
@@ -104,6 +107,7 @@ impl<'a> Replay<'a> {
             changes_before: 0,
             is_marked: false,
             was_refused: false,
+            is_signed_out: false,
             is_rehearsed: false,
             retry_after: None,
             address: None,
@@ -123,16 +127,38 @@ impl<'a> Replay<'a> {
         let given = self.values.clone();
         for _ in 0..MOST_RETURNS {
             self.attempt().await?;
-            let may_return = self.retry_after.is_some_and(|time| time <= LONGEST_REST);
-            if self.went_well() || self.result.was_begun() || self.was_refused || !may_return {
+            if self.went_well() || self.result.was_begun() || self.was_refused {
                 return Ok(());
             }
-            self.clear_up(true).await?;
             self.mark(RunState::Stopped).await?;
+            let may_return = self.retry_after.is_some_and(|time| time <= LONGEST_REST);
+            if !(may_return || self.is_signed_out && self.await_sign_in().await) {
+                return Ok(());
+            }
+            // The tab that the user signed in with may be all that holds the sign-in.
+            if may_return {
+                self.clear_up(true).await?;
+            }
             self.rest().await;
-            *self = Self::new(self.job, self.gate, self.permit, given.clone(), self.row);
+            *self = Self::new(self.job, self.stage, self.permit, given.clone(), self.row);
         }
         self.attempt().await
+    }
+
+    /// Returns whether to begin again.
+    async fn await_sign_in(&mut self) -> bool {
+        let asked = self.permit.stop.run_until_cancelled(self.stage.browser.ask_to_sign_in()).await;
+        if asked == Some(SignIn::NobodyThere) {
+            let site = &self.sites[0];
+            let advice = match self.job.profile() {
+                Some(name) => format!(" Sign in with: reins login {site} --profile {name}"),
+                None => format!(
+                    " Sign in with `reins login {site} --profile NAME`, and run it with that profile."
+                ),
+            };
+            self.result.reason += &advice;
+        }
+        asked == Some(SignIn::TryAgain)
     }
 
     /// For as long as the site has asked.
@@ -157,6 +183,10 @@ impl<'a> Replay<'a> {
             EarlyEnd::Journal(error) => return Err(error),
             EarlyEnd::Drift(cause) => {
                 self.result.drifted = true;
+                cause
+            }
+            EarlyEnd::SignedOut(cause) => {
+                (self.result.drifted, self.is_signed_out) = (true, true);
                 cause
             }
             EarlyEnd::Refused(cause) => {
@@ -388,6 +418,7 @@ impl<'a> Replay<'a> {
                 Err(EarlyEnd::Refused(outcome.call.rule.clone().unwrap_or_default()))
             }
             _ if outcome.refused_host.is_some() => Err(EarlyEnd::Refused(cause_of(outcome))),
+            _ if Seen::of(outcome).is_signed_out() => Err(EarlyEnd::SignedOut(cause_of(outcome))),
             _ => Err(EarlyEnd::Drift(cause_of(outcome))),
         }
     }
@@ -398,7 +429,7 @@ impl<'a> Replay<'a> {
             members.entry("timeoutMs").or_insert(self.wait_ms().into());
         }
         let request = CallRequest { id: reins_host::new_id(), name: tool.into(), arguments };
-        let outcome = self.gate.call_within(self.permit, request, self.terms()).await?;
+        let outcome = self.stage.gate.call_within(self.permit, request, self.terms()).await?;
         let seen = Seen::of(&outcome);
         self.address = seen.address().or(self.address.take());
         self.trouble = seen.report.trouble.as_ref().map(|trouble| trouble.kind);

@@ -30,6 +30,9 @@ pub struct Routine {
     /// How long a step waits for its target, and for what must follow.
     #[serde(default = "usual_wait")]
     pub wait_seconds: u64,
+    /// The browser profile that it runs in.
+    #[serde(default)]
+    pub profile: Option<String>,
     #[serde(default)]
     pub parameters: Vec<Parameter>,
     pub steps: Vec<Step>,
@@ -112,6 +115,7 @@ impl Default for Routine {
             format: FORMAT.into(),
             version: VERSION,
             wait_seconds: USUAL_WAIT_SECONDS,
+            profile: None,
             parameters: Vec::new(),
             steps: Vec::new(),
         }
@@ -156,9 +160,13 @@ impl Routine {
             format!("[{}{}]", lines.join(","), if items.is_empty() { "" } else { "\n  " })
         }
         format!(
-            "{{\n  \"format\": \"{FORMAT}\",\n  \"version\": {},\n  \"waitSeconds\": {},\n  \"parameters\": {},\n  \"steps\": {}\n}}\n",
+            "{{\n  \"format\": \"{FORMAT}\",\n  \"version\": {},\n  \"waitSeconds\": {},{}\n  \"parameters\": {},\n  \"steps\": {}\n}}\n",
             self.version,
             self.wait_seconds,
+            self.profile
+                .as_ref()
+                .map(|name| format!("\n  \"profile\": {},", json!(name)))
+                .unwrap_or_default(),
             list(&self.parameters),
             list(&self.steps)
         )

@@ -5,7 +5,7 @@ use std::time::Duration;
 use reins_gate::unfence;
 use reins_journal::Outcome;
 use reins_page::{
-    Announcement, Done, Download, Element, Gap, Mark, Node, Pending, Report, Request, Span,
+    Announcement, Done, Download, Element, Gap, Mark, Node, Pending, Prompt, Report, Request, Span,
     Standing, State, TroubleKind,
 };
 use reins_policy::Site;
@@ -128,6 +128,12 @@ impl Seen {
 
     fn has_trouble(&self, kind: TroubleKind) -> bool {
         self.report.trouble.as_ref().is_some_and(|trouble| trouble.kind == kind)
+    }
+
+    /// The page, or the browser for it, asks the user to sign in.
+    pub fn is_signed_out(&self) -> bool {
+        let is_asked = |prompt: &Prompt| matches!(prompt, Prompt::SignIn { .. });
+        self.has_trouble(TroubleKind::SignIn) || self.report.seen.prompts.iter().any(is_asked)
     }
 
     /// The call failed, but only after its click or key had reached the page.

@@ -73,6 +73,14 @@ impl Store {
         self.path(name).is_ok_and(|path| path.exists())
     }
 
+    /// Whether a routine could be saved under that name.
+    pub fn check_free(&self, name: &str, replace: bool) -> Result<()> {
+        match self.path(name)?.exists() && !replace {
+            true => Err(self.failure("save", name, &io::ErrorKind::AlreadyExists.into())),
+            false => Ok(()),
+        }
+    }
+
     /// By its exact name, under which its rows are kept, even where the disk ignores capitals.
     pub fn check_exists(&self, name: &str) -> Result<()> {
         let names = self.names();

@@ -18,6 +18,7 @@ impl Routine {
             file: self.to_text(),
             parameters: self.parameter_views(),
             steps: (1..).zip(&self.steps).map(step_view).collect(),
+            profile: self.profile.clone(),
             problems: self.problems().into_iter().map(|problem| problem.text).collect(),
         }
     }
@@ -29,6 +30,7 @@ impl Routine {
             name,
             steps: routine.steps.len(),
             sites: routine.sites().iter().map(|site| site.short()).collect(),
+            profile: routine.profile.clone(),
             parameters: routine.parameter_views(),
             error: loaded.err(),
             rows: None,

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use reins_agent::AskUser;
+use reins_agent::{AskUser, Asker, Response};
 use reins_browser::Browser;
 use reins_net::Guard;
+use reins_replay::SignIn;
 use reins_session::{
     Caller::{self, Agent, McpClient, Subagent},
-    Family, Session, Switch, subagents,
+    Family, Session, Switch, Toolbox, subagents,
 };
 use reins_tool::{AnyTool, Permit, ToolError};
 use url::Url;
@@ -51,11 +52,11 @@ pub(crate) const FAMILIES: &[Family] = &[
 const AGENTS: &[Caller] = &[Agent, Subagent];
 
 pub(crate) fn stage_of(session: &Session) -> reins_replay::Stage {
-    let browser = session.toolbox.browser.clone();
+    let browser = &session.toolbox.browser;
     reins_replay::Stage {
         gate: session.gate.clone(),
         users_chrome: browser.is_users_chrome(),
-        browser: Arc::new(ThroughBrowser(browser)),
+        browser: Arc::new(ForRoutines(session.toolbox.clone())),
     }
 }
 
@@ -77,14 +78,35 @@ impl reins_web::Outside for ThroughBrowser {
     }
 }
 
+struct ForRoutines(Arc<Toolbox>);
+
 #[async_trait]
-impl reins_replay::Lifetime for ThroughBrowser {
+impl reins_replay::SessionBrowser for ForRoutines {
     fn defer(&self) -> Arc<()> {
-        self.0.defer_lifetime_cap()
+        self.0.browser.defer_lifetime_cap()
     }
 
     async fn end_if_old(&self) {
-        self.0.end_if_old().await
+        self.0.browser.end_if_old().await
+    }
+
+    fn use_profile(&self, name: &str) -> Result<(), ToolError> {
+        let unusable =
+            |cause| ToolError::refused(format!("The routine's profile cannot be used: {cause}."));
+        self.0.browser.use_profile(name.parse().map_err(unusable)?)
+    }
+
+    async fn ask_to_sign_in(&self) -> SignIn {
+        const REQUEST: &str = "The site asks you to sign in. Sign in there and hand the tab back, and the routine goes on where it stopped.";
+        if !self.0.permissions.launch.attendance.can_answer() {
+            return SignIn::NobodyThere;
+        } else if self.0.browser.come_into_view().unwrap_or_default() {
+            return SignIn::TryAgain;
+        }
+        match self.0.ask(REQUEST.into(), true).await {
+            Ok(Response::HandedBack) => SignIn::TryAgain,
+            _ => SignIn::NotDone,
+        }
     }
 }
 

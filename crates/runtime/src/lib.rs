@@ -9,6 +9,7 @@ mod families;
 pub mod fuzz;
 mod library;
 mod logging;
+mod profiles;
 #[cfg(test)]
 mod reference;
 mod routines;

@@ -67,6 +67,7 @@ fn passage(record: &Record) -> Option<String> {
         Record::User { text, attachments } => format!("{text} {}", attachments.join(" ")),
         Record::FromParent { text } | Record::PartialReply { text } => text.clone(),
         Record::Reply { blocks, .. } => Block::text_of(blocks),
+        Record::Recorded { step, removed: false, .. } => step.call.title.clone(),
         Record::Outcome(outcome) => {
             let diff = outcome.call.diff.as_deref().unwrap_or_default();
             format!("{} {} {diff}", outcome.call.title, unfence(&outcome.text))

@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex};
 use reins_host::{Result, locked};
 use reins_journal::Record;
 use reins_protocol::{
-    Attaching, Delay, NoticeLevel, Question, RoutineRunView, SessionStatus, SessionView, Update,
+    Attaching, Delay, NoticeLevel, Question, RecordingState, RoutineRunView, SessionStatus,
+    SessionView, Update,
 };
 
 use crate::{Permissions, Transcript, shown::shown_usage};
@@ -24,6 +25,7 @@ pub struct ViewFeed {
 pub(crate) struct FeedState {
     pub transcript: Transcript,
     pub attaching: Option<Attaching>,
+    pub recording: Option<RecordingState>,
     pub delay: Option<Delay>,
     pub question: Option<Question>,
     pub has_card: bool,
@@ -166,6 +168,8 @@ impl ViewFeed {
                 .and_then(|_| transcript.own_model_at(&permissions.workplace.model().ok()?)),
             usage: shown_usage(transcript.spent()),
             delay: state.delay.clone(),
+            recording: state.recording,
+            has_recording: transcript.digest.is_recording,
             routine: transcript.digest.routine.as_ref().map(|last| RoutineRunView {
                 name: last.name.clone(),
                 result: reins_routine::views::result_view(&last.result),

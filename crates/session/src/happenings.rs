@@ -20,6 +20,7 @@ pub(crate) fn hear(feed: &ViewFeed, happening: Happening) {
         })),
         Happening::Notice(text) => feed.notice(NoticeLevel::Info, &text),
         Happening::Attaching(stage) => feed.change(|state| state.attaching = stage),
+        Happening::Recording(recording) => feed.change(|state| state.recording = recording),
         Happening::TakenBack => permissions.take_tab_back(),
         Happening::Resumed => locked(&permissions.choices).taken_back = false,
     }

@@ -1,3 +1,4 @@
+use reins_browser::ProfileName;
 use reins_net::AllowedHost;
 use reins_policy::{Allowance, Attendance, Mode};
 
@@ -20,6 +21,8 @@ pub struct Launch {
     pub browser: bool,
     /// Has the browser be an isolated window with a throw-away profile, whatever the config says.
     pub practice: bool,
+    /// Has the browser be an isolated one with this profile.
+    pub profile: Option<ProfileName>,
     pub allowances: Vec<Allowance>,
     pub allowed_hosts: Vec<AllowedHost>,
     /// A running browser to drive instead of starting one.

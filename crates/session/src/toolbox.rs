@@ -155,10 +155,13 @@ fn browser_settings(
             BrowserMode::Chrome | BrowserMode::Cdp if !launch.attendance.is_watching() => {
                 BrowserMode::Headless
             }
+            BrowserMode::Chrome | BrowserMode::Cdp if launch.profile.is_some() => {
+                BrowserMode::Headed
+            }
             mode => mode,
         },
         program: browser.program(),
-        profile: browser.profile.clone().filter(|_| !launch.practice),
+        profile: launch.profile.clone().or(browser.profile.clone()).filter(|_| !launch.practice),
         endpoint: launch.cdp.clone().or(browser.cdp_url.clone()),
         endpoint_is_consented: launch.cdp.is_some(),
         strict: browser.strict,

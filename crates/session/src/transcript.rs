@@ -3,7 +3,9 @@
 use std::collections::{HashMap, VecDeque};
 
 use reins_config::ModelChoice;
-use reins_journal::{Block, Call, Digest, Journal, JournalError, Record, RunEnd, Spent, Stored};
+use reins_journal::{
+    Block, Call, Digest, Journal, JournalError, Outcome, Record, RunEnd, Spent, Stored,
+};
 use reins_protocol::{ActionStatus, ActionView, Card, Item, NoticeLevel, SessionStatus, Update};
 
 use crate::shown::{action, shown_action_status, shown_news, shown_picture, subagent_name};
@@ -19,6 +21,8 @@ pub struct Transcript {
     items: Vec<Item>,
     /// The item of each call that has no outcome yet.
     open_calls: HashMap<String, usize>,
+    /// The item of each step that the user recorded, which later records amend.
+    recorded: HashMap<String, usize>,
     /// The user has said something during this run that has yet to be read.
     pub is_interrupted: bool,
     /// Mirrors the model's queue: the item of each message, and nothing for a note.
@@ -61,7 +65,9 @@ impl Transcript {
     ) -> Result<Self, JournalError> {
         let title = stored.info.title.clone();
         let digest = stored.digest.clone();
-        let first_record = first_record.min(digest.records.saturating_sub(LATEST_RECORDS));
+        // A recorded step's row stands where its first record does.
+        let latest = if digest.is_recording { usize::MAX } else { LATEST_RECORDS };
+        let first_record = first_record.min(digest.records.saturating_sub(latest));
         let records = journal.records_in(&stored.info.id, first_record..digest.records).await?;
         let subagents = journal.subagents(&stored.info.id).await?;
         let subagents_spent =
@@ -184,7 +190,7 @@ impl Transcript {
 
     /// They stay in the journal, for `add_earlier`.
     fn drop_oldest(&mut self) {
-        if self.items.is_empty() {
+        if self.items.is_empty() || self.digest.is_recording {
             return;
         }
         if let Some(cut) = self.next_cut.take_if(|cut| self.items.len() >= cut.item + KEPT_ITEMS) {
@@ -230,6 +236,7 @@ impl Transcript {
                 let index = self.open_calls.remove(&outcome.call.id);
                 self.next_cut.take_if(|cut| index.is_some_and(|index| index < cut.item));
             }
+            Record::Recorded { step, removed, .. } => self.show_recorded(step, *removed),
             Record::Undone { changes, paths } => self.show_undone(changes, paths),
             Record::ModelSet { model } => {
                 let name = model.as_ref().map_or("the model in the settings", |model| &model.id);
@@ -253,6 +260,20 @@ impl Transcript {
             | Record::Assigned(_)
             | Record::RoutineEnded(_)
             | Record::Epoch(_) => {}
+        }
+    }
+
+    fn show_recorded(&mut self, step: &Outcome, is_removed: bool) {
+        let view = ActionView {
+            note: step.report.as_ref().and_then(|report| report.note()),
+            is_undone: is_removed,
+            ..action(&step.call, shown_action_status(step.status))
+        };
+        let item = Item::Action(Box::new(view));
+        let index = self.recorded.get(&step.call.id).copied();
+        if index.is_none_or(|index| self.items[index] != item) {
+            let index = self.put(index, item);
+            self.recorded.insert(step.call.id.clone(), index);
         }
     }
 

@@ -21,7 +21,7 @@ export const SIGN_IN = `<form method="post" action="/sign-in"><h1>Sign in</h1>
 
 /**
  * A loopback site that ends with the test. A route, such as "GET /list", is given the query's or
- * the form's fields, and answers with HTML or `{status, headers, body}`, or hangs up for `{isCut}`.
+ * the form's fields and the request, and answers with HTML or `{status, headers, body}`, or hangs up for `{isCut}`.
  */
 export async function serve(t, routes) {
   const posts = [];
@@ -32,7 +32,7 @@ export async function serve(t, routes) {
     const sent = isPost ? new URLSearchParams(await text(request)) : searchParams;
     const fields = Object.fromEntries(sent);
     (isPost ? posts : visits).push({ path: pathname, ...fields });
-    const answer = (await routes[`${request.method} ${pathname}`]?.(fields)) ?? { status: 404 };
+    const answer = (await routes[`${request.method} ${pathname}`]?.(fields, request)) ?? { status: 404 };
     if (answer.isCut) return void request.socket.destroy();
     const { status = 200, headers, body } = typeof answer === "string" ? { body: answer } : answer;
     response.writeHead(status, { "content-type": "text/html; charset=utf-8", ...headers });

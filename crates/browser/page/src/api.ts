@@ -265,6 +265,8 @@ export interface Sighting {
   /** How many have the role and name, in whichever row. */
   named: number;
   password: boolean;
+  /** It asks who the user is, or for a code, as a sign-in in several stages does. */
+  asksWho: boolean;
   isInOtherState: boolean;
   modal: boolean;
   loading: boolean;
@@ -426,7 +428,15 @@ export interface Viewport {
 
 /** Who has a visible tab. `paused` is the user, who is offered a button to resume. */
 export type Hold =
-  { stance: "driving"; action: string } | { stance: "paused" } | { stance: "free" };
+  | { stance: "driving"; action: string }
+  | { stance: "paused" }
+  | { stance: "recording"; state: RecordingState; latest: string }
+  | { stance: "free" };
+
+/** These two are the protocol's own, in `crates/protocol`. */
+export type RecordingState = "recording" | "paused" | "signingIn" | "keepingValue" | "keepingList";
+export type RecordingCommand =
+  "pause" | "resume" | "removeLast" | "keepValue" | "keepList" | "finish";
 
 export interface FrameApi {
   /**
@@ -540,6 +550,11 @@ export interface FrameApi {
   markup(): string;
   /** Downloads the PDF file that the tab shows, if it shows one. */
   saveIfPdf(): Promise<void>;
+
+  /** Has a recording hear of the files that are chosen for an input, which may be in no document. */
+  watchChooser(input: Element): void;
+  /** One of the files that the user chose or dropped last. */
+  chosenFile(index: number): File | null;
 
   /** Locks or frees the frame. Anything but `free` lapses unless it is repeated. */
   hold(request: Hold): void;

@@ -239,6 +239,8 @@ export function find(sought: Sought): Sighting {
     named: named.length,
     isInOtherState: !!only && ticked != null && isTicked(only, role) !== ticked,
     password: showsPassword(),
+    asksWho:
+      !only && everywhere("[autocomplete~=username],[autocomplete=one-time-code]").some(isVisible),
     modal: findRegions().modal !== undefined,
     loading: document.readyState === "loading",
     frame: window.frameElement?.getAttribute("title") ?? window.name,

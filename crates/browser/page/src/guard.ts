@@ -73,7 +73,7 @@ function conclude(watch: Watch, event: Event, refusal: Refusal | undefined): voi
 }
 
 /** From outside, an event in a closed shadow root seems to land on its host. */
-function landingOf(event: MouseEvent): Element | null {
+export function landingOf(event: MouseEvent): Element | null {
   const [first] = event.composedPath();
   if (!isElement(first)) return null;
   return shadowOf(first) ? elementAt({ x: event.clientX, y: event.clientY }) : first;

@@ -1,6 +1,6 @@
 /** Keeps a person's input from the page while the driver has it, and lets the driver's through. */
 
-import type { Hold } from "./api";
+import type { Hold, RecordingState } from "./api";
 import { restoreCaret, withdrawCaret } from "./caret";
 import { isArmedForKeys } from "./guard";
 import { drawOverlay, isOnResumeButton, removeOverlay } from "./overlay";
@@ -29,6 +29,10 @@ const GESTURES = "wheel touchstart touchmove touchend";
 const OPTIONS = { capture: true, passive: false };
 
 let stance: Hold["stance"] = "free";
+let recording: RecordingState | undefined;
+
+/** Undefined unless the tab is being recorded. */
+export const recordingState = (): RecordingState | undefined => recording;
 
 /** Whether Reins has the tab. One with no window is never anyone else's. */
 export const isDriven = (): boolean => stance === "driving" || !("reinsSignal" in globalThis);
@@ -55,13 +59,13 @@ function followsFromDriver(event: Event): boolean {
   return event.type === "click" && event instanceof MouseEvent && event.detail === 0;
 }
 
-function swallow(event: Event): void {
+export function swallow(event: Event): void {
   event.preventDefault();
   event.stopImmediatePropagation();
 }
 
 function onInput(event: Event): void {
-  if (stance === "free" || !event.isTrusted) return;
+  if (stance === "free" || stance === "recording" || !event.isTrusted) return;
   if (event.timeStamp - performance.now() > MARK_MS) {
     lastMarked = performance.now();
     lastWasDrivers = true;
@@ -106,6 +110,7 @@ export function holdUntilTold(): void {
 
 export function hold(request: Hold): void {
   stance = request.stance;
+  recording = request.stance === "recording" ? request.state : undefined;
   mayExtend = stance === "driving";
   listenForPerson();
   const change = stance === "driving" ? addEventListener : removeEventListener;

@@ -34,6 +34,9 @@ import { option } from "./options";
 import { endInput } from "./own-doing";
 import { listenForPrompts, saveIfPdf, tellOfForms } from "./prompts";
 import { readBack } from "./read-back";
+import { chosenFile, watchChooser } from "./record/files";
+import { noteHidden } from "./record/hover";
+import { listenForSteps } from "./record/listen";
 import { tellOfSelection } from "./restyled";
 
 const api: FrameApi = {
@@ -51,6 +54,7 @@ const api: FrameApi = {
 
   read(request) {
     endInput();
+    noteHidden();
     const selection = selectItems(request);
     if (isRefusal(selection)) return selection;
     const lines = printAndRemember(selection.items, request.links);
@@ -59,6 +63,7 @@ const api: FrameApi = {
   },
   changes(request) {
     endInput();
+    noteHidden();
     tellOfForms();
     announceNow();
     if (activity.isActing) tellOfSelection();
@@ -119,7 +124,12 @@ const api: FrameApi = {
   pager,
   markup,
   saveIfPdf,
-  hold,
+  watchChooser,
+  chosenFile,
+  hold(request) {
+    hold(request);
+    listenForSteps();
+  },
   holdUntilTold,
   ripple,
   veil,
@@ -148,6 +158,7 @@ if (!Object.hasOwn(globalThis, "reins")) {
   Object.defineProperty(globalThis, "reins", { value: prepared() });
   // First, so that the guard never takes a person's input for the driver's.
   listenForPerson();
+  listenForSteps();
   listen();
   listenForPrompts();
 }

@@ -32,15 +32,20 @@ let touched = new Set<Node>();
 const idleChanges = new WeakMap<Node, number>();
 const restyledAt = new WeakMap<Node, number>();
 let reclassed = new Map<Element, string>();
-let touchListener: ((node: Node, isRewritten: boolean) => void) | undefined;
+type TouchListener = (node: Node, isRewritten: boolean) => void;
+const touchListeners = new Set<TouchListener>();
 const waiters = new Set<() => void>();
 
 /** It keeps changing of its own accord, as a clock does. */
 export const isTicker = (node: Node): boolean => (idleChanges.get(node) ?? 0) >= 3;
 
 /** `isRewritten` is false where only an attribute changed, and not so as to show it. */
-export function onTouch(listener: typeof touchListener): void {
-  touchListener = listener;
+export function onTouch(listener: TouchListener): void {
+  touchListeners.add(listener);
+}
+
+function tellOfTouch(node: Node, isRewritten: boolean): void {
+  for (const listener of touchListeners) listener(node, isRewritten);
 }
 
 /** The elements whose classes changed during the action, with those they had before. */
@@ -51,7 +56,7 @@ export function takeReclassed(): Map<Element, string> {
 }
 
 function touch(node: Node): void {
-  touchListener?.(node, true);
+  tellOfTouch(node, true);
   if (touched.size >= MAX_TOUCHED) {
     touched = new Set([...touched].filter(isLive).slice(0, MAX_TOUCHED / 2));
   }
@@ -94,7 +99,7 @@ function noteRecord({
       reclassed.set(target, oldValue ?? "");
     const reveals = mayReveal(target, attributeName, oldValue ?? "");
     if (reveals || STATE_ATTRIBUTE.test(attributeName)) touch(target);
-    else if (attributeName === "class" || attributeName === "style") touchListener?.(target, false);
+    else if (attributeName === "class" || attributeName === "style") tellOfTouch(target, false);
     return reveals;
   }
   if (isText(target)) touch(target);

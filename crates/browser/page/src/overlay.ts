@@ -3,19 +3,59 @@
  * and are built without markup, which a page's content policy could forbid.
  */
 
-import type { Hold, Point } from "./api";
+import type { Hold, Point, RecordingCommand, RecordingState } from "./api";
 import { pageRoot } from "./dom";
 import STYLES from "./overlay.css";
 
 interface Overlay {
   host: HTMLElement;
-
   frame: HTMLElement;
+  badge: HTMLElement;
   words: HTMLElement;
   resume: HTMLElement;
+  commands: HTMLElement;
+  /** Round what the user is about to keep. */
+  outline: HTMLElement;
   /** What the page had in the top layer when ours was last raised. */
   raisedOver?: Element | undefined;
 }
+
+type Button = [label: string, command: RecordingCommand];
+
+const STOP: Button = ["Stop", "finish"];
+const REMOVE: Button = ["Remove last step", "removeLast"];
+const RECORDING: Record<RecordingState, { heading: string; detail?: string; buttons: Button[] }> = {
+  recording: {
+    heading: "Recording",
+    buttons: [
+      ["Keep a value", "keepValue"],
+      ["Keep a list", "keepList"],
+      REMOVE,
+      ["Pause", "pause"],
+      STOP,
+    ],
+  },
+  paused: {
+    heading: "Recording is paused",
+    detail: "Nothing that you do is kept",
+    buttons: [REMOVE, ["Go on", "resume"], STOP],
+  },
+  signingIn: {
+    heading: "Recording",
+    detail: "Signing in is left out",
+    buttons: [["Keep a value", "keepValue"], ["Keep a list", "keepList"], STOP],
+  },
+  keepingValue: {
+    heading: "Recording",
+    detail: "Click the value to keep, or select it",
+    buttons: [["Cancel", "resume"]],
+  },
+  keepingList: {
+    heading: "Recording",
+    detail: "Click the list or table to keep",
+    buttons: [["Cancel", "resume"]],
+  },
+};
 
 let overlay: Overlay | undefined;
 
@@ -34,12 +74,29 @@ function build(): Overlay {
     :host::before, :host::after { content: none !important } ${STYLES}`);
   root.adoptedStyleSheets = [sheet];
   const [words, resume] = [part("div", "words"), part("button", "resume")];
-  const badge = part("div", "badge", part("div", "dot"), words, part("div", "hint"), resume);
+  const [commands, outline] = [part("div", "commands"), part("div", "outline")];
+  const hint = part("div", "hint");
+  const badge = part("div", "badge", part("div", "dot"), words, hint, resume, commands);
   badge.role = "status";
-  const frame = part("div", "frame", badge);
+  const frame = part("div", "frame", outline, badge);
   frame.popover = "manual";
   root.append(frame);
-  return { host, frame, words, resume };
+  return { host, frame, badge, words, resume, commands, outline };
+}
+
+function button([label, command]: Button): HTMLElement {
+  const element = part("div", "command");
+  Object.assign(element.dataset, { label, command });
+  return element;
+}
+
+function wordsFor(hold: Exclude<Hold, { stance: "free" }>): { heading: string; detail: string } {
+  if (hold.stance === "paused")
+    return { heading: "You have the browser", detail: "Reins is paused" };
+  if (hold.stance === "driving")
+    return { heading: "Reins is controlling the browser", detail: hold.action };
+  const { heading, detail = hold.latest } = RECORDING[hold.state];
+  return { heading, detail };
 }
 
 export const isOverlay = (node: Node | undefined): boolean =>
@@ -48,11 +105,16 @@ export const isOverlay = (node: Node | undefined): boolean =>
 export function drawOverlay(hold: Exclude<Hold, { stance: "free" }>): void {
   const page = pageRoot();
   if (!(page instanceof HTMLElement)) return;
-  const { host, frame, words } = (overlay ??= build());
-  const isPaused = hold.stance === "paused";
-  frame.classList.toggle("paused", isPaused);
-  words.dataset.heading = isPaused ? "You have the browser" : "Reins is controlling the browser";
-  words.dataset.detail = isPaused ? "Reins is paused" : hold.action;
+  const { host, frame, words, commands } = (overlay ??= build());
+  const state = hold.stance === "recording" ? hold.state : undefined;
+  frame.classList.toggle("paused", hold.stance === "paused");
+  frame.classList.toggle("recording", state !== undefined);
+  if (frame.dataset.state !== (state ?? "")) {
+    frame.dataset.state = state ?? "";
+    commands.replaceChildren(...(state ? RECORDING[state].buttons.map(button) : []));
+    drawOutline(null);
+  }
+  Object.assign(words.dataset, wordsFor(hold));
   if (host.parentNode !== page) page.append(host);
   // The top layer is ordered by time, so a dialog that opened since would be drawn over ours.
   const uppermost = [...document.querySelectorAll("dialog[open],[popover]:popover-open")].at(-1);
@@ -79,4 +141,27 @@ export function veil(hidden: boolean): void {
 export function isOnResumeButton(event: Event): boolean {
   if (!overlay || event.target !== overlay.host) return false;
   return overlay.resume.matches(":hover,:focus");
+}
+
+export function drawOutline(box: DOMRect | null): void {
+  if (!overlay) return;
+  overlay.outline.style.cssText = box
+    ? `display:block;left:${box.x}px;top:${box.y}px;width:${box.width}px;height:${box.height}px`
+    : "";
+}
+
+/** It goes by the place, since a modal dialog keeps events from everything outside it. */
+export function badgePartAt({ x, y }: Point): RecordingCommand | "words" | undefined {
+  const holdsPoint = (element: Element): boolean => {
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    return x >= left && x < right && y >= top && y < bottom;
+  };
+  if (!overlay || !holdsPoint(overlay.badge)) return undefined;
+  const pressed = [...overlay.commands.children].find(holdsPoint);
+  return (pressed?.getAttribute("data-command") as RecordingCommand | undefined) ?? "words";
+}
+
+/** To the other edge, for a page that has a control under it. */
+export function moveBadge(): void {
+  overlay?.badge.classList.toggle("above");
 }

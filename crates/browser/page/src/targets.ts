@@ -61,10 +61,11 @@ export function at(point: Point): ReturnType<FrameApi["at"]> {
     const { x, y, scaleX, scaleY } = placementOf(hit);
     return { frame: bind(hit).id, point: { x: (point.x - x) / scaleX, y: (point.y - y) / scaleY } };
   }
-  const control =
-    climb(hit, (up) => declaredRole(up) !== null) ?? climb(hit, (up) => roleOf(up) === "clickable");
-  return { id: bind(control ?? hit).id };
+  return { id: bind(controlRound(hit) ?? hit).id };
 }
+
+export const controlRound = (hit: Element): Element | null =>
+  climb(hit, (up) => declaredRole(up) !== null) ?? climb(hit, (up) => roleOf(up) === "clickable");
 
 export function focused(): ReturnType<FrameApi["focused"]> {
   const element = activeElement() ?? pageRoot();

@@ -95,7 +95,8 @@ impl TabCall {
             .usable_tab(&mut self.driver.state())
             .map(|tab| (tab.session.clone(), tab.load.count))?;
         let cause = self.cause()?;
-        self.begin_effect();
+        // An address that the user gave needs no permit.
+        self.permit.iter().for_each(Permit::begin_effect);
         let cdp = &self.driver.cdp;
         let sent = match &destination {
             Destination::Url(url) => cdp.send(&session, NavigateParams::new(url.as_str())),

@@ -28,7 +28,7 @@ impl TabCall {
         seen
     }
 
-    fn take_news(&self) -> Observation {
+    pub fn take_news(&self) -> Observation {
         let mut state = self.driver.state();
         let mut seen =
             Observation { notices: std::mem::take(&mut state.notices), ..Default::default() };

@@ -33,11 +33,13 @@ pub(crate) struct Cause {
     tabs: usize,
     pub downloads: usize,
     pub typed: bool,
+    /// False for the user's own input, which may go on after this is dropped.
+    ends_acting: bool,
 }
 
 impl Drop for Cause {
     fn drop(&mut self) {
-        let _ = self.call.with_tab(|tab| tab.traffic.acting = false);
+        let _ = self.call.with_tab(|tab| tab.traffic.acting &= !self.ends_acting);
     }
 }
 
@@ -68,7 +70,15 @@ impl TabCall {
             tabs,
             downloads,
             typed: false,
+            ends_acting: true,
         })
+    }
+
+    /// For the user's own input, which began when the tab had made that many `requests`.
+    pub fn cause_since(&self, requests: u64, document: Option<Arc<Document>>) -> Result<Cause> {
+        let mut cause = self.cause()?;
+        (cause.requests, cause.document, cause.ends_acting) = (requests, document, false);
+        Ok(cause)
     }
 
     /// The frame takes calls in order, so the action's first one need not wait for this.

@@ -7,6 +7,8 @@ use std::{
 
 use reins_host::{Home, env_var};
 
+use super::Launch;
+
 const SYSTEM: &[&str] = &[
     "/usr",
     "/bin",
@@ -29,10 +31,7 @@ const CERTIFICATE_FOLDERS: [&str; 2] = [".pki/nssdb", ".local/share/pki/nssdb"];
 /// The program and the arguments to put before `program`, unless bubblewrap is off or missing.
 /// The network stays shared, since the proxy is on loopback.
 pub(super) fn wrapper(
-    program: &Path,
-    scratch: &Path,
-    profile: &Path,
-    headed: bool,
+    &Launch { program, scratch, profile, headed, shown, .. }: &Launch,
 ) -> Option<(PathBuf, Vec<OsString>)> {
     if !cfg!(target_os = "linux") || crate::variable("BWRAP").as_deref() == Some("0") {
         return None;
@@ -57,6 +56,7 @@ pub(super) fn wrapper(
     for path in system.chain(IN_HOME.iter().map(|path| home.join(path))).chain(own) {
         bind("--ro-bind-try", &path);
     }
+    shown.into_iter().for_each(|folder| bind("--ro-bind", folder));
     if headed {
         bind("--dev-bind-try", Path::new("/dev/dri"));
         display_files(&home).for_each(|path| bind("--ro-bind-try", &path));

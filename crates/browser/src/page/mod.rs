@@ -16,4 +16,4 @@ pub(crate) use capture::Extent;
 pub(crate) use frame_api::*;
 pub(crate) use held::Held;
 pub(crate) use outline::{Read, node_of};
-pub(crate) use target::{Element, PointTarget, Target, given, is_ref};
+pub(crate) use target::{Described, Element, PointTarget, Target, given, is_ref};

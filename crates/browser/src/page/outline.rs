@@ -91,6 +91,7 @@ impl TabCall {
             title: shorten(&title, 150),
             address: shorten(&url, 500),
             loading: ready != "complete",
+            profile: self.driver.kind.profile().map(ToString::to_string),
         })
     }
 

@@ -18,6 +18,8 @@ use crate::{
 
 const LOADING: &str = "The page was still loading.";
 const INTERVAL: Duration = Duration::from_millis(40);
+/// A page may show its form for a moment, while it finds out that the user is signed in.
+const SIGN_IN_WAIT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -47,6 +49,7 @@ struct Sighting {
     named: usize,
     is_in_other_state: bool,
     password: bool,
+    asks_who: bool,
     modal: bool,
     loading: bool,
     frame: String,
@@ -58,6 +61,7 @@ impl TabCall {
         let site: Site =
             sought.site.parse().map_err(|error| Fault::refused(format!("{error}.")))?;
         let until = self.within(Duration::MAX);
+        let mut signed_out_at = None;
         loop {
             let is_at_rest = self.with_tab(|tab| {
                 tab.load.complete.is_some()
@@ -72,7 +76,12 @@ impl TabCall {
                 Err(fault) => return Err(fault),
             };
             let is_none = sought.or_none && is_at_rest && obstacle.kind == TroubleKind::Absent;
-            if is_none || tokio::time::Instant::now() + INTERVAL >= until {
+            let signed_out_since = match obstacle.kind == TroubleKind::SignIn && is_at_rest {
+                true => *signed_out_at.get_or_insert_with(tokio::time::Instant::now),
+                false => *signed_out_at.insert(tokio::time::Instant::now()),
+            };
+            let is_final = is_none || signed_out_since.elapsed() > SIGN_IN_WAIT;
+            if is_final || tokio::time::Instant::now() + INTERVAL >= until {
                 let shown = self.with_tab(|tab| tab.site(&tab.target))?;
                 let elsewhere = shown.filter(|shown| *shown != site);
                 let elsewhere = elsewhere.map(|shown| format!(" The tab is on {shown}."));
@@ -125,11 +134,16 @@ fn the_one(sought: &Sought, seen: &[(Arc<Document>, Sighting)]) -> Result<Handle
     });
     let is_signed_out =
         first.as_ref().map_or_else(|| any(|seen| seen.password), |(_, seen)| seen.password);
+    let is_asked_who = any(|seen| seen.asks_who) && sum(|seen| seen.named) == 0;
+    let sign_in = |cause: &str| Trouble { kind: TroubleKind::SignIn, ..Trouble::new(cause, "") };
     let absent = |cause: &str| Trouble { kind: TroubleKind::Absent, ..Trouble::new(cause, "") };
     Err(match (sum(|seen| seen.count), first) {
         _ if any(|seen| seen.loading) => Trouble::new(LOADING, ""),
         _ if is_signed_out && !sought.beside_password => {
-            Trouble::new("A sign-in page is in the way: the page asks for a password.", "")
+            sign_in("A sign-in page is in the way: the page asks for a password.")
+        }
+        _ if is_asked_who && !sought.beside_password && !sought.or_none => {
+            sign_in("A sign-in page is in the way: the page asks who you are.")
         }
         (1, Some((_, seen))) if seen.is_in_other_state => Trouble::new(
             "It is already as the click should leave it, so a click would undo that.",

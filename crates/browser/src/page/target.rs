@@ -17,8 +17,7 @@ use super::{
 use crate::{
     Fault, Result, TabCall,
     document::{Document, Id},
-    names::{Handle, number_in},
-    state::without_queries,
+    names::{Handle, Names, number_in},
 };
 
 #[derive(Clone, Default, Deserialize, JsonSchema)]
@@ -116,7 +115,8 @@ impl Element {
 }
 
 #[derive(Deserialize)]
-struct Described {
+pub(crate) struct Described {
+    id: Id,
     #[serde(flatten)]
     facts: ElementFacts,
     whereabouts: Whereabouts,
@@ -251,13 +251,24 @@ impl TabCall {
         point: Option<Point>,
     ) -> Result<Element> {
         let site = self.admit(&document.frame).await?;
-        let Described { facts, whereabouts, frame: name } =
-            self.ask(&document, "facts", json!({ "id": id })).await?;
-        let number = self.names().ref_for(&document, id);
-        let frame = self.with_tab(|tab| {
-            let frame = tab.frames.get(&document.frame).filter(|_| document.frame != tab.target)?;
-            Some(Frame { name, address: shorten(&without_queries(&frame.url), 200) })
-        })?;
+        let described: Described = self.ask(&document, "facts", json!({ "id": id })).await?;
+        let frame = self.with_tab(|tab| tab.frame_address(&document.frame))?;
+        Ok(Element { point, ..described.element(&mut self.names(), document, site, frame) })
+    }
+}
+
+impl Described {
+    /// `frame` is the address of its frame, unless it is in the page itself.
+    pub fn element(
+        self,
+        names: &mut Names,
+        document: Arc<Document>,
+        site: Site,
+        frame: Option<String>,
+    ) -> Element {
+        let Self { id, facts, whereabouts, frame: name } = self;
+        let number = names.ref_for(&document, id);
+        let frame = frame.map(|address| Frame { name, address });
         let target = reins_page::Target {
             role: facts.role.clone(),
             name: facts.name.clone(),
@@ -267,6 +278,6 @@ impl TabCall {
             frame,
             address: facts.href.as_ref().map(|href| shorten(href, 500)),
         };
-        Ok(Element { document, id, number, facts, site, target, point })
+        Element { document, id, number, facts, site, target, point: None }
     }
 }

@@ -39,7 +39,7 @@ impl Listener {
         tab: &mut Tab,
         cdp: &Cdp,
         name: &str,
-        Event { session_id: session, params, .. }: &Event,
+        event @ Event { session_id: session, params, .. }: &Event,
     ) {
         let frame = text(&params["frameId"]);
         let is_main = frame == tab.target;
@@ -112,15 +112,7 @@ impl Listener {
                     tab.load = Load { requested: None, provisional: false, ..tab.load };
                 }
             }
-            "fileChooserOpened" => {
-                let multiple = params["mode"] == "selectMultiple";
-                tab.chooser = params["backendNodeId"].as_i64().map(|input| Chooser {
-                    session: session.clone(),
-                    frame: frame.into(),
-                    input,
-                    multiple,
-                });
-            }
+            "fileChooserOpened" => tab.chooser = Chooser::of(event),
             _ => {}
         }
     }

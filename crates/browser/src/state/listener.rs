@@ -18,8 +18,8 @@ pub(crate) struct Listener {
 }
 
 impl Listener {
-    /// Whether a person, and not Reins, is using our tabs just now.
+    /// Whether a person is using our tabs just now, and is not being recorded.
     pub(super) fn is_users_turn(&self, state: &State) -> bool {
-        self.visible && !state.is_driving()
+        self.visible && !state.is_driving() && !state.is_recording()
     }
 }

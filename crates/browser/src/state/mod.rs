@@ -3,6 +3,7 @@
 mod console;
 mod downloads;
 mod frames;
+mod gestures;
 mod hearing;
 mod listener;
 mod pdf;
@@ -21,16 +22,20 @@ use std::{
 };
 
 use reins_tool::ToolError;
-use tokio::{sync::Notify, time::Instant};
+use tokio::{
+    sync::{Notify, mpsc::UnboundedSender},
+    time::Instant,
+};
 
 use crate::{Fault, Result, locked};
 
 pub(crate) use console::without_queries;
 pub use downloads::DOWNLOADS;
 pub(crate) use downloads::Download;
+pub(crate) use gestures::{Gesture, Heard, Message, Whence};
 pub(crate) use listener::Listener;
 pub(crate) use stance::{Carried, Stance};
-pub(crate) use tab::{Load, Tab};
+pub(crate) use tab::{Journey, Load, Tab};
 pub(crate) use targets::document_interception;
 pub(crate) use traffic::Request;
 
@@ -50,6 +55,7 @@ pub(crate) struct State {
     /// Lines for the next result that belong to no tab.
     pub notices: Vec<String>,
     pub stance: Stance,
+    pub recorder: Option<UnboundedSender<Heard>>,
     /// When Esc was last pressed in a locked tab.
     escapes: Vec<f64>,
     pub carried: Option<Carried>,

@@ -47,6 +47,7 @@ impl Listener {
                 self.hear_signal(state, cdp, text(&params["payload"]))
             }
             ((domain, name), Some(number)) => {
+                state.tell_recorder(number, name, event);
                 if self.staging.is_none() && name.starts_with("download") {
                     self.users_download_event(state, name, params);
                 }

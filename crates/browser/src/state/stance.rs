@@ -2,6 +2,7 @@
 
 use chromiumoxide::cdp::browser_protocol::page::SetInterceptFileChooserDialogParams;
 use reins_policy::Site;
+use reins_protocol::RecordingState;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
@@ -29,6 +30,11 @@ pub(crate) enum Stance {
     TakenBack {
         offers_resume: bool,
     },
+    /// `latest` is the last step, for the badge.
+    Recording {
+        state: RecordingState,
+        latest: String,
+    },
 }
 
 /// Text of the model's that a page holds, and could pass on by navigating.
@@ -41,6 +47,10 @@ pub(crate) struct Carried {
 impl State {
     pub fn is_driving(&self) -> bool {
         matches!(self.stance, Stance::Driving { .. })
+    }
+
+    pub fn is_recording(&self) -> bool {
+        matches!(self.stance, Stance::Recording { state, .. } if state != RecordingState::Paused)
     }
 
     /// Tells the current tab's frames where they stand, and frees any other that was held.
@@ -85,6 +95,9 @@ impl State {
             }
             Stance::TakenBack { offers_resume: true } if self.current == Some(tab) => {
                 json!({ "stance": "paused" })
+            }
+            Stance::Recording { state, latest } => {
+                json!({ "stance": "recording", "state": state, "latest": latest })
             }
             _ => json!({ "stance": "free" }),
         }

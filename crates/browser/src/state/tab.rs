@@ -10,8 +10,15 @@ use serde_json::Value;
 use tokio::time::Instant;
 use url::Url;
 
-use super::{console::Console, signals::Signals, traffic::Traffic};
-use crate::{connect::Cdp, document::Document};
+use super::{
+    console::{Console, without_queries},
+    signals::Signals,
+    traffic::Traffic,
+};
+use crate::{
+    connect::{Cdp, Event},
+    document::Document,
+};
 
 #[derive(Default)]
 pub(crate) struct Tab {
@@ -48,6 +55,10 @@ pub(crate) struct Tab {
     /// How many windows its pages have asked to open.
     pub windows_asked: usize,
     pub chooser: Option<Chooser>,
+    /// In a recording, a navigation that no page asked for, until it commits.
+    pub journey: Option<Journey>,
+    /// A script has asked to reload it or to go through its history.
+    pub is_scripted_away: bool,
     /// What a drag that the page began is carrying.
     pub drag: Option<Value>,
     /// The document of each frame that the caller has been shown.
@@ -99,6 +110,14 @@ pub(crate) struct Dialog {
     pub opened: Instant,
 }
 
+pub(crate) struct Journey {
+    /// The browser's name for it, such as `reload`.
+    pub kind: String,
+    pub address: String,
+    /// How many requests the tab had made before it.
+    pub requests: u64,
+}
+
 #[derive(Clone)]
 pub(crate) struct Chooser {
     pub session: String,
@@ -122,6 +141,12 @@ impl Tab {
 
     pub fn url(&self) -> &str {
         self.frames.get(&self.target).map_or("", |frame| &frame.url)
+    }
+
+    /// Without its query. Nothing for the page itself.
+    pub fn frame_address(&self, frame: &str) -> Option<String> {
+        let frame = self.frames.get(frame).filter(|_| frame != self.target)?;
+        Some(shorten(&without_queries(&frame.url), 200))
     }
 
     /// Tells of a stopped navigation that no action was waiting for.
@@ -178,6 +203,17 @@ impl Frame {
         [&self.url, &self.origin]
             .into_iter()
             .find_map(|address| Site::of(&Url::parse(address).ok()?))
+    }
+}
+
+impl Chooser {
+    pub fn of(Event { session_id, params, .. }: &Event) -> Option<Self> {
+        Some(Self {
+            session: session_id.clone(),
+            frame: params["frameId"].as_str()?.into(),
+            input: params["backendNodeId"].as_i64()?,
+            multiple: params["mode"] == "selectMultiple",
+        })
     }
 }
 

@@ -12,7 +12,7 @@ use chromiumoxide::cdp::{
 };
 use serde_json::Value;
 
-use super::{Listener, State, Tab, frames::HOOKS, signals, stance, text};
+use super::{Listener, State, Tab, frames::HOOKS, gestures, signals, stance, text};
 use crate::{
     connect::{Cdp, Event},
     document::WORLD,
@@ -136,16 +136,20 @@ impl Listener {
         if !self.isolated {
             cdp.post(session, document_interception());
         }
-        for name in
-            [Some(signals::BINDING), self.visible.then_some(stance::BINDING)].into_iter().flatten()
-        {
+        let records = self.surroundings.is_for_recording;
+        let others =
+            [self.visible.then_some(stance::BINDING), records.then_some(gestures::BINDING)];
+        for name in others.into_iter().flatten().chain([signals::BINDING]) {
             let binding = runtime::AddBindingParams::new(name);
             cdp.post(
                 session,
                 runtime::AddBindingParams { execution_context_name: Some(WORLD.into()), ..binding },
             );
         }
-        cdp.post(session, page::EnableParams::default());
+        cdp.post(
+            session,
+            page::EnableParams { enable_file_chooser_opened_event: records.then_some(true) },
+        );
         cdp.post(session, runtime::EnableParams::default());
         cdp.post(
             session,

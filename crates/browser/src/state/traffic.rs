@@ -28,7 +28,7 @@ pub(crate) struct Traffic {
     /// An action or a page load is under way, so new requests are taken to be its work.
     pub acting: bool,
     /// Writes that were answered with a redirect, whose entry now stands for the next hop.
-    redirected: Vec<reins_page::Request>,
+    redirected: Vec<(u64, reins_page::Request)>,
     /// An action has sent something over a WebSocket, of which no result has told.
     pub used_socket: bool,
 }
@@ -69,7 +69,7 @@ impl Traffic {
                 let status = params["redirectResponse"]["status"].as_u64();
                 let hop = reins_page::Request { status, ..redirected.tell() };
                 if hop.is_write() && self.redirected.len() < TOLD {
-                    self.redirected.push(hop);
+                    self.redirected.push((redirected.number, hop));
                 }
                 (redirected.url, redirected.method) = (address(event), method(event))
             }
@@ -117,13 +117,18 @@ impl Traffic {
 
     /// The writes and the failures that have ended since this was last asked.
     pub fn tell(&mut self) -> Vec<reins_page::Request> {
+        self.tell_with_numbers().into_iter().map(|(_, request)| request).collect()
+    }
+
+    pub fn tell_with_numbers(&mut self) -> Vec<(u64, reins_page::Request)> {
         let mut writes = std::mem::take(&mut self.redirected);
         let mut failures = Vec::new();
         for request in self.requests.iter_mut().filter(|request| !request.told) {
             if request.has_failed() && request.shapes_page() {
-                failures.push(request.tell());
+                failures.push((request.number, request.tell()));
             } else if request.method != "GET" && request.status.is_some() && request.shapes_page() {
-                writes.extend((!request.polling || !request.unprompted).then(|| request.tell()));
+                let is_news = !request.polling || !request.unprompted;
+                writes.extend(is_news.then(|| (request.number, request.tell())));
             } else {
                 continue;
             }

@@ -18,7 +18,7 @@ impl Listener {
         let [request, frame] =
             ["requestId", "frameId"].map(|field| text(&params[field]).to_owned());
         // In their own browser the user goes where they like. Reins still reads nothing that it may not.
-        if self.users_chrome && self.is_users_turn(state) {
+        if self.users_chrome && self.visible && !state.is_driving() {
             return cdp.post(session_id, ContinueRequestParams::new(request));
         }
         let is_tab = state.tabs.values().any(|tab| tab.target == frame);

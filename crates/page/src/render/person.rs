@@ -93,6 +93,7 @@ impl Act {
                 let (verb, what) = match how {
                     Edit::Replace => (typing, "Text"),
                     Edit::Append => (typing, "Text to add"),
+                    Edit::Prepend => (typing, "Text to put first"),
                     Edit::Caret => (typing, "Text at the caret"),
                     Edit::Choose => (["Choose in", "Chose in"], "Value"),
                     Edit::Set => (["Set", "Set"], "Value"),
@@ -135,11 +136,42 @@ impl Act {
             Self::Script { source } => {
                 Card::new(["Run", "Ran"], "a script").with("Script", [source])
             }
+            Self::SelectTab { .. } => Card::new(["Switch", "Switched"], "to another tab"),
+            Self::Keep { value } => {
+                Card::new(["Keep", "Kept"], format!("the value “{}”", shorten(value, 60)))
+            }
+            Self::Collect { .. } => Card::new(["Keep", "Kept"], "a list"),
+            Self::Other { what } => {
+                Card { title: what.clone(), done: what.clone(), details: vec![] }
+            }
         };
         let only = targets.first().filter(|_| targets.len() == 1);
         let guess = "The page gives it none. This one comes from its icon or the text beside it.";
         card.with("In", only.map(|only| shorten(&only.row, 200)).filter(|row| !row.is_empty()))
             .with("Name", only.filter(|only| only.guessed).map(|_| guess))
+    }
+}
+
+impl Act {
+    /// What the user did, with the value that a card gives apart.
+    pub fn recorded(&self, targets: &[Target]) -> String {
+        let first = targets.first().map(Target::label).unwrap_or_default();
+        let quoted = |text: &str| {
+            format!("“{}”", shorten(&text.split_whitespace().collect::<Vec<_>>().join(" "), 60))
+        };
+        match self {
+            Self::Edit { how: Edit::Set, text, .. } if text == "true" => format!("Ticked {first}"),
+            Self::Edit { how: Edit::Set, .. } => format!("Unticked {first}"),
+            Self::Edit { how: Edit::Choose, text, .. } => {
+                format!("Chose {} in {first}", quoted(text))
+            }
+            Self::Edit { text, enter, .. } if !text.is_empty() => {
+                let then = if *enter { ", and pressed Enter" } else { "" };
+                format!("Typed {} into {first}{then}", quoted(text))
+            }
+            Self::Upload { files } => format!("Uploaded {} to {first}", quoted(&files.join(", "))),
+            _ => self.card(targets).done,
+        }
     }
 }
 

@@ -225,7 +225,10 @@ impl Display for Trouble {
             TroubleKind::Moving => Some("moving"),
             TroubleKind::Password => Some("password"),
             TroubleKind::Unsuitable => Some("unsuitable"),
-            TroubleKind::Absent | TroubleKind::Afterwards | TroubleKind::Other => None,
+            TroubleKind::Absent
+            | TroubleKind::SignIn
+            | TroubleKind::Afterwards
+            | TroubleKind::Other => None,
         };
         refused.iter().try_for_each(|kind| write!(f, "Refused ({kind}): "))?;
         f.write_str(&defuse(&self.cause))?;

@@ -19,6 +19,7 @@ use super::{EarlyEnd, Replay};
 const DOWNLOAD_MS: u64 = 120_000;
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const NO_ANSWER: &str = "The site has not answered.";
+const SIGN_IN: &str = "A sign-in page is in the way: the page asks for a password.";
 const NO_SIGN: &str =
     "The page sent nothing and showed nothing, so nothing tells whether it worked.";
 
@@ -104,7 +105,7 @@ impl Replay<'_> {
 
     /// Why a step is not done, whatever else the page shows.
     fn objection(&self, step: &Step, seen: &Seen, site: &Site) -> Option<String> {
-        let Expect { address, text, download, writes, .. } = &step.expect;
+        let Expect { text, download, writes, .. } = &step.expect;
         let is_last = self.result.steps_done == self.result.steps;
         let is_unchecked_end = is_last && text.is_empty() && !download;
         let is_its_own = |request: &&Request| {
@@ -131,17 +132,24 @@ impl Replay<'_> {
         let unexpected = (self.news(&step.expect, seen.errors()).filter(|_| submits))
             .or_else(|| self.news(&step.expect, seen.announced()).filter(|_| is_silent))
             .or_else(|| seen.denial_of(text));
+        unexpected.map(says)
+    }
+
+    /// Whether the step has led to a password field where the recording had none.
+    fn meets_sign_in(&self, step: &Step, seen: &Seen) -> bool {
+        let Expect { address, text, download, writes, password, .. } = &step.expect;
+        let is_unchecked_end =
+            self.result.steps_done == self.result.steps && text.is_empty() && !download;
+        let submits = self.job.routine.may_write(self.at) && !step.act.only_types();
+        let may_change = step.act.may_change_site() || !step.expect.says.is_empty();
+        let is_elsewhere =
+            seen.address().is_some_and(|url| !url.path().starts_with(address.as_str()));
         let expects_password =
             step.act.clone().targets_mut().iter().any(|target| target.beside_password);
-        let may_be_signed_out =
-            is_unchecked_end && address.is_empty() || submits && writes.is_some();
-        unexpected.map(says).or_else(|| {
-            (may_be_signed_out
-                && !expects_password
-                && !step.expect.password
-                && seen.asks_password())
-            .then(|| "A sign-in page is in the way: the page asks for a password.".into())
-        })
+        let should_be_in = may_change
+            && (is_unchecked_end && address.is_empty() || submits && writes.is_some())
+            && !expects_password;
+        seen.asks_password() && !password && (should_be_in || is_elsewhere)
     }
 
     /// What the recording showed to follow the step, and has not followed yet.
@@ -190,6 +198,8 @@ impl Replay<'_> {
             if let Some(cause) = self.objection(step, &seen, site) {
                 self.forget_if_turned_away(&seen, site);
                 return Err(EarlyEnd::Drift(cause));
+            } else if self.meets_sign_in(step, &seen) {
+                return Err(EarlyEnd::SignedOut(SIGN_IN.into()));
             }
             let is_unheard = needs_a_sign && !seen.shows_reaction();
             let missing = self.missing(&step.expect, &seen, site);

@@ -7,7 +7,7 @@ use reins_agent::{Ending, errand_note};
 use reins_gate::unfence;
 use reins_host::{Error, Result};
 use reins_journal::{Record, RunEnd, Status};
-use reins_replay::Job;
+use reins_replay::{Job, Tabs};
 use reins_session::{Permissions, Run, Session};
 use tokio_util::sync::CancellationToken;
 
@@ -17,7 +17,8 @@ pub struct RoutineRun(Arc<Job>);
 
 impl RoutineRun {
     /// `permissions` are those of the session that it will run in.
-    pub fn new(job: Job, permissions: &Permissions) -> Result<Self> {
+    pub fn new(mut job: Job, permissions: &Permissions) -> Result<Self> {
+        permissions.launch.profile.iter().for_each(|name| job.use_profile(name.to_string()));
         permissions.services.hold.check()?;
         match permissions.has_browser() {
             true => Ok(Self(Arc::new(job))),
@@ -36,6 +37,10 @@ impl RoutineRun {
 impl Run for RoutineRun {
     async fn work(&mut self, session: &Arc<Session>, stop: &CancellationToken) -> Result<Ending> {
         let outcome = self.0.clone().submit(stage_of(session), stop).await?;
+        // Its tabs are closed, and the next run may be another process's.
+        if outcome.status == Status::Done && self.0.tabs != Tabs::Stay {
+            session.toolbox.browser.let_go_of_profile().await;
+        }
         let report = unfence(&outcome.text);
         let text = errand_note(&format!("{}\n{report}", outcome.call.title));
         session.log.append(Record::Note { text }).await?;
