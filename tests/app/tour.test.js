@@ -50,7 +50,26 @@ test("on a fresh home with no model, the tour is offered and completes", async (
     await desktop.run("xdotool", "key", "ctrl+alt+k");
     await coachSays("Everything has stopped");
     await app.click("button", "Allow Reins again");
+    await coachSays("That was a take-back");
+  });
+
+  await step("an order is recorded with real keys, and repeated for three rows", async () => {
+    await app.click("button", "Next lesson");
+    await app.find("button", /^Opened .* Recorded$/);
+    await coachSays("Show Reins how to order");
+    const id = await desktop.findWindow("--name", "Practice bakery");
+    const keys = (...keys) =>
+      desktop.run("xdotool", "windowactivate", "--sync", id, "key", "--delay", 80, ...keys);
+    await keys("Tab", "Return");
+    await app.find("button", /“Add”.* Recorded$/);
+    await keys("Tab", "Tab", "Tab", "A", "d", "a", "Tab", "Down", "Tab", "Return");
+    await app.find("button", /“Send the order”.* Recorded$/);
+    await app.click("button", "Stop");
+    await coachSays("Now let Reins repeat it");
+    await app.click("button", "Run three rows");
+    await app.answer(/Your practice order/, "Allow once");
     await coachSays("Tour complete");
+    await app.find("note", /^3 of 3 rows done/);
   });
 
   await step("it leads to set-up, and is offered again later", async () => {

@@ -20,13 +20,15 @@
     SettingsView,
     SubagentView,
   } from "./protocol";
+  import RecordingBar from "./recording/RecordingBar.svelte";
+  import { watchRecording } from "./recording/watch.svelte";
   import FollowedBatch from "./routines/FollowedBatch.svelte";
   import { routines } from "./routines/store.svelte";
   import Sidebar from "./sessions/Sidebar.svelte";
   import ConfigBanners from "./settings/ConfigBanners.svelte";
   import { extras } from "./state/extras.svelte";
   import { narrow, wide } from "./state/layout";
-  import { goToSession, shell } from "./state/shell.svelte";
+  import { COMPOSER_ID, goToSession, shell } from "./state/shell.svelte";
   import { isUnderWay } from "./state/view";
   import { isLive } from "./subagents/states";
   import Coach from "./tour/Coach.svelte";
@@ -59,6 +61,7 @@
     activity,
   }: Props = $props();
   const pending = $derived(extensions?.pending ?? []);
+  const recording = watchRecording(() => session);
   const held = $derived(activity === "takenBack");
   const stoppable = $derived(isUnderWay(session) || subagents.some(isLive));
   const sidebarFits = $derived(shell.panelOpen ? wide.current : !narrow.current);
@@ -115,7 +118,12 @@
       <Reminders {session} {settings} />
       {#if held}<TakenBackBanner />{/if}
       {#if tour.lesson !== null}
-        <Coach lesson={tour.lesson} {session} {settings} {held} />
+        <Coach lesson={tour.lesson} {session} {items} {settings} {held} />
+        {#if recording.state !== null}
+          <RecordingBar sessionId={session.id} phase={recording.state} />
+        {/if}
+      {:else if recording.state !== null}
+        <RecordingBar id={COMPOSER_ID} sessionId={session.id} phase={recording.state} />
       {:else}
         <FollowedBatch />
         <Composer {session} {sessions} {held} {stoppable} {settings} {charts} {extensions} />

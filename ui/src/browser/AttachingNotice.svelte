@@ -6,7 +6,14 @@
   import ChromeSteps from "./ChromeSteps.svelte";
   import { USE_WINDOW_HINT } from "./modes";
 
-  let { attaching, chrome }: { attaching: Attaching; chrome: ChromeView } = $props();
+  interface Props {
+    attaching: Attaching;
+    chrome: ChromeView;
+    /** A recording keeps to the browser that it was started in, whatever Settings say. */
+    isRecording: boolean;
+  }
+
+  let { attaching, chrome, isRecording }: Props = $props();
 
   function useWindow(): void {
     void shell.focusComposer();
@@ -26,11 +33,11 @@
         Reins waits up to 60 seconds.
       </p>
       {#if attaching === "debugging"}<ChromeSteps {chrome} />{/if}
-      <p>
-        <button class="button small" title={USE_WINDOW_HINT} onclick={useWindow}>
-          Use a separate window instead
-        </button>
-      </p>
+      {#if !isRecording}<p>
+          <button class="button small" title={USE_WINDOW_HINT} onclick={useWindow}>
+            Use a separate window instead
+          </button>
+        </p>{/if}
     </div>
   </Callout>
 </div>

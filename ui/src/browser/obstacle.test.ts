@@ -11,6 +11,7 @@ const browser: BrowserView = {
   chrome: chrome("ready"),
   cdpOrigin: null,
   keepArtifactsDays: null,
+  profiles: [],
 };
 
 test.each<[Partial<BrowserView>, string | null]>([

@@ -5,11 +5,13 @@
   import CircleDashed from "@lucide/svelte/icons/circle-dashed";
   import Hand from "@lucide/svelte/icons/hand";
   import Inbox from "@lucide/svelte/icons/inbox";
+  import Minus from "@lucide/svelte/icons/minus";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import X from "@lucide/svelte/icons/x";
   import Spinner from "../common/Spinner.svelte";
   import Verbatim from "../common/Verbatim.svelte";
   import type { ActionView } from "../protocol";
+  import { RECORDED_LABELS, type RecordedState } from "../recording/steps";
   import ActionDetails from "./ActionDetails.svelte";
   import { reasonOf, STATUS_LABELS } from "./actionStatus";
   import RefusedHost from "./RefusedHost.svelte";
@@ -23,19 +25,31 @@
     pending: Inbox,
     notStarted: CircleDashed,
     unknown: TriangleAlert,
+    recorded: Check,
+    removed: Minus,
+    unrepeatable: TriangleAlert,
   };
 
-  let { action, allowedHosts }: { action: ActionView; allowedHosts: string[] } = $props();
+  interface Props {
+    action: ActionView;
+    allowedHosts: string[];
+    /** Null unless the user took this step while recording. */
+    recorded: RecordedState | null;
+  }
+
+  let { action, allowedHosts, recorded }: Props = $props();
   let open = $state(false);
-  const Icon = $derived(ICONS[action.status]);
-  const reason = $derived(reasonOf(action));
+  const Icon = $derived(ICONS[recorded ?? action.status]);
+  const reason = $derived(recorded === "removed" ? null : reasonOf(action));
 </script>
 
-<div class="action {action.status}">
+<div class="action {recorded ?? action.status}">
   <button class="inline" aria-expanded={open} onclick={() => (open = !open)}>
     <span class="symbol"><Icon size={14} /></span>
     <span class={["title", { truncate: !open }]}><Verbatim text={action.title} /></span>
-    <span class="status">{STATUS_LABELS[action.status]}</span>
+    <span class="status">
+      {recorded ? RECORDED_LABELS[recorded] : STATUS_LABELS[action.status]}
+    </span>
     <span class={["chevron", { open }]}><ChevronRight size={13} /></span>
   </button>
   {#if action.status === "unknown"}
@@ -65,6 +79,7 @@
   }
 
   .done,
+  .recorded,
   .running {
     --tone: var(--accent);
     --wash: var(--accent-wash);
@@ -76,6 +91,7 @@
   }
 
   .waiting,
+  .unrepeatable,
   .unknown {
     --tone: var(--tan-ink);
     --wash: var(--tan-wash);
@@ -122,7 +138,13 @@
     font-weight: 550;
   }
 
-  .done .status {
+  .removed .title {
+    color: var(--ink-muted);
+    text-decoration: line-through;
+  }
+
+  .done .status,
+  .recorded .status {
     color: var(--ink-muted);
     font-weight: 400;
   }

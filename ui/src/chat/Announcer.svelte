@@ -1,6 +1,7 @@
 <script lang="ts">
   import { shortcutLabel } from "../common/keys";
   import type { Card, Item, Question } from "../protocol";
+  import { RECORDED_LABELS, recordedStateOf } from "../recording/steps";
   import { NEWS_VERBS } from "../subagents/states";
   import { STATUS_LABELS } from "./actionStatus";
 
@@ -10,9 +11,10 @@
     asking: { id: string; name: string; card: Card }[];
     question: Question | null;
     latest: Item | undefined;
+    hasRecording: boolean;
   }
 
-  let { card, asking, question, latest }: Props = $props();
+  let { card, asking, question, latest, hasRecording }: Props = $props();
 
   /** Only what has settled is spoken, since streaming text would be read out word by word. */
   function spoken(item: Item | undefined): string {
@@ -21,7 +23,8 @@
     if (item?.type === "subagent") return `${item.name} ${NEWS_VERBS[item.news]}`;
     if (item?.type !== "action" || item.status === "waiting" || item.status === "running")
       return "";
-    return `${item.title}: ${STATUS_LABELS[item.status]}`;
+    const recorded = recordedStateOf(item, hasRecording);
+    return `${item.title}: ${recorded ? RECORDED_LABELS[recorded] : STATUS_LABELS[item.status]}`;
   }
 </script>
 

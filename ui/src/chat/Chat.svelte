@@ -51,6 +51,10 @@
     const last = items.at(-1);
     return last?.type === "notice" && last.level === "warning";
   });
+  // A routine that meets a sign-in page hands the tab over too, with no such call.
+  const byModel = $derived(
+    items.some((item) => item.type === "action" && item.tool === "agent.ask_user"),
+  );
   const unstarted = $derived(items.length === 0 && subagents.length === 0);
 
   // An empty chat is read from the top, however many interrupted runs it lists.
@@ -100,10 +104,10 @@
   allowedHosts={settings.allowedHosts}
   omitted={retryNotice}
 >
-  {#if unstarted}<EmptyChat {session} {settings} {orphans} />{/if}
+  {#if unstarted && session.recording === null}<EmptyChat {session} {settings} {orphans} />{/if}
   {#if session.question}
     {#key session.question.id}
-      <div class="spaced"><QuestionCard question={session.question} {session} /></div>
+      <div class="spaced"><QuestionCard question={session.question} {session} {byModel} /></div>
     {/key}
   {/if}
   {#if !isUnderWay(session)}<AfterRun {session} {items} hasModel={settings.model !== null} />{/if}
@@ -122,7 +126,13 @@
     </div>
   {/each}
 </Log>
-<Announcer {card} {asking} question={session.question} latest={items.at(-1)} />
+<Announcer
+  {card}
+  {asking}
+  question={session.question}
+  latest={items.at(-1)}
+  hasRecording={session.hasRecording}
+/>
 
 <style>
   .spaced {

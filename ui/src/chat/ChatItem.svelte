@@ -3,6 +3,7 @@
   import ChartLink from "../data/ChartLink.svelte";
   import Markdown from "../markdown/Markdown.svelte";
   import type { Item, SessionView } from "../protocol";
+  import { recordedStateOf } from "../recording/steps";
   import SubagentMessage from "../subagents/SubagentMessage.svelte";
   import ActionRow from "./ActionRow.svelte";
   import ApprovalCard from "./ApprovalCard.svelte";
@@ -40,7 +41,7 @@
     </div>
   {/key}
 {:else}
-  <ActionRow action={item} {allowedHosts} />
+  <ActionRow action={item} {allowedHosts} recorded={recordedStateOf(item, session.hasRecording)} />
   {#if !subagent}
     <ChartLink action={item} />
     <ChangeActions action={item} {session} />

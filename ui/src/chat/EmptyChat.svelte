@@ -9,6 +9,7 @@
   import { MODES } from "../common/modes";
   import { nameInUse } from "../models/name";
   import type { Orphan, SessionView, SettingsView } from "../protocol";
+  import RecordButton from "../recording/RecordButton.svelte";
   import InterruptedRuns from "../recovery/InterruptedRuns.svelte";
   import { shell, type Overlay } from "../state/shell.svelte";
 
@@ -89,6 +90,7 @@
       </li>
     {/each}
   </ul>
+  {#if settings.model === null}<RecordButton />{/if}
 </div>
 
 <style>

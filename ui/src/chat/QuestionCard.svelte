@@ -6,7 +6,13 @@
   import HandOverAnswers from "./HandOverAnswers.svelte";
   import WaitingCard from "./WaitingCard.svelte";
 
-  let { question, session }: { question: Question; session: SessionView } = $props();
+  interface Props {
+    question: Question;
+    session: SessionView;
+    byModel: boolean;
+  }
+
+  let { question, session, byModel }: Props = $props();
   const id = $props.id();
 </script>
 
@@ -36,7 +42,7 @@
       </p>
     </div>
     <figure class="field">
-      <figcaption class="hint">The agent says</figcaption>
+      <figcaption class="hint">{byModel ? "The agent says" : "The routine is waiting"}</figcaption>
       {@render words()}
     </figure>
     {#if session.readOnly}

@@ -23,7 +23,7 @@
 
   const STITCH_MS = 500;
   let stitch = $state(0);
-  const isRunning = $derived(session.status === "running");
+  const isRunning = $derived(session.status === "running" && session.recording === null);
   const isPaused = $derived(
     warned && session.status === "idle" && session.canContinue && !session.takenBack && !orphaned,
   );

@@ -76,6 +76,7 @@
   const placeholder = $derived.by(() => {
     if (held) return "Allow Reins again to send a message";
     if (session.question?.handOver === null) return "Type your answer";
+    if (session.question && !settings.model) return "Choose “Hand back”";
     if (session.question) return "Type to hand back with a message";
     if (session.takenBack) return "Type to resume with a message";
     return isUnderWay(session) ? "Type to steer the run" : "Ask Reins, or type / for commands";

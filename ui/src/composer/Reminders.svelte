@@ -33,7 +33,11 @@
 {/if}
 
 {#if session.attaching !== null && !session.readOnly}
-  <AttachingNotice attaching={session.attaching} chrome={settings.browser.chrome} />
+  <AttachingNotice
+    attaching={session.attaching}
+    chrome={settings.browser.chrome}
+    isRecording={session.recording !== null}
+  />
 {/if}
 
 {#if missing.length > 0 && !session.readOnly && dismissedOffer !== offer}

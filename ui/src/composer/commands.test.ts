@@ -54,6 +54,7 @@ test.each<[string, Intent]>([
   ["/data", { type: "data" }],
   ["/data stop", { type: "stopChart", id: null }],
   ["/data Stop c2", { type: "stopChart", id: "c2" }],
+  ["/record shop.example/A", { type: "record", address: "shop.example/A" }],
   ["/routine", { type: "panel", tab: "routines" }],
   ['/routine "Pay rent" ', { type: "routine", name: "Pay rent" }],
   ["/Help", { type: "open", overlay: "help" }],

@@ -17,6 +17,7 @@ export type Intent =
   | { type: "attach"; path: string | null }
   | { type: "spawn"; goal: string | null }
   | { type: "routine"; name: string }
+  | { type: "record"; address: string }
   | { type: "agents"; setting: SubagentSetting }
   | { type: "rename"; title: string | null }
   | { type: "undo"; scope: "last" | "all" }
@@ -94,6 +95,13 @@ export const COMMANDS: SlashCommand[] = [
     summary: "See the routines, or run one",
     bare: { type: "panel", tab: "routines" },
     withArgument: (name) => ({ type: "routine", name: unquoted(name) }),
+  },
+  {
+    name: "record",
+    argument: "[address]",
+    summary: "Record a routine by doing the task once",
+    bare: { type: "record", address: "" },
+    withArgument: (address) => ({ type: "record", address: unquoted(address) }),
   },
   {
     name: "attach",

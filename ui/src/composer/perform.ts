@@ -52,6 +52,8 @@ export async function perform(
       return shell.open("agents");
     case "routine":
       return routines.start(intent.name, settings.browser);
+    case "record":
+      return routines.record(intent.address);
     case "data":
       return shell.openData();
     case "stopChart":

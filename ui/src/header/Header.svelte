@@ -56,6 +56,8 @@
     <span class="divider"></span>
     {#if tour.isIn(session.id)}
       <ToolButton icon={Globe} label="Practice browser" tone="on" />
+    {:else if session.recording !== null}
+      <ToolButton icon={Globe} label="Browser recording" tone="on" />
     {:else}
       <ToolButton icon={Globe} {...browserState(settings.browser, session)} />
     {/if}

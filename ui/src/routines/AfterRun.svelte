@@ -23,6 +23,11 @@
           item.type === "action" && item.tool.startsWith("browser.") && item.status === "done",
       ),
   );
+  const canSave = $derived(
+    session.hasRecording
+      ? !tour.isIn(session.id)
+      : modelBrowsed && session.status === "idle" && !session.canContinue,
+  );
 
   function finish(): void {
     void shell.focusComposer();
@@ -56,7 +61,7 @@
       {/snippet}
     </Callout>
   </div>
-{:else if modelBrowsed && session.status === "idle" && !session.canContinue}
+{:else if canSave}
   <div class="after">
     <button
       class="button small"

@@ -9,12 +9,15 @@
   import { shell } from "../state/shell.svelte";
   import { Task } from "../state/task.svelte";
 
-  let { browser }: { browser: BrowserView } = $props();
+  let { browser, profile }: { browser: BrowserView; profile: string | null } = $props();
   const { enabled, mode } = $derived(browser);
   const task = new Task();
   // The switch stays once it is on, and so does the focus.
   const wasOff = untrack(() => !browser.enabled);
-  const obstacle = $derived(obstacleOf(browser));
+  // A profile is opened in an isolated browser, whichever one is chosen.
+  const obstacle = $derived(
+    obstacleOf(profile === null ? browser : { ...browser, mode: "headed" }),
+  );
 </script>
 
 {#if wasOff || !enabled || obstacle !== null}
@@ -23,11 +26,13 @@
       A routine needs the browser, which is off.
     {:else if obstacle !== null}
       {obstacle}.
+    {:else if profile !== null}
+      The browser is on, and uses the profile “{profile}”.
     {:else}
       The browser is on: {BROWSER_MODES[mode].label}.
     {/if}
     {#snippet actions()}
-      {#if enabled}
+      {#if enabled && profile === null}
         <button
           type="button"
           class="button small"

@@ -20,7 +20,7 @@
   /** The name of another routine that the user has agreed to replace. */
   let replaceable: string | null = $state(null);
 
-  const { parameters, steps, problems } = $derived(editor.draft);
+  const { parameters, steps, profile, problems } = $derived(editor.draft);
   const { exists, notes, name: ownName } = $derived(editor.proposal);
   const name = $derived(editor.name.trim());
   const isOwn = $derived(exists && name === ownName);
@@ -73,6 +73,9 @@
       <p class="hint">
         These are the steps that still worked, followed by the model’s. Saving replaces the routine.
       </p>
+    {/if}
+    {#if profile !== null}
+      <p class="hint">It runs in the profile “{profile}”, with the sign-ins kept there.</p>
     {/if}
   </div>
 

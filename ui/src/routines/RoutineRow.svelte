@@ -12,7 +12,7 @@
   import { routines } from "./store.svelte";
 
   let { routine, browser }: { routine: RoutineSummary; browser: BrowserView } = $props();
-  const { name, steps, sites, error, rows } = $derived(routine);
+  const { name, steps, sites, profile, error, rows } = $derived(routine);
   const task = new Task();
 </script>
 
@@ -22,6 +22,7 @@
       <h3>{name}</h3>
       {#if error === null}
         <p class="hint">{countOf(steps, "step")} on {sites.join(", ")}</p>
+        {#if profile !== null}<p class="hint">Profile: {profile}</p>{/if}
       {/if}
     </div>
     {#if error === null}

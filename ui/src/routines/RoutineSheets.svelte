@@ -1,6 +1,7 @@
 <script lang="ts">
   import ConfirmDeletion from "../common/ConfirmDeletion.svelte";
   import type { BrowserView } from "../protocol";
+  import RecordSheet from "../recording/RecordSheet.svelte";
   import { shell } from "../state/shell.svelte";
   import ResultsSheet from "./ResultsSheet.svelte";
   import ReviewSheet from "./ReviewSheet.svelte";
@@ -19,6 +20,8 @@
 {#key sheet}
   {#if sheet.type === "review"}
     <ReviewSheet source={sheet.source} />
+  {:else if sheet.type === "record"}
+    <RecordSheet start={sheet.address} {browser} />
   {:else if sheet.type === "run"}
     <RunSheet name={sheet.name} resumption={sheet.resumption} {browser} />
   {:else if sheet.type === "results"}

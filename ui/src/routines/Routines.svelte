@@ -3,6 +3,7 @@
   import Placeholder from "../common/Placeholder.svelte";
   import Spinner from "../common/Spinner.svelte";
   import type { BrowserView } from "../protocol";
+  import RecordButton from "../recording/RecordButton.svelte";
   import { tour } from "../tour/tour.svelte";
   import RoutineRow from "./RoutineRow.svelte";
   import { routines } from "./store.svelte";
@@ -14,11 +15,15 @@
   <Placeholder icon={Spinner} title="Looking for routines…" />
 {:else if routines.list.length === 0}
   <Placeholder icon={Repeat} title="No routines yet">
-    When a task in the browser has worked, choose “Save as routine” below it. It then repeats with
-    no model.
-    <button class="button" onclick={tour.begin}>Take the tour</button>
+    Record yourself doing a task once, and Reins repeats it with no model. Or choose “Save as
+    routine” below a task that a model has done.
+    <div class="inline ways">
+      <RecordButton primary />
+      <button class="button" onclick={tour.begin}>Take the tour</button>
+    </div>
   </Placeholder>
 {:else}
+  <div class="record"><RecordButton /></div>
   <ul class="rows" aria-label="Routines">
     {#each routines.list as routine (routine.name)}<RoutineRow {routine} {browser} />{/each}
   </ul>
@@ -26,10 +31,16 @@
 
 <style>
   ul {
-    margin: 16px;
+    margin: 12px 16px 16px;
   }
 
-  .button {
+  .record {
+    margin: 16px 16px 0;
+  }
+
+  .ways {
+    flex-wrap: wrap;
+    justify-content: center;
     margin-top: 8px;
   }
 </style>

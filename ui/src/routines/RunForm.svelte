@@ -75,7 +75,7 @@
   {:else}
     <RowsFile {batch} {parameters} />
   {/if}
-  <BrowserNeeded {browser} />
+  <BrowserNeeded {browser} profile={routine.profile} />
   <SheetFoot>
     {#snippet notices()}<Failure message={task.error} />{/snippet}
     <button type="button" class="button" onclick={routines.close}>Cancel</button>

@@ -21,6 +21,7 @@ export interface Resumption {
 
 export type RoutineSheet =
   | { type: "review"; source: DraftSource }
+  | { type: "record"; address: string }
   | { type: "run"; name: string; resumption?: Resumption }
   | { type: "results" | "delete"; name: string };
 
@@ -49,6 +50,10 @@ class Routines {
     this.sheet = null;
   };
 
+  record(address = ""): void {
+    this.open({ type: "record", address });
+  }
+
   review(sessionId: string): void {
     this.open({ type: "review", source: { type: "draft", sessionId } });
   }
@@ -70,6 +75,11 @@ class Routines {
   ): Promise<void> {
     await dispatchRoutine({ type: "run", name, values, rows, isDry });
     this.followed = rows && !isDry ? name : null;
+    await this.showSession();
+  }
+
+  /** Clears the way to the session that a sheet has started. */
+  async showSession(): Promise<void> {
     this.close();
     shell.confirmation = null;
     shell.uncoverChat();

@@ -9,6 +9,7 @@
   import DesktopProblem from "../desktop/DesktopProblem.svelte";
   import { lacksPermission } from "../desktop/permission";
   import TakeBackKey from "../desktop/TakeBackKey.svelte";
+  import Profiles from "../profiles/Profiles.svelte";
   import type { SessionView, SettingsView } from "../protocol";
   import { missingFrom } from "../state/nextSession";
   import { goToSession, shell } from "../state/shell.svelte";
@@ -78,6 +79,10 @@
   <section class="stack">
     <h3>Browser</h3>
     <BrowserSetup {browser} {choice} />
+  </section>
+  <section class="stack">
+    <h3>Profiles</h3>
+    <Profiles profiles={browser.profiles} />
   </section>
   <section class="stack">
     <h3 class="inline" tabindex="-1" bind:this={desktopHeading}>

@@ -40,6 +40,11 @@
     finish();
     void shell.openPanel("routines");
   }
+
+  function record(): void {
+    finish();
+    routines.record();
+  }
 </script>
 
 <main>
@@ -56,11 +61,16 @@
       why="It does things in a browser for you, and asks before it acts. First, choose the model that does the thinking. Your messages and the pages it reads are sent to that model."
     >
       {#if held}<TakenBackBanner />{/if}
-      {#if routines.list?.length}
-        <button class="button" onclick={showRoutines}>Run a saved routine, with no model</button>
-      {:else}
-        <TourOffer />
-      {/if}
+      <div class="field ways">
+        {#if routines.list?.length}
+          <button class="button" onclick={showRoutines}>Run a saved routine, with no model</button>
+        {:else}
+          <TourOffer />
+        {/if}
+        <button class="button" aria-haspopup="dialog" onclick={record}>
+          Record a routine, with no model
+        </button>
+      </div>
       <ModelForm {settings} {onsaving}>
         <button type="button" class="button quiet" onclick={() => (modelSkipped = true)}>
           Skip for now
@@ -78,5 +88,9 @@
     overflow-y: auto;
     /* A control that takes the focus must not lie under a step's buttons. */
     scroll-padding-bottom: 140px;
+  }
+
+  .ways {
+    gap: 8px;
   }
 </style>

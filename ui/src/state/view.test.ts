@@ -22,6 +22,8 @@ const session: SessionView = {
   usage: { inputTokens: 0, outputTokens: 0, cachedTokens: 0, costUsd: 0, knownCostUsd: 0 },
   delay: null,
   routine: null,
+  recording: null,
+  hasRecording: false,
 };
 const user = (text: string, queued = false): Item => ({
   type: "user",

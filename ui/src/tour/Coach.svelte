@@ -4,27 +4,34 @@
   import { showMainWindow } from "../backend";
   import Failure from "../common/Failure.svelte";
   import { chordLabel } from "../common/keys";
-  import type { Lesson, SessionView, SettingsView } from "../protocol";
+  import type { Item, Lesson, SessionView, SettingsView } from "../protocol";
   import { COMPOSER_ID, goToSession, shell } from "../state/shell.svelte";
-  import { coachingOf, stageOf } from "./stages";
+  import { coachingOf, LESSONS, recordingStageOf, stageOf } from "./stages";
   import { tour } from "./tour.svelte";
 
   interface Props {
     lesson: Lesson;
     session: SessionView;
+    items: Item[];
     settings: SettingsView;
     held: boolean;
   }
 
-  let { lesson, session, settings, held }: Props = $props();
+  let { lesson, session, items, settings, held }: Props = $props();
   const id = $props.id();
   const { shortcut, shortcutProblem } = $derived(settings.desktop);
   const key = $derived(shortcutProblem === null ? chordLabel(shortcut) : null);
 
-  const stage = $derived(session.id === tour.sessionId ? stageOf(lesson, session, held) : null);
+  const stage = $derived.by(() => {
+    if (session.id !== tour.sessionId) return null;
+    if (lesson === "record") return recordingStageOf(session, items, held, tour.rowsAsked);
+    return stageOf(lesson, session, held);
+  });
   const isElsewhere = $derived(stage === null && tour.sessionId !== null && !tour.task.pending);
   const isUnstarted = $derived(tour.sessionId === null && tour.task.error !== null);
-  const isComplete = $derived(stage === "passed" && lesson === "takeBack");
+  const place = $derived(LESSONS.indexOf(lesson));
+  const next = $derived(LESSONS[place + 1]);
+  const isComplete = $derived(stage === "passed" && next === undefined);
   const canRetry = $derived(
     isUnstarted || stage === "declined" || stage === "missed" || stage === "failed",
   );
@@ -37,7 +44,8 @@
 
   // The practice browser opens over this window, where the next instruction is.
   $effect(() => {
-    if (stage !== null && stage !== "asking" && stage !== "running") void showMainWindow();
+    if (stage !== null && !["recording", "asking", "running"].includes(stage))
+      void showMainWindow();
   });
 
   $effect(() => {
@@ -51,7 +59,7 @@
   <div class="inline strap">
     {#if isComplete}<CircleCheck size={14} />{:else}<Compass size={14} />{/if}
     <strong {id}>Tour</strong>
-    <span>Lesson {lesson === "approval" ? 1 : 2} of 2</span>
+    <span>Lesson {place + 1} of {LESSONS.length}</span>
     {#if !isComplete}
       <button class="button quiet small" onclick={() => tour.leave(held)}>
         {held ? "Allow Reins again and leave" : "Leave the tour"}
@@ -64,13 +72,19 @@
   </div>
   <Failure message={tour.task.error ?? (stage === "failed" ? settings.browser.problem : null)} />
   <div class="inline foot">
-    <p class="hint">A bundled routine on a bundled practice site. No model is used.</p>
+    <p class="hint">
+      {lesson === "record" ? "Your own steps" : "A bundled routine"} on a bundled practice site. No model
+      is used.
+    </p>
     {#if isComplete}
       <button class="button primary" onclick={() => tour.leave(held)}>
         {settings.model ? "Finish" : "Set up Reins"}
       </button>
-    {:else if stage === "passed"}
-      <button class="button primary" onclick={() => tour.start("takeBack")}>Next lesson</button>
+    {:else if stage === "passed" && next}
+      <button class="button primary" onclick={() => tour.start(next)}>Next lesson</button>
+    {:else if stage === "recorded"}
+      <button class="button" onclick={() => tour.start(lesson)}>Record again</button>
+      <button class="button primary" onclick={() => tour.runRows()}>Run three rows</button>
     {:else if canRetry}
       <button class="button primary" onclick={() => tour.start(lesson)}>Try again</button>
     {:else if isElsewhere}

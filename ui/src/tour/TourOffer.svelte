@@ -8,7 +8,7 @@
   <p>
     <strong>See it work first</strong>
     <span class="hint">
-      A bundled routine drives a practice site. It takes two minutes, and needs no model or key.
+      Watch a routine on a practice site, then record one. Three minutes, with no model or key.
     </span>
   </p>
   <button class="button primary" onclick={tour.begin}>Take the tour</button>

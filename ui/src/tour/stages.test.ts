@@ -1,6 +1,13 @@
 import { expect, test } from "vitest";
-import type { Lesson, RoutineRunView, RoutineState, SessionView } from "../protocol";
-import { coachingOf, stageOf, type Stage } from "./stages";
+import type {
+  ActionStatus,
+  Item,
+  Lesson,
+  RoutineRunView,
+  RoutineState,
+  SessionView,
+} from "../protocol";
+import { coachingOf, recordingStageOf, stageOf, type Stage } from "./stages";
 
 const ended = (state: RoutineState) => ({ result: { state } }) as RoutineRunView;
 
@@ -16,6 +23,19 @@ test.each<[Lesson, Partial<SessionView>, Stage]>([
   const session = { status: "idle", routine: null, takenBack: false, ...facts } as SessionView;
   expect(stageOf(lesson, session, false)).toBe(stage);
   expect(stageOf(lesson, session, true)).toBe("held");
+});
+
+test.each<[Partial<SessionView>, ActionStatus[], Stage]>([
+  [{ status: "running" }, [], "recording"],
+  [{ hasRecording: false }, [], "failed"],
+  [{}, [], "recorded"],
+  [{}, ["denied"], "recorded"],
+  [{}, ["denied", "done"], "passed"],
+  [{}, ["failed"], "failed"],
+])("the recording lesson with %j and the runs %j is %s", (facts, runs, stage) => {
+  const session = { status: "idle", hasRecording: true, ...facts } as SessionView;
+  const items = runs.map((status) => ({ type: "action", tool: "routine.run", status }) as Item);
+  expect(recordingStageOf(session, items, false, false)).toBe(stage);
 });
 
 test("where the take-back key does not work, the tour teaches the button", () => {

@@ -9,6 +9,8 @@ class Tour {
   lesson: Lesson | null = $state(null);
   /** The latest lesson that the core started, kept after it has ended. */
   started: TourView | null = $state.raw(null);
+  /** The rows of the recording lesson were asked for, so a run is no longer the recording. */
+  rowsAsked: boolean = $state(false);
   readonly task = new Task();
   /** The session of the lesson before, which says nothing about this one. */
   #outdatedId: string | undefined = $state();
@@ -39,9 +41,15 @@ class Tour {
   start(lesson: Lesson): void {
     void this.task.run(() => {
       this.lesson = lesson;
+      this.rowsAsked = false;
       this.#outdatedId = this.started?.sessionId;
       return dispatchRoutine({ type: "startLesson", lesson });
     });
+  }
+
+  runRows(): void {
+    this.rowsAsked = true;
+    void this.task.run(() => dispatchRoutine({ type: "runPracticeRows" }));
   }
 
   /** A take-back that was only practice must not outlast the tour. */
