@@ -138,5 +138,5 @@ export async function setUpRecording(t, options) {
     return { ...recording, saved, interrupt: () => (recording.kill("SIGINT"), saved()) };
   }
 
-  return { ...context, desktop, person, siteOf, start, record };
+  return { ...context, atEnd, desktop, person, siteOf, start, record };
 }

@@ -4,7 +4,9 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { defaults, sentences, withValues } from "../routines/harness.js";
 import { POST, escaped } from "../routines/sites/serve.js";
+import { usersChrome } from "../support/app/users-chrome.js";
 import { assertExit, assertIncludes } from "../support/cli.js";
+import { freePorts } from "../support/ports.js";
 import { page, setUpRecording } from "./harness.js";
 
 const BADGE = { stop: 1, pause: 2, goOn: 2, removeLast: 3, keepList: 4, keepValue: 5 };
@@ -255,6 +257,7 @@ test("what would waste a recording is refused before it begins", async (t) => {
     [["Taken", "http://127.0.0.1:1/"], "There is already a routine “Taken”"],
     [["../x", "http://127.0.0.1:1/"], "cannot name a routine"],
     [["New", "file:///etc/passwd"], "only http and https"],
+    [["New", `http://127.0.0.1:${(await freePorts(1))[0]}/`], "could not be loaded"],
   ]) {
     const refused = await start(["routine", "record", ...args]).finished;
     assertExit(refused, 1);
@@ -263,4 +266,24 @@ test("what would waste a recording is refused before it begins", async (t) => {
   const unseen = await reins(["routine", "record", "New", "http://127.0.0.1:1/"]);
   assertExit(unseen, 1);
   assertIncludes(unseen.stderr, "display");
+});
+
+test("in the user's own Chrome, the tab is recorded, and stays when the recording ends", async (t) => {
+  const { siteOf, start, person, desktop, atEnd } = await setUpRecording(t);
+  const site = await siteOf(bookings);
+  const chrome = await usersChrome(desktop, atEnd);
+  await chrome.open("about:blank");
+  const recording = start(["routine", "record", "Book", site.url("/"), "--chrome", "--json"]);
+  await chrome.allow();
+  await person.sees("Book");
+  await person.click("guest");
+  await person.write("Ada\n");
+  await person.sees("Booked");
+  await person.pressOnBadge(BADGE.stop);
+  const finished = await recording.finished;
+  assertExit(finished, 0);
+  const { steps, profile } = JSON.parse(finished.stdout);
+  assert.match(steps[1].check, /POST \/book/);
+  assert.equal(profile, null);
+  assert.match(await chrome.title(), /^Booked/);
 });

@@ -166,6 +166,10 @@ picture: Picture | null, diff: string | null,
  */
 change: number | null, 
 /**
+ * The user took this step, while recording.
+ */
+isRecorded: boolean, 
+/**
  * For a recorded step, that the user removed it.
  */
 isUndone: boolean, 
@@ -313,6 +317,11 @@ export type ProfileView = { name: string,
  * Those that the user has opened to sign in, such as `https://shop.example`.
  */
 sites: Array<string>, };
+
+/**
+ * A page, a slide, a sheet or a whole text.
+ */
+export type DocumentPart = { label: string, notes: Array<string>, markdown: string, };
 
 export type RecordingBrowser = { "type": "profile", name: string | null, } | { "type": "chrome" };
 

@@ -76,7 +76,11 @@ impl App {
             let progress = progress(&digest, true);
             let batch = self.services.journal.batch_run_by(&session.id).await?;
             // MCP clients often kill their servers, which leaves nothing to tell or to resume.
-            if digest.has_task || batch.is_some() || !progress.unknown.is_empty() {
+            if digest.has_task
+                || digest.is_recording
+                || batch.is_some()
+                || !progress.unknown.is_empty()
+            {
                 let name = digest.assignment.map(|assignment| subagent_name(assignment.number));
                 orphans.push(Orphan {
                     session: session.clone(),

@@ -163,6 +163,8 @@ pub struct ActionView {
     pub diff: Option<String>,
     /// The number by which its change to a file can be undone.
     pub change: Option<u32>,
+    /// The user took this step, while recording.
+    pub is_recorded: bool,
     /// For a recorded step, that the user removed it.
     pub is_undone: bool,
     /// The file that the changed one was copied from, if it is an attachment.

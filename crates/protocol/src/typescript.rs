@@ -39,6 +39,7 @@ fn the_typescript_types_are_current() {
         BrowserMode,
         BrowserView,
         ProfileView,
+        DocumentPart,
         RecordingBrowser,
         RecordingCommand,
         RecordingState,

@@ -10,6 +10,7 @@ use reins_protocol::{BatchResults, RoutineDraft, RoutineSummary};
 use reins_replay::{Archive, Job, Rows};
 use reins_routine::{
     Routine,
+    step::Act,
     views::{counts_view, results_table, results_view},
 };
 
@@ -44,8 +45,14 @@ impl Supervisor {
         let records = self.services.journal.records(session_id, 0).await?;
         let Draft { routine, repairs, notes } =
             off_thread(move || reins_draft::draft(&records)).await??;
-        let name =
-            repairs.unwrap_or_else(|| self.services.routines.propose_name(&stored.info.title));
+        // A recording has no request, and its last button says best what it does.
+        let last_click = routine.steps.iter().rev().find_map(|step| match &step.act {
+            Act::Click { on, .. } if stored.digest.is_recording => Some(&on.name),
+            _ => None,
+        });
+        let untitled = if stored.digest.is_recording { "" } else { &stored.info.title };
+        let title = last_click.map_or(untitled, String::as_str);
+        let name = repairs.unwrap_or_else(|| self.services.routines.propose_name(title));
         Ok(Proposal {
             exists: self.services.routines.has(&name),
             name,

@@ -16,6 +16,7 @@ pub(crate) fn action(call: &Call, status: ActionStatus) -> ActionView {
         picture: call.picture.as_ref().map(shown_picture),
         diff: call.diff.clone(),
         change: None,
+        is_recorded: false,
         is_undone: false,
         original: None,
         card: None,

@@ -266,6 +266,7 @@ impl Transcript {
     fn show_recorded(&mut self, step: &Outcome, is_removed: bool) {
         let view = ActionView {
             note: step.report.as_ref().and_then(|report| report.note()),
+            is_recorded: true,
             is_undone: is_removed,
             ..action(&step.call, shown_action_status(step.status))
         };

@@ -14,13 +14,7 @@
   let broken = $state(false);
 </script>
 
-<button
-  aria-label="Preview {spellInvisible(artifact.name)}"
-  aria-describedby={id}
-  aria-haspopup="dialog"
-  data-entry
-  {onclick}
->
+<div class="row">
   <span class="thumbnail">
     {#if artifact.isImage && !broken}
       <img
@@ -37,25 +31,33 @@
   </span>
   <span class="words">
     <!-- Never cut short: a long name could hide its real extension. -->
-    <span class="name"><Verbatim text={artifact.name} /></span>
+    <button
+      aria-label="Preview {spellInvisible(artifact.name)}"
+      aria-describedby={id}
+      aria-haspopup="dialog"
+      data-entry
+      {onclick}
+    >
+      <Verbatim text={artifact.name} />
+    </button>
     <span class="hint" {id}>
       {kind.label} · {formatSize(artifact.bytes)} · {relativeTime(artifact.savedAt, now)}
     </span>
   </span>
-</button>
+</div>
 
 <style>
-  button {
+  .row {
+    position: relative;
     display: flex;
     align-items: center;
     gap: 10px;
     width: 100%;
     padding: 5px;
     border-radius: var(--radius-small);
-    outline-offset: -2px;
   }
 
-  button:hover {
+  .row:hover {
     background: var(--hover);
   }
 
@@ -85,7 +87,16 @@
     overflow-wrap: anywhere;
   }
 
-  .name {
+  button {
+    padding: 0;
     font-weight: 500;
+    text-align: start;
+  }
+
+  /* The whole row takes the click, while the button says only the name. */
+  button::after {
+    position: absolute;
+    inset: 0;
+    content: "";
   }
 </style>

@@ -11,10 +11,9 @@
     asking: { id: string; name: string; card: Card }[];
     question: Question | null;
     latest: Item | undefined;
-    hasRecording: boolean;
   }
 
-  let { card, asking, question, latest, hasRecording }: Props = $props();
+  let { card, asking, question, latest }: Props = $props();
 
   /** Only what has settled is spoken, since streaming text would be read out word by word. */
   function spoken(item: Item | undefined): string {
@@ -23,7 +22,7 @@
     if (item?.type === "subagent") return `${item.name} ${NEWS_VERBS[item.news]}`;
     if (item?.type !== "action" || item.status === "waiting" || item.status === "running")
       return "";
-    const recorded = recordedStateOf(item, hasRecording);
+    const recorded = recordedStateOf(item);
     return `${item.title}: ${recorded ? RECORDED_LABELS[recorded] : STATUS_LABELS[item.status]}`;
   }
 </script>

@@ -126,13 +126,7 @@
     </div>
   {/each}
 </Log>
-<Announcer
-  {card}
-  {asking}
-  question={session.question}
-  latest={items.at(-1)}
-  hasRecording={session.hasRecording}
-/>
+<Announcer {card} {asking} question={session.question} latest={items.at(-1)} />
 
 <style>
   .spaced {

@@ -41,7 +41,7 @@
     </div>
   {/key}
 {:else}
-  <ActionRow action={item} {allowedHosts} recorded={recordedStateOf(item, session.hasRecording)} />
+  <ActionRow action={item} {allowedHosts} recorded={recordedStateOf(item)} />
   {#if !subagent}
     <ChartLink action={item} />
     <ChangeActions action={item} {session} />

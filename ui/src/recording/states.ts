@@ -32,7 +32,7 @@ export const BAR_STATES: Record<BarState, { title: string; text: string; control
   signingIn: {
     title: "Signing in is left out",
     text: "Your password is never recorded. Once you are signed in, go on with the task.",
-    controls: [VALUE, LIST],
+    controls: [PAUSE, VALUE, LIST],
   },
   keepingValue: {
     title: "Point at a value",

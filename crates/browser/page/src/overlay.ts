@@ -43,7 +43,7 @@ const RECORDING: Record<RecordingState, { heading: string; detail?: string; butt
   signingIn: {
     heading: "Recording",
     detail: "Signing in is left out",
-    buttons: [["Keep a value", "keepValue"], ["Keep a list", "keepList"], STOP],
+    buttons: [["Keep a value", "keepValue"], ["Keep a list", "keepList"], ["Pause", "pause"], STOP],
   },
   keepingValue: {
     heading: "Recording",

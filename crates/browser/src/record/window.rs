@@ -115,7 +115,8 @@ impl TabCall {
     /// A page that is slow, that has the browser ask for a password or that is closed at once is no failure here.
     pub(super) async fn open_for_user(&self, url: Url) -> Result<Report> {
         let opened = self.go(Destination::Url(url)).await;
-        let goes_on = self.with_tab(|tab| tab.signals.needs_sign_in || tab.load.provisional);
+        let is_slow = self.remaining() < LOAD_TIMEOUT / 10;
+        let goes_on = self.with_tab(|tab| tab.signals.needs_sign_in || is_slow);
         if goes_on.unwrap_or(true) { Ok(opened.unwrap_or_default()) } else { opened }
     }
 }

@@ -49,7 +49,9 @@ function boxOf(element: Element): Element | null {
     parentOf(element),
     (at) => !hasAtMost(at, MAX_BOX_SIZE) || fieldsIn(at).some(isSecret),
   );
-  return found && hasAtMost(found, MAX_BOX_SIZE) ? found : null;
+  if (!found || !hasAtMost(found, MAX_BOX_SIZE)) return null;
+  // What stands beside a form for signing in is no part of it.
+  return fieldsIn(found).some((at) => isSecret(at) && formOf(at) !== form) ? null : found;
 }
 
 /** A form with a new password, or with many other fields, does something else. */
