@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use reins_journal::{Outcome, Record};
 use reins_page::{Among, Whereabouts};
 use reins_policy::Consequence;
-use reins_routine::{step::Act, template};
+use reins_routine::{
+    step::{Act, TextPlace},
+    template,
+};
 use reins_tool::has_words;
 
 use crate::{
@@ -27,6 +30,42 @@ pub(crate) fn outcomes(records: &[Record]) -> Vec<&Outcome> {
     }
     // What ran in the session afterwards, such as a trial of the routine, is no part of a recording.
     if steps.is_empty() { calls } else { steps.into_values().collect() }
+}
+
+/// A person clicks a field before typing, and searches a list before choosing. A step does both.
+pub(crate) fn tidy(taken: &mut Vec<Taken>) {
+    for index in (0..taken.len()).rev() {
+        let acts: Vec<&Act> = taken[index..].iter().take(3).map(|it| &it.step.act).collect();
+        let is_quiet =
+            |count: usize| taken[index..index + count].iter().all(|it| it.own_writes().is_empty());
+        match acts[..] {
+            [Act::Click { on, .. }, Act::Type { into, .. }, ..]
+                if on == into && matches!(&*on.role, "textbox" | "searchbox") && is_quiet(1) =>
+            {
+                let Taken { result, later, kept, .. } = taken.remove(index);
+                if let Some(before) = taken[..index].last_mut() {
+                    before.later.extend([result].into_iter().chain(later));
+                    before.kept.extend(kept);
+                }
+            }
+            [
+                Act::Click { on: list, .. },
+                Act::Type { into: search, .. },
+                Act::Click { on: option, .. },
+            ] if list.role == "combobox"
+                && search.name.is_empty()
+                && option.role == "option"
+                && is_quiet(2) =>
+            {
+                let (into, text) = (list.clone(), option.name.clone());
+                let chosen = taken.drain(index + 1..index + 3).next_back();
+                taken[index].step.act =
+                    Act::Type { into, text, place: TextPlace::Option, enter: false };
+                taken[index].result = chosen.map(|chosen| chosen.result).unwrap_or_default();
+            }
+            _ => {}
+        }
+    }
 }
 
 /// Each in quotation marks, as a request would name it.
@@ -62,7 +101,8 @@ fn choice_at(place: &Whereabouts, earlier: &[String], was_hidden: bool) -> Optio
     let is_entry = place.is_choice
         && (!place.list.is_empty()
             || matches!(&*place.role, "option" | "radio" | "menuitemradio" | "menuitemcheckbox"));
-    let has_twins = rivals_of(place).iter().any(|rival| rival.name);
+    let twins: usize = rivals_of(place).iter().filter(|it| it.name).map(|it| it.count).sum();
+    let has_twins = twins > 0;
     if is_entry && !(has_twins && place.list.is_empty()) {
         return (!is_command && !is_navigation(place)).then(|| name.clone());
     }
@@ -76,14 +116,15 @@ fn choice_at(place: &Whereabouts, earlier: &[String], was_hidden: bool) -> Optio
         .filter(|text| is_in_list && text.len() > 2 && *text != name && has_words(name, text));
     let quoted =
         name.split_once('“').and_then(|(_, rest)| Some(rest.rsplit_once('”')?.0.to_owned()));
-    let record = quoted.filter(|_| is_in_list).or(named.max_by_key(|text| text.len()).cloned());
+    let record = quoted.or(named.max_by_key(|text| text.len()).cloned());
     let is_record =
         place.role == "link" && is_in_list && !is_navigation(place) && !place.leads_to.is_empty();
     let has_headers = place.cells.iter().any(|cell| !cell.column.is_empty());
     let is_rows_command = match &*place.role {
-        _ if has_twins => {
-            !is_navigation(place) || place.among == Among::Twins && texts().count() > 1
-        }
+        // A link beside nothing but a title leads to a part of the site.
+        _ if has_twins && is_navigation(place) => was_hidden || texts().count() > 2,
+        // One namesake may just be the button that opened this one's panel.
+        _ if has_twins => twins > 1 || has_headers || was_hidden || texts().count() > 1,
         "button" => is_in_list && (was_hidden || has_headers),
         _ => is_in_list && was_hidden,
     };

@@ -48,7 +48,7 @@ pub fn draft(records: &[Record]) -> Result<Draft> {
     let drifted = last_run.filter(|(_, run)| run.result.drifted && !is_shown);
     let (mut routine, values) =
         drifted.map(|(_, run)| part_done(run)).transpose()?.unwrap_or_default();
-    let (taken, mut notes) = recorded::steps(
+    let (mut taken, mut notes) = recorded::steps(
         &records[drifted.map_or(0, |(index, _)| index)..],
         routine.steps.is_empty(),
     );
@@ -62,6 +62,9 @@ pub fn draft(records: &[Record]) -> Result<Draft> {
             "This session took {}, and a routine has at most {MAX_STEPS}.",
             counted(taken.len(), "step")
         ));
+    }
+    if is_shown {
+        demonstration::tidy(&mut taken);
     }
     let said = records.iter().filter_map(|record| {
         if let Record::User { text, .. } = record { Some(text.as_str()) } else { None }

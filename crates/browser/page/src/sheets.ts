@@ -13,6 +13,7 @@ interface Findings {
   size: number;
   hovered: string[];
   revealed: string[];
+  revealedNow: string[];
   /** Null if it cannot be told which elements have generated text. */
   writers: string[] | null;
   painters: string[];
@@ -23,6 +24,8 @@ export interface Selectors {
   hovered: string;
   /** What that shows. */
   revealed: string;
+  /** The same, but only while the pointer has it show. */
+  revealedNow: string;
   /** The elements that may have text in `::before` or `::after`. */
   writers: string;
   /** The elements whose pseudo-elements may be a coloured dot, or a line through them. */
@@ -42,7 +45,9 @@ function noteHover(selector: string, style: CSSStyleDeclaration, found: Findings
     if (!subject || !isValid(subject)) continue;
     if (shows) found.hovered.push(subject);
     const revealed = part.replaceAll(":hover", "");
-    if (!revealed.includes("::") && isValid(revealed)) found.revealed.push(revealed);
+    if (revealed.includes("::") || !isValid(revealed)) continue;
+    found.revealed.push(revealed);
+    found.revealedNow.push(part);
   }
 }
 
@@ -63,6 +68,7 @@ const nothing = (size: number): Findings => ({
   size,
   hovered: [],
   revealed: [],
+  revealedNow: [],
   writers: [],
   painters: [],
 });
@@ -111,6 +117,7 @@ export const selectorsIn = layoutMemo((root: Document | ShadowRoot): Selectors =
   return {
     hovered: joined(all.map((found) => found.hovered)),
     revealed: joined(all.map((found) => found.revealed)),
+    revealedNow: joined(all.map((found) => found.revealedNow)),
     painters: joined([all.flatMap((found) => found.painters).slice(-MAX_WRITERS)]),
     writers: writers.length > MAX_WRITERS || writers.includes("*") ? "*" : joined([writers]),
   };

@@ -75,6 +75,9 @@ export function describe(...elements: Element[]): Facts[] {
   });
 }
 
+export const isDescribed = (element: Element): boolean =>
+  described.contentChanges === activity.contentChanges && described.facts.has(element);
+
 function forgetFacts(): void {
   described = { contentChanges: activity.contentChanges, facts: new WeakMap() };
 }

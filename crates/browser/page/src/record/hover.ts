@@ -30,8 +30,9 @@ export function noteHidden(): void {
   if (!isRecorded() || noted === activity.actedAt) return;
   noted = activity.actedAt;
   [hidden, shown] = [new WeakSet(), new WeakSet()];
-  const resting = document.querySelector(":is(tr,li,[role=row]):hover");
-  const isByHover = (at: Element): boolean => !!resting?.contains(at) && !!panelByStyle(at);
+  const { revealedNow } = selectorsIn(document);
+  const panels = revealedNow === "" ? [] : [...document.querySelectorAll(revealedNow)];
+  const isByHover = (at: Element): boolean => panels.some((panel) => panel.contains(at));
   for (const control of everywhere(CONTROLS).slice(0, MAX_CONTROLS))
     (surfaceOf(control) && !isByHover(control) ? shown : hidden).add(control);
   onTouch(noteOpening);
@@ -51,15 +52,8 @@ function noteOpening(node: Node): void {
 
 /** The part round the control that only a style sheet's rule for `:hover` shows. */
 function panelByStyle(control: Element): Element | null {
-  const { hovered, revealed } = selectorsIn(document);
-  if (hovered === "" || revealed === "") return null;
-  const isHovered = (at: Element): boolean => matches(at, hovered) && matches(at, ":hover");
-  const isRevealed = (at: Element): boolean => {
-    if (!matches(at, revealed)) return false;
-    const [parent, before] = [parentOf(at), dom.previousElement(at)];
-    return climb(parent, isHovered) !== null || (before !== null && matches(before, hovered));
-  };
-  return climb(control, isRevealed);
+  const { revealedNow } = selectorsIn(document);
+  return revealedNow === "" ? null : climb(control, (at) => matches(at, revealedNow));
 }
 
 /** Something that always shows, in the nearest part of the page that holds the panel too. */

@@ -15,7 +15,7 @@ import { notePointerOver, openersOf } from "./hover";
 import { keepList, keepValue, outlineAt } from "./keeping";
 import { forgetKey, onKeyDown } from "./keys";
 import * as pointer from "./pointer";
-import { beginTyping, endTyping, forgetTyping, noteTyped, takesTyping } from "./typing";
+import { beginTyping, endTyping, forgetTyping, isTypingIn, noteTyped, takesTyping } from "./typing";
 
 /** A pointer that stays this long is about to click. */
 const REST_MS = 30;
@@ -34,7 +34,7 @@ function prepareSoon(find: () => Element | null): void {
   restTimer = startTimer(() => {
     forget();
     const element = find();
-    if (element?.isConnected) describe(element, ...openersOf(element));
+    if (element?.isConnected && !isTypingIn(element)) describe(element, ...openersOf(element));
   }, REST_MS);
 }
 
@@ -83,10 +83,12 @@ function onInput(field: Element, event: Event): void {
 }
 
 function record(event: Event): void {
+  if (!/^(mousedown|focus)/.test(event.type)) pointer.catchUp();
   const hit = event instanceof MouseEvent ? landingOf(event) : null;
   const focused = activeElement();
   const [target] = event.composedPath();
   if (event instanceof PointerEvent && event.type === "pointerdown") {
+    clearTimeout(restTimer);
     lastKey = "";
     forgetKey();
     touch(hit && pointer.actorAt(hit));
@@ -101,8 +103,10 @@ function record(event: Event): void {
     notePointerOver(pointer.actorAt(hit) ?? hit);
     prepareSoon(() => pointer.actorAt(hit) ?? hit);
   } else if (event.type === "mousedown") pointer.onMouseDown(event as MouseEvent);
-  else if (event.type === "pointerup") pointer.onPointerUp(event as MouseEvent);
-  else if (/^(pointercancel|dragend)$/.test(event.type)) pointer.onAbandoned(event);
+  else if (event.type === "pointerup") {
+    pointer.onPointerUp(event as MouseEvent);
+    if (focused && takesTyping(focused)) prepareSoon(activeElement);
+  } else if (/^(pointercancel|dragend)$/.test(event.type)) pointer.onAbandoned(event);
   else if (event.type === "focusin" && lastKey === "Tab") prepareSoon(activeElement);
   else if (event.type === "focusout" && !document.hasFocus()) endTyping();
   else if (event.type === "beforeinput" && focused) onBeforeInput(focused, event as InputEvent);

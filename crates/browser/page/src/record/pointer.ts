@@ -1,21 +1,33 @@
 /** Clicks and drags. */
 
 import type { Facts, Point } from "../api";
+import { anyRole } from "../bindings";
 import { isLive, isPageRoot, matches } from "../dom";
 import { editorsIn } from "../editors";
 import { landingOf } from "../guard";
 import { elementAt } from "../hit";
+import { forget } from "../memo";
 import { isOverlay } from "../overlay";
 import { declaredRole, isChecked, isReadOnly } from "../roles";
 import { controlRound } from "../targets";
+import { startTimer } from "../timing";
 import { activeElement, climb, isWithin } from "../tree";
-import { type Act, type Gesture, describe, modifiersOf, revise, start } from "./gestures";
+import {
+  type Act,
+  type Gesture,
+  describe,
+  isDescribed,
+  modifiersOf,
+  revise,
+  start,
+} from "./gestures";
 import { openersOf } from "./hover";
 import { noteSigningIn } from "./signing-in";
 import { endRound, endTyping, isTypingIn, takesTyping } from "./typing";
 
 const DRAG_DISTANCE = 8;
 const BUTTONS = ["single", "middle", "right"] as const;
+const POPUPS = "[role=listbox],[role=menu],[role=combobox],[role=grid]";
 const CHOICE = /^(option|checkbox|radio|switch|combobox|menuitem(checkbox|radio))$/;
 
 interface Press {
@@ -27,6 +39,9 @@ interface Press {
 
 let press: Press | undefined;
 let latest: Press | undefined;
+let waiting: (() => void) | undefined;
+/** The latest control that may have opened a list. */
+let opener: Element | undefined;
 
 export const pointOf = (event: MouseEvent): Point => ({ x: event.clientX, y: event.clientY });
 
@@ -55,6 +70,7 @@ export function activate(control: Element, click: Act, how: Partial<Gesture> = {
   const isBox = isPlain && /^(checkbox|switch)$/.test(place?.role ?? "");
   const isField = takesTyping(control) && !isReadOnly(control);
   if (!isField && !CHOICE.test(place?.role ?? "") && !place?.list) endRound();
+  if (!place?.list && place?.role !== "option") opener = control;
   const text = String(!isChecked(control));
   const act: Act = isBox ? { edit: { how: "set", text, enter: false } } : click;
   return start(act, targets, { isSure: !isField, ...how });
@@ -63,44 +79,68 @@ export function activate(control: Element, click: Act, how: Partial<Gesture> = {
 export const SINGLE: Act = { click: { kind: "single", modifiers: [] } };
 
 /** A click on nothing closes a list or leaves a field, as a key would wherever the page's text stands. */
-function keyInPlaceOf(hit: Element, wasTyping: boolean): [string, Element] | undefined {
-  const focused = activeElement();
-  if (!focused || isPageRoot(focused) || isWithin(hit, focused)) return undefined;
-  if (climb(focused, (at) => matches(at, "[aria-expanded=true]"))) return ["Escape", focused];
-  return wasTyping ? ["Tab", focused] : undefined;
+function keyInPlaceOf(hit: Element, typedIn: Element | null): [string, Element | null] | undefined {
+  const isOpen = (at: Element): boolean => matches(at, "[aria-expanded=true]") && isLive(at);
+  const list = [opener ?? null, activeElement()].map((at) => climb(at, isOpen)).find(Boolean);
+  if (list && !isWithin(hit, list)) return ["Escape", list];
+  if (typedIn) return ["Tab", typedIn];
+  return /^(group|document)$/.test(anyRole(hit))
+    ? ["Escape", opener?.isConnected ? opener : null]
+    : undefined;
 }
 
-export function onPointerDown(event: PointerEvent): void {
-  const hit = landingOf(event);
-  const kind = BUTTONS[event.button];
-  press = undefined;
-  if (!hit || !kind || isOverlay(hit) || isOnScrollbar(hit, event)) return;
+function onPlainPress(hit: Element, click: Act, typedIn: Element | null): Gesture {
+  const [key, target = hit] = keyInPlaceOf(hit, typedIn) ?? [];
+  const act = key ? { press: { key, times: 1 } } : click;
+  return start(act, target ? describe(target) : [], { isOver: false, isSure: false });
+}
+
+function takePress(event: PointerEvent, hit: Element, typedIn: Element | null): void {
   const control = actorAt(hit);
-  if (control && isTypingIn(control)) return;
-  const focused = activeElement();
-  const wasTyping = focused !== null && isTypingIn(focused);
-  endTyping();
-  if (noteSigningIn(control ?? hit)) return;
+  const kind = BUTTONS[event.button];
+  if (!kind || noteSigningIn(control ?? hit)) return;
   // The browser draws these itself, and what is chosen in them comes as a value.
   if (control && matches(control, "select,input:is([type=range],[type=color])")) return;
   const click: Act = { click: { kind, modifiers: modifiersOf(event) } };
   const element = control ?? hit;
-  const key = control ? undefined : keyInPlaceOf(hit, wasTyping);
-  const facts = describe(key?.[1] ?? element);
-  const pending = { isOver: false };
+  const facts = describe(element);
   let gesture: Gesture;
   if (hit instanceof HTMLCanvasElement && (!control || !declaredRole(control))) {
-    gesture = start({ other: { what: "Click or draw on a canvas" } }, [], pending);
+    gesture = start({ other: { what: "Click or draw on a canvas" } }, [], { isOver: false });
   } else if (control) {
-    for (const opener of openersOf(control)) start("hover", describe(opener));
-    gesture = activate(control, click, pending);
-  } else {
-    const act = key ? { press: { key: key[0], times: 1 } } : click;
-    gesture = start(act, facts, { ...pending, isSure: false });
-  }
+    for (const handle of openersOf(control)) start("hover", describe(handle));
+    gesture = activate(control, click, { isOver: false });
+  } else gesture = onPlainPress(hit, click, typedIn);
   press = { gesture, element, facts, at: pointOf(event) };
   // The browser's own menu opens, and no release follows.
   if (kind === "right") revise(gesture, { isSure: false, isOver: true });
+}
+
+export function onPointerDown(event: PointerEvent): void {
+  const hit = landingOf(event);
+  press = undefined;
+  if (!hit || isOverlay(hit) || isOnScrollbar(hit, event)) return;
+  const control = actorAt(hit);
+  if (control && isTypingIn(control)) return;
+  const focused = activeElement();
+  const typedIn = focused && isTypingIn(focused) ? focused : null;
+  endTyping();
+  // These act only when the button comes up, so describing them need not hold up its going down.
+  const canWait =
+    control &&
+    matches(control, "button,input,textarea,a[href]") &&
+    !climb(control, (at) => matches(at, POPUPS));
+  if (!canWait || isDescribed(control)) return takePress(event, hit, typedIn);
+  waiting = () => takePress(event, hit, typedIn);
+  startTimer(catchUp, 0);
+}
+
+/** Takes the press that was put off, if there is one. */
+export function catchUp(): void {
+  const take = waiting;
+  waiting = undefined;
+  if (take) forget();
+  take?.();
 }
 
 const isClick = ({ act }: Gesture): boolean =>
