@@ -40,6 +40,7 @@ function locate({ css, text, within }) {
     y: Math.round(view.y + top + y),
     view: { ...view, width: innerWidth, height: innerHeight },
     isCovered: !hit || !(at.contains(hit) || hit.contains(at)),
+    hasFocus: at === at.ownerDocument.activeElement,
     options: at.options && [...at.options].map((option) => option.text.trim()),
     chosen: at.selectedIndex,
   };

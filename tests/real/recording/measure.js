@@ -16,7 +16,7 @@ const ROUTINE = "Chore";
 /** A person looks at the result before they stop. */
 const LOOK_MS = 1500;
 
-async function record({ chore, app, habits, desk, stateOf }) {
+async function record({ chore, app, habits, seeded, desk, stateOf }) {
   const { person, inWindow } = desk;
   for (const [name, content] of Object.entries(chore.files ?? {})) {
     await writeFile(join(desk.workspace, name), content);
@@ -30,6 +30,9 @@ async function record({ chore, app, habits, desk, stateOf }) {
   const args = ["routine", "record", ROUTINE, app.url, "--json", ...profile];
   const saved = await inWindow(args, async () => {
     if (!habits.profile) await habits.signIn(person);
+    // Roundcube has no tables until someone has signed in.
+    if (!seeded.has(chore.seed)) await chore.seed?.(app);
+    seeded.add(chore.seed);
     before = await stateOf();
     await chore.perform(person, chore.recorded, desk);
     await sleep(LOOK_MS);

@@ -11,6 +11,8 @@ const GLIDE_STEPS = 8;
 /** Clear of the scroll bar. */
 const MARGIN = 25;
 const MAX_TURNS = 30;
+const MAX_TABS = 80;
+const READ_MS = 1500;
 const BADGE = { width: 760, colour: "18,59,46", margin: 90 };
 const WHEEL = { up: 4, down: 5 };
 
@@ -110,6 +112,17 @@ export function personWith(desktop, eyes) {
       await sleep(REST_MS);
       await press();
     },
+
+    async tabTo(thing) {
+      await see(thing);
+      for (let tabs = 0; !(await eyes.find(thing))?.hasFocus; tabs++) {
+        assert.ok(tabs < MAX_TABS, `Tab does not reach ${JSON.stringify(thing)}`);
+        await xdotool("key", "Tab", "sleep", 0.15);
+      }
+    },
+
+    /** Reads the browser's own dialog, whose OK has the focus. */
+    confirm: () => sleep(READ_MS).then(() => key("Return")),
 
     /** In Chromium's file dialog, Enter means Cancel. */
     async chooseFile(path) {

@@ -1,11 +1,11 @@
 import { ERRANDS } from "../routines/errands.js";
 
-/** The values and the judge of a tuning errand, with a fourth set of new values. */
-export function errand(app, name, fourth) {
-  const isIt = (own) => own.set === "tuning" && own.app === app && own.name === name;
-  const { recorded, replayed, changes, halfWay, files } = ERRANDS.find(isIt);
+/** The values and the judge of an errand, with a fourth set of new values. */
+export function errand(app, name, fourth, set = "tuning") {
+  const isIt = (own) => own.set === set && own.app === app && own.name === name;
+  const { recorded, replayed, changes, halfWay, files, seed } = ERRANDS.find(isIt);
   const last = Object.fromEntries(Object.keys(recorded).map((key, at) => [key, fourth[at]]));
-  return { name, recorded, replayed: [...replayed, last], changes, halfWay, files };
+  return { name, recorded, replayed: [...replayed, last], changes, halfWay, files, seed };
 }
 
 /** The first row is recorded, and the others are replayed. */
