@@ -101,7 +101,7 @@ impl Isolated {
 
         let keeps_cookies = headed || profile.is_some();
         if keeps_cookies {
-            preferences::prepare(&folder).map_err(|error| unusable(&folder, &error))?;
+            preferences::prepare(&folder, scratch).map_err(|error| unusable(&folder, &error))?;
         }
         let optional = [
             (!headed).then_some("--headless"),

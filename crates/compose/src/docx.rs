@@ -149,7 +149,8 @@ fn run(Span { text, look }: &Span) -> Run {
             _ => run,
         };
     }
-    let looks: [(bool, fn(Run) -> Run); 4] = [
+    type Style = fn(Run) -> Run;
+    let looks: [(bool, Style); 4] = [
         (look.is_bold, Run::bold),
         (look.is_italic, Run::italic),
         (look.is_struck, Run::strike),

@@ -127,7 +127,7 @@ pub(crate) trait Element<'a, 'input: 'a>: Sized {
         self.value(attribute)?.parse().ok()
     }
 
-    fn is_on(self, attribute: &str) -> bool {
+    fn flag(self, attribute: &str) -> bool {
         matches!(self.value(attribute), Some("1" | "true"))
     }
 }

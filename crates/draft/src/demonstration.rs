@@ -39,6 +39,7 @@ pub(crate) fn tidy(taken: &mut Vec<Taken>) {
         let is_quiet =
             |count: usize| taken[index..index + count].iter().all(|it| it.own_writes().is_empty());
         match acts[..] {
+            _ if is_overruled(&taken[index..]) => drop(taken.remove(index)),
             [Act::Click { on, .. }, Act::Type { into, .. }, ..]
                 if on == into && matches!(&*on.role, "textbox" | "searchbox") && is_quiet(1) =>
             {
@@ -66,6 +67,19 @@ pub(crate) fn tidy(taken: &mut Vec<Taken>) {
             _ => {}
         }
     }
+}
+
+/// Whether the first chose a radio button, and another of its group was chosen before anything was sent.
+fn is_overruled(taken: &[Taken]) -> bool {
+    let group = |taken: &Taken| {
+        let place = taken.places.first().filter(|place| place.role == "radio")?;
+        let name = if place.field.is_empty() { &place.label } else { &place.field };
+        let row = (place.among == Among::Twins).then(|| place.key.clone());
+        (!name.is_empty()).then(|| (name.clone(), row))
+    };
+    let is_unsent = |it: &&Taken| it.own_writes().is_empty() && !it.result.is_new_page();
+    let mut unsent = taken.iter().take_while(is_unsent).map(group);
+    unsent.next().flatten().is_some_and(|first| unsent.flatten().any(|later| later == first))
 }
 
 /// Each in quotation marks, as a request would name it.

@@ -75,7 +75,7 @@ pub fn draft(records: &[Record]) -> Result<Draft> {
         false => said.collect::<Vec<_>>().join("\n"),
     };
     let pages = taken.iter().flat_map(Taken::all_seen).flat_map(|seen| &seen.report.seen.page);
-    routine.profile = pages.filter_map(|page| page.profile.clone()).last().or(routine.profile);
+    routine.profile = pages.filter_map(|page| page.profile.clone()).next_back().or(routine.profile);
     let answer = records.iter().rev().find_map(|record| {
         if let Record::Reply { blocks, .. } = record { Some(Block::text_of(blocks)) } else { None }
     });

@@ -430,7 +430,7 @@ export interface Viewport {
 export type Hold =
   | { stance: "driving"; action: string }
   | { stance: "paused" }
-  | { stance: "recording"; state: RecordingState; latest: string }
+  | { stance: "recording"; state: RecordingState; latest: string; expectsCode: boolean }
   | { stance: "free" };
 
 /** These two are the protocol's own, in `crates/protocol`. */

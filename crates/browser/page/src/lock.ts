@@ -29,10 +29,12 @@ const GESTURES = "wheel touchstart touchmove touchend";
 const OPTIONS = { capture: true, passive: false };
 
 let stance: Hold["stance"] = "free";
-let recording: RecordingState | undefined;
+let recording: Extract<Hold, { stance: "recording" }> | undefined;
 
 /** Undefined unless the tab is being recorded. */
-export const recordingState = (): RecordingState | undefined => recording;
+export const recordingState = (): RecordingState | undefined => recording?.state;
+/** A password has just been given. */
+export const expectsCode = (): boolean => recording?.expectsCode === true;
 
 /** Whether Reins has the tab. One with no window is never anyone else's. */
 export const isDriven = (): boolean => stance === "driving" || !("reinsSignal" in globalThis);
@@ -110,7 +112,7 @@ export function holdUntilTold(): void {
 
 export function hold(request: Hold): void {
   stance = request.stance;
-  recording = request.stance === "recording" ? request.state : undefined;
+  recording = request.stance === "recording" ? request : undefined;
   mayExtend = stance === "driving";
   listenForPerson();
   const change = stance === "driving" ? addEventListener : removeEventListener;

@@ -175,9 +175,10 @@ impl Recorder {
         let latest = latest.unwrap_or_default();
         let driver = &self.first.driver;
         let mut now = driver.state();
-        if !matches!(&now.stance, Stance::Recording { state: own, latest: words } if (*own, words) == (state, &latest))
-        {
-            now.stance = Stance::Recording { state, latest };
+        let stance =
+            Stance::Recording { state, latest, expects_code: self.steps.may_be_asked_for_code() };
+        if now.stance != stance {
+            now.stance = stance;
             now.tell_pages(&driver.cdp);
             drop(now);
             self.owner.0.surroundings.tell(Happening::Recording(Some(state)));

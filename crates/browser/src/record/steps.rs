@@ -6,9 +6,6 @@ use url::Url;
 
 use crate::state::Whence;
 
-/// An identity provider may ask this many questions after the password.
-const MOST_CONSENTS: usize = 4;
-
 #[derive(Clone, PartialEq)]
 pub struct RecordedStep {
     /// Its place in the order.
@@ -56,7 +53,7 @@ impl Entry {
         }
     }
 
-    fn has_written(&self) -> bool {
+    pub fn has_written(&self) -> bool {
         self.seen.requests.iter().any(|request| request.is_write() && !request.background)
     }
 
@@ -67,20 +64,6 @@ impl Entry {
             || dialog.is_some()
             || tabs.len() + downloads.len() > 0;
         self.act.is_some() && !self.is_removed && (self.is_sure || had_effect)
-    }
-
-    fn only_travels(&self) -> bool {
-        let travels = matches!(
-            self.act,
-            Some(
-                Act::Open { .. }
-                    | Act::Go { .. }
-                    | Act::Click(_)
-                    | Act::Hover
-                    | Act::SelectTab { .. }
-            )
-        );
-        travels && self.consequence.is_none() && self.seen.downloads.is_empty()
     }
 
     fn step(&self, number: u32) -> Option<RecordedStep> {
@@ -114,10 +97,29 @@ pub(super) fn opening(url: &Url) -> Act {
     Act::Open { address: url.to_string(), name, new_tab: false }
 }
 
+/// The page as a run will meet it, without what was said or sent on the way there.
+pub(super) fn landed(url: &Url, landing: Observation) -> Observation {
+    let page = landing.page.map(|page| Page { address: url.to_string(), ..page });
+    Observation { page, outline: landing.outline, ..Observation::default() }
+}
+
+/// What is known of the latest signing in.
+#[derive(Default)]
+pub(super) struct SignIn {
+    /// The entries that led to its form, and were taken out.
+    pub way: Vec<usize>,
+    /// The address of that form.
+    pub address: String,
+    /// The first entry after it.
+    pub next: Option<usize>,
+    /// Its site, if that is another than the chore's and the tab has not left it.
+    pub provider: Option<Site>,
+}
+
 /// The user has done things that are no steps, so the tab may not be where the steps lead.
 pub(super) struct Adrift {
     /// Where the steps lead. Nothing after signing in.
-    address: Option<String>,
+    pub address: Option<String>,
     /// The page that the tab has come to since.
     pub landing: Observation,
 }
@@ -126,10 +128,7 @@ pub(super) struct Adrift {
 pub(super) struct Steps {
     pub entries: Vec<Entry>,
     pub adrift: Option<Adrift>,
-    /// The addresses that led to the latest sign-in.
-    wanted: Vec<Url>,
-    /// The first entry after a sign-in on another site, and that site.
-    provider: Option<(usize, Site)>,
+    pub sign_in: SignIn,
     /// The first that may have changed since they were last told.
     untold: usize,
 }
@@ -164,8 +163,13 @@ impl Steps {
         let whence = &entry.whence;
         let tab = self.last_step().map(|last| last.whence.tab);
         match self.adrift.take() {
+            Some(Adrift { address: None, landing }) => self.end_signing_in(whence, landing),
             Some(Adrift { address, landing }) if address.as_ref() != Some(&whence.address) => {
-                self.open(whence, address.is_none(), landing)
+                whence
+                    .address
+                    .parse()
+                    .into_iter()
+                    .for_each(|url| self.open(whence, &url, landing.clone()))
             }
             _ if tab.is_some_and(|tab| tab != whence.tab) => {
                 if self.entries.last().is_none_or(|last| last.whence.tab != whence.tab) {
@@ -181,22 +185,10 @@ impl Steps {
         self.entries.len() - 1
     }
 
-    fn open(&mut self, whence: &Whence, follows_sign_in: bool, landing: Observation) {
-        let Ok(mut url) = whence.address.parse::<Url>() else { return };
-        // What a sign-in puts in the address is its own: a token, a code, or the password itself.
-        if follows_sign_in {
-            let is_same = |it: &&Url| it.origin() == url.origin() && it.path() == url.path();
-            let wanted = self.wanted.iter().find(is_same).cloned();
-            url.set_query(None);
-            url.set_fragment(
-                whence.address.split_once('#').map(|it| it.1).filter(|it| !it.contains('=')),
-            );
-            url = wanted.unwrap_or(url);
-        }
-        let whence = Whence { site: Site::of(&url), page: None, ..whence.clone() };
-        let page = landing.page.map(|page| Page { address: url.to_string(), ..page });
-        let seen = Observation { page, outline: landing.outline, ..Observation::default() };
-        self.entries.push(Entry { seen, ..Entry::new(&whence, Some(opening(&url))) });
+    pub fn open(&mut self, whence: &Whence, url: &Url, landing: Observation) {
+        let whence = Whence { site: Site::of(url), page: None, ..whence.clone() };
+        let seen = landed(url, landing);
+        self.entries.push(Entry { seen, ..Entry::new(&whence, Some(opening(url))) });
     }
 
     /// From here on, what the tab sends belongs to no step.
@@ -212,57 +204,6 @@ impl Steps {
 
     pub fn is_signing_in(&self) -> bool {
         self.adrift.as_ref().is_some_and(|adrift| adrift.address.is_none())
-    }
-
-    /// Takes out the way to the form too, since a run that is signed in is not offered it.
-    pub fn begin_signing_in(&mut self, whence: &Whence) {
-        let home = self.entries.first().and_then(|first| first.whence.site.clone());
-        while let Some(entry) = self.last_where(Entry::is_step) {
-            let only_names_user = matches!(entry.act, Some(Act::Edit { .. }))
-                && entry.whence.site == whence.site
-                && whence.site != home;
-            if !(entry.only_travels() || only_names_user)
-                || entry.has_written() && whence.site == home
-            {
-                break;
-            }
-            entry.is_removed = true;
-            let address = match &entry.act {
-                Some(Act::Open { address, .. }) => Some(address),
-                _ => entry.targets.first().and_then(|target| target.address.as_ref()),
-            };
-            let wanted = address.and_then(|address| address.parse::<Url>().ok());
-            self.wanted.extend(wanted);
-        }
-        self.drift(whence, None);
-        let provider = whence.site.clone().filter(|site| Some(site) != home.as_ref());
-        self.provider = provider.map(|site| (self.entries.len(), site));
-    }
-
-    /// Once the tab is back from an identity provider, the clicks that were made there turn out to
-    /// have been part of signing in.
-    fn drop_consents(&mut self, whence: &Whence) {
-        let is_back = |(_, site): &mut (usize, Site)| {
-            whence.address.parse().ok().and_then(|url| Site::of(&url)).as_ref() != Some(site)
-        };
-        let Some((first, _)) = self.provider.take_if(is_back) else { return };
-        let steps: Vec<usize> =
-            (first..self.entries.len()).filter(|at| self.entries[*at].is_step()).collect();
-        let is_consent = |at: &usize| {
-            let act = &self.entries[*at].act;
-            matches!(
-                act,
-                Some(
-                    Act::Open { .. } | Act::Click(_) | Act::Edit { how: reins_page::Edit::Set, .. }
-                )
-            )
-        };
-        if steps.is_empty() || steps.len() > MOST_CONSENTS + 1 || !steps.iter().all(is_consent) {
-            return;
-        }
-        let landing = steps.last().map(|last| self.entries[*last].seen.clone()).unwrap_or_default();
-        steps.into_iter().for_each(|at| self.get_mut(at).is_removed = true);
-        self.adrift = Some(Adrift { address: None, landing });
     }
 
     /// With the pointing that only brought out its target. The first step stays.

@@ -18,10 +18,10 @@ pub(super) const BINDING: &str = "reinsRecord";
 
 /// `page/src/record/gestures.ts` defines and documents these two.
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub(crate) enum Message {
     Gesture(Gesture),
-    SignIn(Option<Value>),
+    SignIn { field: Option<Value>, asks_who: bool },
     Secret(String),
     Command(RecordingCommand),
     Notice(String),

@@ -18,7 +18,7 @@ pub(super) const BINDING: &str = "reinsSignal";
 const ESCAPES: usize = 3;
 const ESCAPES_WITHIN_MS: f64 = 1500.0;
 
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(crate) enum Stance {
     #[default]
     Free,
@@ -34,6 +34,8 @@ pub(crate) enum Stance {
     Recording {
         state: RecordingState,
         latest: String,
+        /// A password has just been given, and a code may follow.
+        expects_code: bool,
     },
 }
 
@@ -96,8 +98,8 @@ impl State {
             Stance::TakenBack { offers_resume: true } if self.current == Some(tab) => {
                 json!({ "stance": "paused" })
             }
-            Stance::Recording { state, latest } => {
-                json!({ "stance": "recording", "state": state, "latest": latest })
+            Stance::Recording { state, latest, expects_code } => {
+                json!({ "stance": "recording", "state": state, "latest": latest, "expectsCode": expects_code })
             }
             _ => json!({ "stance": "free" }),
         }

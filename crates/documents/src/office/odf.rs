@@ -139,7 +139,7 @@ impl<'a> Reader<'a> {
             style.all("list-level-style-number").find(|it| it.number("level") == Some(depth + 1))
         });
         let setting = |name| level.and_then(|level| level.value(name)).unwrap_or_default();
-        let goes_on = list.is_on("continue-numbering") || list.value("continue-list").is_some();
+        let goes_on = list.flag("continue-numbering") || list.value("continue-list").is_some();
         let last = self.counts.get(&(style, depth)).filter(|_| goes_on).copied();
         let mut next = last.unwrap_or(setting("start-value").parse().unwrap_or(1));
         let mut lines = Vec::new();

@@ -42,7 +42,7 @@ impl<'a> Parts<'a> {
             awaits_calculation: tree
                 .root()
                 .within("calcPr")
-                .is_some_and(|it| it.is_on("fullCalcOnLoad")),
+                .is_some_and(|it| it.flag("fullCalcOnLoad")),
             package,
             main,
             relations,

@@ -40,7 +40,7 @@ export interface Gesture {
 
 type Message =
   | { gesture: Gesture }
-  | { signIn: Facts | null }
+  | { signIn: { field: Facts | null; asksWho: boolean } }
   | { secret: string }
   | { command: RecordingCommand }
   | { notice: string }

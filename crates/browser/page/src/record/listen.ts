@@ -15,6 +15,7 @@ import { notePointerOver, openersOf } from "./hover";
 import { keepList, keepValue, outlineAt } from "./keeping";
 import { forgetKey, onKeyDown } from "./keys";
 import * as pointer from "./pointer";
+import { isSecret, noteSigningIn, tellOfSecret } from "./signing-in";
 import { beginTyping, endTyping, forgetTyping, isTypingIn, noteTyped, takesTyping } from "./typing";
 
 /** A pointer that stays this long is about to click. */
@@ -75,6 +76,7 @@ function onInput(field: Element, event: Event): void {
     // An arrow key chooses the next one.
     const group = touched?.element as HTMLInputElement | undefined;
     const isArrowed = lastKey.startsWith("Arrow") && group?.name === field.getAttribute("name");
+    lastKey = "";
     if (isArrowed) pointer.activate(field, pointer.SINGLE);
   } else if (takesTyping(field)) {
     if (isPicked && touched?.element === field) beginTyping(field, touched.value);
@@ -114,6 +116,13 @@ function record(event: Event): void {
     onInput(takesTyping(target) || matches(target, "input") ? target : (focused ?? target), event);
 }
 
+/** Nothing is a step, but a password must still be masked, and a sign-in's address left out. */
+function onPaused(event: Event): void {
+  forgetTyping();
+  const field = event.type === "input" ? activeElement() : null;
+  if (field && !noteSigningIn(field) && isSecret(field)) tellOfSecret(field);
+}
+
 function onEvent(event: Event): void {
   const state = recordingState();
   if (!state || !event.isTrusted) return;
@@ -121,7 +130,7 @@ function onEvent(event: Event): void {
   if (event instanceof KeyboardEvent) isOwnPress = false;
   if (event instanceof MouseEvent && PRESSES.includes(event.type) && onOwnPress(event)) return;
   if (state === "recording" || state === "signingIn") record(event);
-  else if (state === "paused") forgetTyping();
+  else if (state === "paused") onPaused(event);
   else if (event.type === "pointerover") outlineAt(event as MouseEvent, state === "keepingList");
   else if (event instanceof KeyboardEvent) {
     swallow(event);

@@ -9,15 +9,18 @@ import { TEXT_FIELDS } from "../roles";
 import { valueOf } from "../states";
 import { startTimer } from "../timing";
 import { type Act, type Edit, type Gesture, describe, revise, start } from "./gestures";
-import { isSecret, noteSigningIn, tellOfSecret } from "./signing-in";
+import { isSecret, mayBeCode, noteSigningIn, tellOfSecret } from "./signing-in";
 
 /** An editor draws a key a moment later, and often with no `input` event. */
 const DRAWN_MS = 40;
 
+/** Saving makes a secret parameter of it. */
+const MASK = "[redacted]";
+
 interface Typing {
   field: Element;
   gesture?: Gesture;
-  /** What it held before, as long as the user has only added to that. */
+  /** What it held before, unless the user has taken most of that away. */
   kept: string;
   /** What it held after the latest key. */
   text: string;
@@ -25,6 +28,7 @@ interface Typing {
   continues: boolean;
   round: number;
   isDue: boolean;
+  isMasked: boolean;
   /** The latest key was Enter, which may have sent the text and emptied the field. */
   isEntered?: boolean;
 }
@@ -71,7 +75,11 @@ function editOf({ field, kept, text, continues }: Typing): { how: Edit; text: st
 
 function tell(typing: Typing, enter = false): void {
   const isAsItWas = typing.kept !== "" && typing.text === typing.kept && !enter;
-  const act: Act | null = isAsItWas ? null : { edit: { ...editOf(typing), enter } };
+  let act: Act | null = isAsItWas ? null : { edit: { ...editOf(typing), enter } };
+  if (act && typing.isMasked) {
+    tellOfSecret(typing.field);
+    act = { edit: { how: "replace", text: MASK, enter } };
+  }
   if (typing.gesture) revise(typing.gesture, { act, isOver: enter });
 }
 
@@ -79,7 +87,7 @@ function read(typing: Typing, text = textOf(typing.field)): void {
   if (text === "" && typing.isEntered) return;
   const isSame = text === typing.text && !isPlain(typing.field);
   [typing.text, typing.isDue] = [text, false];
-  if (!text.includes(typing.kept)) typing.kept = "";
+  if (text.length <= typing.kept.length / 2) typing.kept = "";
   if (!isSame) tell(typing);
 }
 
@@ -103,8 +111,9 @@ export function beginTyping(field: Element, before?: string): void {
     const continues = isSameRound && earlier.text !== "" && text === "";
     const isWhole = before !== undefined || isCodeEditor(field) || hasSelection(field);
     const kept = isWhole ? "" : text;
-    current =
-      isSameRound && !continues ? earlier : { field, kept, text, continues, round, isDue: false };
+    const fresh = { field, kept, text, continues, round, isDue: false, isMasked: mayBeCode(field) };
+    // If the page has changed the field since, a run must type after whatever changed it.
+    current = isSameRound && earlier.text === text ? earlier : fresh;
     typings.set(field, current);
     current.gesture ??= start(null, describe(field), { isOver: false });
   }

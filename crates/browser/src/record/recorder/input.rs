@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use chromiumoxide::cdp::browser_protocol::dom::GetFileInfoParams;
-use reins_page::{Act, Dialog, Node, Observation};
+use reins_page::{Act, Dialog, Node, Observation, has_words};
 use reins_policy::Consequence;
 use reins_protocol::RecordingState;
 use serde_json::Value;
@@ -17,6 +17,10 @@ use crate::{
     state::{Gesture, Heard, Journey, Message, Whence},
 };
 
+const CONFIRMING: &str = "Enter a password to confirm";
+const SECRET_WORDS: &str =
+    "password|passphrase|passcode|pin|otp|one time|verification code|security code|authenticator";
+
 impl Recorder {
     pub(super) async fn hear(&mut self, heard: Heard) {
         match heard {
@@ -26,10 +30,19 @@ impl Recorder {
             Heard::Message(_, Message::Secret(secret)) => {
                 self.news.push_back(Recorded::Secret(secret))
             }
-            _ if self.state == RecordingState::Paused || self.is_over => {}
+            _ if self.is_over => {}
+            Heard::Message(whence, Message::SignIn { field, asks_who }) => {
+                self.hear_sign_in(whence, field, asks_who)
+            }
+            Heard::Answered { whence, dialog, text, .. } if self.asks_secret(&dialog) => {
+                self.news.push_back(Recorded::Secret(text));
+                if self.steps.adrift.is_none() {
+                    self.mark(&whence, "Enter a password or a code in a dialog".into());
+                }
+            }
+            _ if self.state == RecordingState::Paused => {}
             Heard::Message(_, Message::Notice(text)) => self.notice(text),
             Heard::Message(_, Message::Scripted) => {}
-            Heard::Message(whence, Message::SignIn(field)) => self.hear_sign_in(whence, field),
             Heard::Message(whence, Message::Gesture(gesture)) => {
                 self.hear_gesture(whence, gesture).await
             }
@@ -74,17 +87,22 @@ impl Recorder {
         }
     }
 
-    fn hear_sign_in(&mut self, whence: Whence, field: Option<Value>) {
-        // A password that confirms a deletion or a payment is part of the chore.
-        let grave = (self.elements(&whence, field.into_iter().collect()).pop())
+    fn hear_sign_in(&mut self, whence: Whence, field: Option<Value>, asks_who: bool) {
+        let is_grave = (self.elements(&whence, field.into_iter().collect()).pop())
             .and_then(|field| field.consequence_of_enter())
-            .filter(|it| matches!(it, Consequence::Deletes | Consequence::Pays));
-        if let Some(consequence) = grave {
-            return self.mark(&whence, format!("Enter a password to {}", consequence.verb()));
-        }
-        if !self.steps.is_signing_in() {
+            .is_some_and(|it| matches!(it, Consequence::Deletes | Consequence::Pays));
+        if self.state == RecordingState::Paused {
+            self.steps.drift(&whence, None);
+            self.steps.sign_in.next = Some(self.steps.entries.len());
+        } else if is_grave || !self.steps.is_signing_in() {
             self.take_news();
-            self.steps.begin_signing_in(&whence);
+            let is_marked = self
+                .steps
+                .last_step()
+                .is_some_and(|last| last.act == Some(Act::Other { what: CONFIRMING.into() }));
+            if is_grave || is_marked || !self.steps.begin_signing_in(&whence, asks_who) {
+                return self.mark(&whence, CONFIRMING.into());
+            }
             self.notice("Signing in is left out of the recording.");
         }
         let driver = &self.first.driver;
@@ -167,16 +185,18 @@ impl Recorder {
         }
     }
 
+    fn asks_secret(&self, dialog: &Dialog) -> bool {
+        let says = |words: &str| has_words(dialog.message.as_deref().unwrap_or_default(), words);
+        let asks =
+            SECRET_WORDS.split('|').any(says) || says("code") && self.steps.may_be_asked_for_code();
+        asks && dialog.kind == "prompt"
+    }
+
     fn hear_answer(&mut self, whence: Whence, dialog: Dialog, accept: bool, text: String) {
         let says = dialog.message.clone().unwrap_or_default();
         let text = Some(text).filter(|_| accept && dialog.kind == "prompt");
         if self.steps.adrift.is_some() {
             return;
-        } else if says.to_lowercase().contains("password")
-            && let Some(secret) = text
-        {
-            self.news.push_back(Recorded::Secret(secret));
-            return self.mark(&whence, "Enter a password in a dialog".into());
         }
         let consequence = Consequence::asked_by(&says).filter(|_| accept && dialog.kind != "alert");
         // The page that is left objects before the step that leaves it is known.
@@ -198,7 +218,12 @@ impl Recorder {
 
     async fn hear_journey(&mut self, whence: Whence, journey: Journey) {
         let act = self.history.act_for(&self.call(whence.tab), journey).await;
+        // An address that the user gives leads there from anywhere, whatever came before.
+        if matches!(act, Some((Act::Open { .. }, _))) {
+            (self.steps.adrift, self.steps.sign_in.provider) = (None, None);
+        }
         if let Some((act, site)) = act.filter(|_| self.steps.adrift.is_none()) {
+            self.steps.sign_in.provider = None;
             self.begin(Entry::new(
                 &Whence { site: Some(site), document: None, ..whence },
                 Some(act),

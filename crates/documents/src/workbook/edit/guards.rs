@@ -39,7 +39,7 @@ pub(super) fn check_cells(
     contents: &BTreeMap<Place, Content>,
     formulas: &BTreeMap<Place, &Formula>,
 ) -> Result<()> {
-    if sheet.child("sheetProtection").is_some_and(|own| own.is_on("sheet")) {
+    if sheet.child("sheetProtection").is_some_and(|own| own.flag("sheet")) {
         return Err("That sheet is protected against changes.".into());
     }
     if let Some(Formula { place, text, .. }) = contents.keys().find_map(|place| formulas.get(place))
