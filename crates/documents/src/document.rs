@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use reins_host::redact;
+use reins_pdf::{Fault, Page, Pdf};
 
 use crate::{
-    Kind, Result, office,
-    package::Package,
-    pdf::Pdf,
+    Kind, Result,
+    kind::HAS_PASSWORD,
+    office,
+    package::{Package, damaged},
     section::{Label, Section},
     workbook,
 };
@@ -25,6 +27,22 @@ fn masked(section: Section) -> Section {
     Section { text: redact::tokens(&section.text), ..section }
 }
 
+fn explain(fault: Fault) -> String {
+    match fault {
+        Fault::HasPassword => HAS_PASSWORD.into(),
+        Fault::Encrypted => "It is encrypted in a way that only its own program can open.".into(),
+        Fault::Damaged(cause) => damaged(cause),
+        Fault::NoSuchPage { pages } => {
+            format!("It has only {}.", reins_page::counted(pages, "page"))
+        }
+    }
+}
+
+fn section_of(pdf: &Pdf, index: usize) -> Section {
+    let Page { text, notes, is_scan } = pdf.page(index);
+    masked(Section { label: Label::Page(index + 1), notes, text, is_scan, ..Section::default() })
+}
+
 impl Document {
     pub fn open(name: &str, bytes: Vec<u8>) -> Result<Self> {
         let kind = Kind::of(name, &bytes)?;
@@ -33,7 +51,7 @@ impl Document {
             Self { kind, name: name.into(), bytes: bytes.clone(), pdf: None, sections: Vec::new() };
         let sections = match kind {
             Kind::Pdf => {
-                let pdf = document.pdf.insert(Pdf::open(bytes)?);
+                let pdf = document.pdf.insert(Pdf::open(bytes).map_err(explain)?);
                 document.sections.resize_with(pdf.pages(), || None);
                 return Ok(document);
             }
@@ -65,12 +83,12 @@ impl Document {
     }
 
     pub fn section(&mut self, index: usize) -> &Section {
-        let page = || self.pdf.as_ref().map(|pdf| masked(pdf.page(index))).unwrap_or_default();
+        let page = || self.pdf.as_ref().map(|pdf| section_of(pdf, index)).unwrap_or_default();
         self.sections[index].get_or_insert_with(page)
     }
 
     pub fn picture(&self, page: usize) -> Result<([u32; 2], Vec<u8>)> {
         let pdf = self.pdf.as_ref().ok_or("Only the pages of a PDF can be had as pictures.")?;
-        pdf.picture(page.saturating_sub(1))
+        pdf.picture(page.saturating_sub(1)).map_err(explain)
     }
 }

@@ -8,10 +8,8 @@ mod excerpt;
 #[doc(hidden)]
 pub mod fuzz;
 mod kind;
-mod markdown;
 mod office;
 mod package;
-mod pdf;
 mod requests;
 mod section;
 mod workbook;

@@ -25,7 +25,6 @@ use reins_routine::{
 };
 use reins_tool::counted;
 
-const CANNOT_BE_TOLD: &str = "Nothing on the page told its target from another, so a run stops here. Give it a row or a section.";
 const NO_EVIDENCE: &str =
     "The page sent nothing and said nothing that shows whether this worked. Add a check.";
 
@@ -108,7 +107,7 @@ fn warnings(routine: &mut Routine) -> Vec<String> {
         warnings.push("It changes nothing and keeps no value. Add a step that reads one.".into());
     }
     for (index, step) in routine.steps.iter_mut().enumerate() {
-        if matches!(step.act, Act::Manual { .. }) || step.judgement == CANNOT_BE_TOLD {
+        if matches!(step.act, Act::Manual { .. }) || step.judgement == targets::CANNOT_BE_TOLD {
             warnings.push(format!("It cannot run as it is: a run stops at step {}.", index + 1));
         } else if Some(index) == submit {
             warnings

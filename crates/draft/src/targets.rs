@@ -12,6 +12,7 @@ use reins_tool::has_words;
 use crate::{Drafting, request::Said};
 
 const MOST_RULES: usize = 3;
+pub(crate) const CANNOT_BE_TOLD: &str = "Nothing on the page told its target from another, so a run stops here. Give it a row or a section.";
 
 /// A cell with its place among the row's.
 pub(crate) type Placed<'a> = (usize, &'a Cell);
@@ -448,7 +449,7 @@ impl Drafting {
         }
         match rivals.iter().map(|rival| rival.count).sum::<usize>() {
             0 => first.filter(|_| is_in_list).map(|text| self.chosen(text)),
-            _ => Some(super::CANNOT_BE_TOLD.into()),
+            _ => Some(CANNOT_BE_TOLD.into()),
         }
     }
 }

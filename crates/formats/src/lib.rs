@@ -1,7 +1,8 @@
-//! Text encodings and delimited tables, as people really save them. Pure.
+//! Text encodings, delimited tables as people really save them, and Markdown. Pure.
 
 pub mod delimited;
 mod encoding;
+pub mod markdown;
 pub mod sheet;
 pub mod text_file;
 

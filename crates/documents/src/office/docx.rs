@@ -1,5 +1,6 @@
 //! A Word document, as it reads with its tracked changes accepted.
 
+use reins_formats::markdown;
 use roxmltree::Node;
 
 use super::{
@@ -7,7 +8,7 @@ use super::{
     numbering::{Numbering, setting},
 };
 use crate::{
-    Result, markdown,
+    Result,
     package::{Element, Package, Relation, damaged, parse, target_at, target_of},
     section::Section,
 };

@@ -1,9 +1,10 @@
 //! What text documents and presentations have in common: tables, charts and diagrams.
 
+use reins_formats::markdown;
 use roxmltree::Node;
 
 use crate::{
-    Result, markdown,
+    Result,
     package::{Element, Package, Relation, parse},
 };
 

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use reins_formats::markdown;
 use roxmltree::Node;
 
-use crate::{markdown, package::Element};
+use crate::package::Element;
 
 const LEVELS: usize = 9;
 

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
+use reins_formats::markdown;
 use roxmltree::Node;
 
 use super::{MOST_COLUMNS, drawing};
 use crate::{
-    Result, markdown,
+    Result,
     package::{Element, Package, damaged, parse},
     section::{Label, Section},
 };

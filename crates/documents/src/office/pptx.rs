@@ -1,10 +1,11 @@
 //! A PowerPoint presentation, slide by slide.
 
+use reins_formats::markdown;
 use roxmltree::Node;
 
 use super::drawing;
 use crate::{
-    Result, markdown,
+    Result,
     package::{Element, Package, Relation, damaged, parse, target_at, target_of},
     section::{Label, Section},
 };

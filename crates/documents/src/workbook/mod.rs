@@ -10,6 +10,7 @@ mod splice;
 mod stale;
 mod styles;
 
+use reins_formats::markdown;
 use reins_page::{counted, quote};
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +18,7 @@ use self::cells::Form;
 pub(crate) use self::edit::edit;
 pub use self::edit::{CellValue, Edit, Edited};
 use crate::{
-    Kind, Result, markdown,
+    Kind, Result,
     section::{Label, Section},
 };
 

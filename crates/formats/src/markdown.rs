@@ -1,7 +1,7 @@
-//! The Markdown that every reader writes. Only what would break a table is escaped, so that a
+//! The Markdown that readers of documents write. Only what would break a table is escaped, so that a
 //! value can be copied as it stands.
 
-pub(crate) fn table_row<T: AsRef<str>>(cells: impl IntoIterator<Item = T>) -> String {
+pub fn table_row<T: AsRef<str>>(cells: impl IntoIterator<Item = T>) -> String {
     let mut row = String::from("|");
     for cell in cells {
         let lines = cell.as_ref().split(['\r', '\n']).map(str::trim).filter(|it| !it.is_empty());
@@ -15,12 +15,12 @@ pub(crate) fn table_row<T: AsRef<str>>(cells: impl IntoIterator<Item = T>) -> St
     row + "\n"
 }
 
-pub(crate) fn table_rule(columns: usize) -> String {
+pub fn table_rule(columns: usize) -> String {
     format!("|{}\n", "---|".repeat(columns))
 }
 
 /// The first row is the header. Nothing, if no cell has text.
-pub(crate) fn table(rows: &[Vec<String>]) -> String {
+pub fn table(rows: &[Vec<String>]) -> String {
     let has_text = |cell: &String| !cell.trim().is_empty();
     let width = rows.iter().filter_map(|row| row.iter().rposition(has_text)).max();
     let Some(width) = width.map(|last| last + 1) else { return String::new() };
@@ -32,21 +32,21 @@ pub(crate) fn table(rows: &[Vec<String>]) -> String {
     text
 }
 
-pub(crate) fn heading(level: usize, text: &str) -> String {
+pub fn heading(level: usize, text: &str) -> String {
     match text.trim() {
         "" => String::new(),
         text => format!("{} {}", "#".repeat(level.clamp(1, 6)), text.replace('\n', " ")),
     }
 }
 
-pub(crate) fn item(depth: usize, marker: &str, text: &str) -> String {
+pub fn item(depth: usize, marker: &str, text: &str) -> String {
     match text.trim() {
         "" => String::new(),
         text => format!("{}{marker} {text}", "  ".repeat(depth.min(8))),
     }
 }
 
-pub(crate) fn link(text: &str, address: Option<&str>) -> String {
+pub fn link(text: &str, address: Option<&str>) -> String {
     match address.filter(|address| address.contains(':') && !address.ends_with(text.trim())) {
         Some(address) => format!("[{text}]({address})"),
         None => text.into(),
@@ -54,13 +54,13 @@ pub(crate) fn link(text: &str, address: Option<&str>) -> String {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Marks {
+pub struct Marks {
     pub is_raised: bool,
     pub is_struck: bool,
 }
 
 /// Adds a piece to a line. Unmarked, a power or a struck price would run into the next number.
-pub(crate) fn add_marked(line: &mut String, piece: &str, marks: Marks) {
+pub fn add_marked(line: &mut String, piece: &str, marks: Marks) {
     if marks.is_struck && !piece.trim().is_empty() {
         match line.ends_with("~~") {
             true => line.truncate(line.len() - 2),
@@ -75,7 +75,7 @@ pub(crate) fn add_marked(line: &mut String, piece: &str, marks: Marks) {
     *line += piece;
 }
 
-pub(crate) fn picture(description: Option<&str>) -> String {
+pub fn picture(description: Option<&str>) -> String {
     match description.map(str::trim).filter(|text| !text.is_empty()) {
         Some(text) => format!("[Picture: {text}]"),
         None => "[Picture]".into(),
@@ -83,7 +83,7 @@ pub(crate) fn picture(description: Option<&str>) -> String {
 }
 
 /// A line of its own for what stands apart from the text, such as a header or a slide's notes.
-pub(crate) fn aside(label: &str, text: &str) -> String {
+pub fn aside(label: &str, text: &str) -> String {
     match text.trim() {
         "" => String::new(),
         text if text.starts_with('|') => format!("{label}:\n\n{text}"),
@@ -91,7 +91,7 @@ pub(crate) fn aside(label: &str, text: &str) -> String {
     }
 }
 
-pub(crate) fn joined(blocks: impl IntoIterator<Item = String>) -> String {
+pub fn joined(blocks: impl IntoIterator<Item = String>) -> String {
     let mut text = String::new();
     for block in blocks.into_iter().filter(|block| !block.trim().is_empty()) {
         text += if text.is_empty() { "" } else { "\n\n" };
@@ -101,7 +101,7 @@ pub(crate) fn joined(blocks: impl IntoIterator<Item = String>) -> String {
 }
 
 /// A list's counter in a format that Word or OpenDocument names.
-pub(crate) fn counter(number: usize, format: &str) -> String {
+pub fn counter(number: usize, format: &str) -> String {
     const ROMAN: [(usize, &str); 9] = [
         (100, "c"),
         (90, "xc"),

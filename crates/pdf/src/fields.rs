@@ -67,7 +67,7 @@ pub(super) fn of(page: &Page) -> String {
             text + "\n- " + &line.replace("\r\n", "\n").replace(['\r', '\n'], "\n  ")
         }),
     };
-    crate::markdown::joined([list("Form fields:", fields), list("Comments:", comments)])
+    reins_formats::markdown::joined([list("Form fields:", fields), list("Comments:", comments)])
 }
 
 /// "name: value". A field takes from those above it what it does not say itself.

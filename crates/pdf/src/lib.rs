@@ -19,14 +19,7 @@ use hayro::{
     hayro_syntax::{self, DecryptionError, LoadPdfError},
     vello_cpu::color::palette::css::WHITE,
 };
-
-use crate::{
-    Result,
-    kind::HAS_PASSWORD,
-    markdown,
-    package::damaged,
-    section::{Label, Section},
-};
+use reins_formats::markdown;
 
 /// Small print is still legible, and every model takes it.
 const PICTURE_SIDE: f32 = 1560.0;
@@ -36,7 +29,26 @@ const MOST_GLYPHS_ON_A_SCAN: usize = 60;
 /// How far back the header of a table that runs over pages is looked for.
 const MOST_PAGES_BACK: usize = 50;
 
-pub(crate) struct Pdf {
+pub enum Fault {
+    HasPassword,
+    Encrypted,
+    Damaged(String),
+    NoSuchPage { pages: usize },
+}
+
+fn damaged(cause: impl ToString) -> Fault {
+    Fault::Damaged(cause.to_string())
+}
+
+pub struct Page {
+    /// In Markdown.
+    pub text: String,
+    pub notes: Vec<String>,
+    /// Its words can be had only from a picture of it.
+    pub is_scan: bool,
+}
+
+pub struct Pdf {
     file: hayro_syntax::Pdf,
     is_cut_short: bool,
     /// The last table of each page that has been laid out.
@@ -44,17 +56,15 @@ pub(crate) struct Pdf {
 }
 
 impl Pdf {
-    pub fn open(bytes: Arc<Vec<u8>>) -> Result<Self> {
+    pub fn open(bytes: Arc<Vec<u8>>) -> Result<Self, Fault> {
         let is_cut_short = !bytes.windows(5).rev().take(4096).any(|end| end == b"%%EOF");
         match hayro_syntax::Pdf::new(bytes) {
             Ok(file) if file.pages().is_empty() => Err(damaged("it has no pages")),
             Ok(file) => Ok(Self { file, is_cut_short, last_tables: RefCell::default() }),
             Err(LoadPdfError::Decryption(DecryptionError::PasswordProtected)) => {
-                Err(HAS_PASSWORD.into())
+                Err(Fault::HasPassword)
             }
-            Err(LoadPdfError::Decryption(_)) => {
-                Err("It is encrypted in a way that only its own program can open.".into())
-            }
+            Err(LoadPdfError::Decryption(_)) => Err(Fault::Encrypted),
             Err(LoadPdfError::Invalid) if is_cut_short => Err(damaged("its end is missing")),
             Err(LoadPdfError::Invalid) => Err(damaged("its pages cannot be found")),
         }
@@ -64,7 +74,7 @@ impl Pdf {
         self.file.pages().len()
     }
 
-    pub fn page(&self, index: usize) -> Section {
+    pub fn page(&self, index: usize) -> Page {
         let page = &self.file.pages()[index];
         let marks = marks::of(page);
         let is_garbled = marks.unknown_glyphs * 4 > marks.glyphs.len();
@@ -81,12 +91,10 @@ impl Pdf {
             (!is_scan && marks.picture_share > 0.1, "This page also has pictures."),
             (!is_scan && text.is_empty(), "This page has no text."),
         ];
-        Section {
-            label: Label::Page(index + 1),
+        Page {
             notes: notes.into_iter().filter(|note| note.0).map(|note| note.1.into()).collect(),
             text,
             is_scan,
-            ..Section::default()
         }
     }
 
@@ -107,9 +115,8 @@ impl Pdf {
         text
     }
 
-    pub fn picture(&self, index: usize) -> Result<([u32; 2], Vec<u8>)> {
-        let pages = reins_page::counted(self.pages(), "page");
-        let page = self.file.pages().get(index).ok_or(format!("It has only {pages}."))?;
+    pub fn picture(&self, index: usize) -> Result<([u32; 2], Vec<u8>), Fault> {
+        let page = self.file.pages().get(index).ok_or(Fault::NoSuchPage { pages: self.pages() })?;
         let (width, height) = page.render_dimensions();
         let scale = PICTURE_SIDE / width.max(height);
         let pixels = hayro::render(

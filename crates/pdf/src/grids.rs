@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 
 use hayro::kurbo::Rect;
 
+use reins_formats::markdown;
+
 use super::{
     fragments::{self, Fragment},
     rows::{Placed, cells_of, width_of},
 };
-use crate::markdown;
 
 /// Lines that come this near, in points, touch or are one.
 const NEAR: f64 = 2.5;

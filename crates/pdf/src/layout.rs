@@ -4,6 +4,8 @@ use std::{collections::HashMap, f64::consts::FRAC_PI_2};
 
 use hayro::kurbo::{Affine, Rect};
 
+use reins_formats::markdown;
+
 use super::{
     bands::{self, Band, Gutter},
     fragments::{self, Fragment},
@@ -12,7 +14,6 @@ use super::{
     prose,
     tables::{self, Table},
 };
-use crate::markdown;
 
 /// A table's row is seldom as tall, and a column of prose seldom as short.
 const LINES_OF_A_COLUMN: usize = 12;

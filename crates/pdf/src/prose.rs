@@ -1,7 +1,8 @@
 //! Lines of running text as paragraphs and headings.
 
+use reins_formats::markdown;
+
 use super::fragments::{Fragment, is_counter};
-use crate::markdown;
 
 /// A shorter line was ended on purpose, as an address's is.
 const SHORTEST_WRAPPED_EMS: f64 = 11.0;
