@@ -2,11 +2,10 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import * as fs from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { test } from "node:test";
-import { assertExit, assertIncludes, setUp } from "../support/cli.js";
+import { assertIncludes } from "../support/cli.js";
 import { withFiles } from "../support/files.js";
-import { call, newConversation, say } from "../support/model/index.js";
 
 const read = (path, more) => ["local_read", { path, ...more }];
 const write = (path, content = "x") => ["local_write", { path, content }];

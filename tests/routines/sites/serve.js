@@ -32,7 +32,9 @@ export async function serve(t, routes) {
     const sent = isPost ? new URLSearchParams(await text(request)) : searchParams;
     const fields = Object.fromEntries(sent);
     (isPost ? posts : visits).push({ path: pathname, ...fields });
-    const answer = (await routes[`${request.method} ${pathname}`]?.(fields, request)) ?? { status: 404 };
+    const answer = (await routes[`${request.method} ${pathname}`]?.(fields, request)) ?? {
+      status: 404,
+    };
     if (answer.isCut) return void request.socket.destroy();
     const { status = 200, headers, body } = typeof answer === "string" ? { body: answer } : answer;
     response.writeHead(status, { "content-type": "text/html; charset=utf-8", ...headers });

@@ -216,7 +216,12 @@ export function moveToEnd(field: Element): void {
 
 /** Typed text would be indented and have its brackets closed. Returns whether the editor took it. */
 export async function pasteCode(field: Element, text: string): Promise<boolean> {
-  if (text === "") return sendKey(field, "Backspace", 8, false);
+  if (text === "") {
+    const isTaken = sendKey(field, "Backspace", 8, false);
+    // Only what is drawn tells an empty editor from one that holds an empty line.
+    await nextFrame();
+    return isTaken;
+  }
   // One character alone may be taken for a key, and be given its closing partner.
   if (/^["'`([{<]$/.test(text)) return (await pasteCode(field, `${text} `)) && pasteCode(field, "");
   const before = drawnCodeOf(field);

@@ -1,4 +1,4 @@
-import { page } from "../harness.js";
+import { page } from "./harness.js";
 import { field, form, recordingOf } from "./cases.js";
 
 const editing = (fields) => ({ "GET /": () => page("Edit", form("/guests", fields)) });

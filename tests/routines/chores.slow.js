@@ -208,7 +208,7 @@ test("a record's number in an address is a parameter, or is checked against the 
 
   const find = [does.open(site.url("/")), does.type("textbox", "Find", "Bertil")];
   const saved = await record("Name", "Lock Bertil", [newConversation, ...find, ...lock]);
-  assertIncludes(saved.steps[2].judgement, "one record's whatever the values are");
+  assertIncludes(saved.steps[2].judgement, "one record's, whatever the values are");
   await hurry("Name");
   assert.equal((await replay("Name", withValues({ find: "Annika" }))).result.state, "stopped");
   assert.equal(site.posts.length, 2);

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { sentences } from "../../routines/harness.js";
-import { POST, redirect } from "../../routines/sites/serve.js";
-import { until } from "../../support/until.js";
-import { page, setUpRecording } from "../harness.js";
+import { sentences } from "../routines/harness.js";
+import { POST, redirect } from "../routines/sites/serve.js";
+import { until } from "../support/until.js";
+import { page, setUpRecording } from "./harness.js";
 import {
   ADDING,
   CODE,

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { defaults, sentences, withValues } from "../../routines/harness.js";
-import { redirect } from "../../routines/sites/serve.js";
-import { assertExit } from "../../support/cli.js";
-import { page, setUpRecording } from "../harness.js";
+import { defaults, sentences, withValues } from "../routines/harness.js";
+import { redirect } from "../routines/sites/serve.js";
+import { assertExit } from "../support/cli.js";
+import { page, setUpRecording } from "./harness.js";
 
 export const PASSWORD = "Canary7quince";
 export const CODE = "493817";
