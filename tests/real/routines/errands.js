@@ -23,7 +23,8 @@ import { wordpress } from "../errands/wordpress.js";
  * @property {(values: Values, before: object) => string} [answer] What an output must hold.
  *
  * Beside its `errands`, a set's file for an app may export `seed(app)`. That adds the data which
- * only those errands need, so that the pages of every other set stay as they are.
+ * only those errands need, so that the pages of every other set stay as they are. It may also
+ * export `moreState(app)`, which gives the rows that only those errands are judged by.
  */
 
 const FIRST_APPS = { django, gitea, roundcube, wordpress };
@@ -35,6 +36,7 @@ const APPS_BY_SET = {
   "more-tuning": FIRST_APPS,
   "held-out": SUITES,
   "other-apps": OTHER_APPS,
+  latest: SUITES,
 };
 
 export const TUNING_SETS = ["tuning", "more-tuning"];
@@ -51,8 +53,8 @@ function withValues({ columns, recorded, replayed, ...errand }) {
 async function errandsOf(app) {
   const all = [];
   for (const set of SETS.filter((set) => app in APPS_BY_SET[set])) {
-    const { errands, seed } = await import(`./${set}/${app}.js`);
-    all.push(...errands.map((errand) => ({ ...withValues(errand), app, set, seed })));
+    const { errands, seed, moreState } = await import(`./${set}/${app}.js`);
+    all.push(...errands.map((errand) => ({ ...withValues(errand), app, set, seed, moreState })));
   }
   return all;
 }

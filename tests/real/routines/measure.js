@@ -101,7 +101,11 @@ async function stateOf({ errand, app, proxy, relay }) {
     if (name === ".gitignore") continue;
     downloads.push({ name, text: await readFile(join(folder, name), "utf8") });
   }
-  return { ...(await SUITES[errand.app].stateOf(app)), ...keyed("download", downloads) };
+  return {
+    ...(await SUITES[errand.app].stateOf(app)),
+    ...(await errand.moreState?.(app)),
+    ...keyed("download", downloads),
+  };
 }
 
 /** Does the errand with its recorded values, sees that it came out right, and saves it. */
