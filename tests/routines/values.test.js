@@ -144,3 +144,46 @@ test("a filter's count may change, a lone title is a value, and a first row is a
   const chore = { routes, task: 'What is the oldest in "Old maps"?', steps, answer: "Volume 10." };
   assert.deepEqual(await lookedUp(t, { ...chore, values: ["Rare prints"] }), ["Volume 20"]);
 });
+
+for (const [name, { rows, task }] of Object.entries({
+  "with no rows to tick": { rows: "", task: "Give the right to edit pages" },
+  "when the user names its option": {
+    rows: `<label><input type="checkbox"> Notify</label>`,
+    task: "Give the right PAGE_EDIT",
+  },
+})) {
+  test(`a list that is named "action" holds a value ${name}`, async (t) => {
+    const sent = await replayed(t, {
+      body: `<form onsubmit="post('/do', { right: right.value }); return false">${rows}<label>Right
+        <select id="right" name="action"><option>NONE<option>PAGE_EDIT<option>PAGE_VIEW</select></label>
+        <button>Grant</button></form>`,
+      task,
+      steps: [does.type("combobox", "Right", "PAGE_EDIT"), does.click("button", "Grant")],
+      values: { right: "PAGE_VIEW" },
+    });
+    assert.equal(sent.right, "PAGE_VIEW");
+  });
+}
+
+test("an answer that is a link in a list with no columns is read whole", async (t) => {
+  const mails = { Globex: ["Invoice 66", "Invoice 61"], Maria: ["Lunch on Friday", "Invoice 9"] };
+  const row = (from) => (subject, at) =>
+    `<div><span>${from}</span> <span>1${at}:30</span> <a href="/mail/${at}">${subject}</a></div>`;
+  const routes = {
+    "GET /": () => page("Desk", `<form action="/find"><input name="q" aria-label="Search"></form>`),
+    "GET /find": ({ q }) => page("Hits", `<p>Inbox</p>${mails[q].map(row(q)).join("")}`),
+  };
+  const search = (request) =>
+    call("browser_type", {
+      ref: request.ref("textbox", "Search"),
+      text: "Globex",
+      pressEnter: true,
+    });
+  const chore = {
+    routes,
+    task: "What did Globex write last?",
+    steps: [search],
+    answer: 'It is "Invoice 66".',
+  };
+  assert.deepEqual(await lookedUp(t, { ...chore, values: ["Maria"] }), ["Lunch on Friday"]);
+});

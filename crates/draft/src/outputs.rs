@@ -60,10 +60,16 @@ impl Drafting {
             is_in_list && is_of_row && !is_picked
         };
         let first_row = Reading::of_first_row(value, &lines).filter(|_| is_answer);
+        let by_place = first_row.or_else(|| self.link_reading(value, seen).filter(|_| is_answer));
         match labelled {
-            Some(reading) if is_by_chance(&reading) => first_row.or(is_answer.then_some(reading)),
-            labelled => labelled.or(first_row),
+            Some(reading) if is_by_chance(&reading) => by_place.or(is_answer.then_some(reading)),
+            labelled => labelled.or(by_place),
         }
+    }
+
+    /// In a row that one of the user's values picks.
+    fn link_reading(&self, value: &str, seen: &Seen) -> Option<Reading> {
+        self.chosen_values().iter().find_map(|(_, key)| Reading::of_link(value, key, seen))
     }
 
     /// Puts a step that reads the value where it was last seen before `index`, and returns its name.
@@ -86,8 +92,9 @@ impl Drafting {
                         .find_map(|seen| self.reading_of(value, seen, is_answer))?,
                 ))
             })?;
-        let is_row =
-            !reading.first_row && (reading.skip > 0 || self.name_of(&reading.after).is_some());
+        let is_row = !reading.first_row
+            && !reading.link
+            && (reading.skip > 0 || self.name_of(&reading.after).is_some());
         // "Your reference is" names its value by its longest word.
         let longest = reading.after.split(' ').max_by_key(|word| word.chars().count());
         let label = match self.name_of(&reading.after) {
@@ -160,8 +167,14 @@ impl Drafting {
                     )
             })
         };
+        // A link's whole name comes first, or its first word would pass for the label of the rest.
+        let links = self.taken.iter().flat_map(Taken::all_seen).flat_map(|seen| {
+            let names = seen.linked_lines().into_iter().flat_map(|(_, names)| names);
+            let titles = names.filter(|name| name.contains(' ')).filter(is_quoted);
+            titles.filter(|name| self.link_reading(name, seen).is_some())
+        });
         let quoted: Vec<String> =
-            lines.flat_map(candidates).filter(is_quoted).map(String::from).collect();
+            links.chain(lines.flat_map(candidates).filter(is_quoted)).map(String::from).collect();
         let mut count = 0;
         for value in quoted {
             let is_known = has_words(&self.request.whole, &value)

@@ -178,9 +178,15 @@ impl Drafting {
                 doubts.extend(self.describe(target, place, follows_field, is_loop));
             }
             // "Move to Trash" in a list of actions is what the routine does, and no value.
-            let is_command = matches!(&step.act, Act::Type { into, text, .. }
-                if into.role == "combobox" && Consequence::named_by(text).is_some() && self.request.says(text) == Said::No)
-                || places.iter().any(|place| place.is_command);
+            let is_command = match &step.act {
+                Act::Type { into, text, .. } if into.role == "combobox" => {
+                    let (said, is_grave) =
+                        (self.request.says(text), Consequence::named_by(text).is_some());
+                    let is_listed = places.iter().any(|place| place.is_command);
+                    is_listed && (is_grave || said != Said::Exactly) || is_grave && said == Said::No
+                }
+                _ => false,
+            };
             match &mut step.act {
                 Act::Open { address, .. } => *address = self.vary_address(&plain(address)),
                 Act::Type { into, text, enter, .. }

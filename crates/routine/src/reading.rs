@@ -1,6 +1,6 @@
 //! Values on a page, known by the text before them.
 
-use crate::{step::Reading, template::find_whole};
+use crate::{seen::Seen, step::Reading, template::find_whole};
 
 const LONGEST_LABEL_WORDS: usize = 5;
 const MARKS: [char; 5] = [' ', ':', '=', '–', '#'];
@@ -26,7 +26,19 @@ fn is_labelled(line: &str) -> bool {
 
 impl Reading {
     /// One for each place where its label stands. `has_neighbours` is false for the lines of a search.
-    pub fn values_in(&self, lines: &[&str], has_neighbours: bool) -> Vec<String> {
+    pub fn values_on(&self, page: &Seen, has_neighbours: bool) -> Vec<String> {
+        if !self.link {
+            return self.values_in(&page.texts().collect::<Vec<_>>(), has_neighbours);
+        }
+        let rows = page.linked_lines();
+        let names = rows.iter().filter_map(|(line, links)| {
+            let name = links.get(self.skip)?;
+            find_whole(&line.replacen(name, " ", 1), self.after.trim()).map(|_| name.to_string())
+        });
+        names.take(if self.first_row { has_neighbours.into() } else { usize::MAX }).collect()
+    }
+
+    fn values_in(&self, lines: &[&str], has_neighbours: bool) -> Vec<String> {
         let after = self.after.trim();
         let value = |(index, line): (usize, &&str)| {
             let above = index.checked_sub(1).map(|above| lines[above]);
@@ -125,6 +137,15 @@ impl Reading {
             readings.filter(|reading| is_label(&reading.after)).find(gives_it)
         };
         labelled(false).or_else(|| labelled(true))
+    }
+
+    /// For a link in a list with no columns, in the only or the first row that holds `key`.
+    pub fn of_link(value: &str, key: &str, page: &Seen) -> Option<Self> {
+        let rows = page.linked_lines();
+        let skip = rows.iter().find_map(|(_, links)| links.iter().position(|it| *it == value))?;
+        let reading =
+            |first_row| Self { after: key.into(), skip, link: true, first_row, ..Self::default() };
+        [false, true].map(reading).into_iter().find(|it| it.values_on(page, true) == [value])
     }
 
     /// For a value in the first row of a table, such as one that has just been sorted.

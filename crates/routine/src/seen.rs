@@ -76,6 +76,24 @@ impl Seen {
         self.texts.iter().map(String::as_str)
     }
 
+    /// Each line that holds links among other text, with their names.
+    pub fn linked_lines(&self) -> Vec<(String, Vec<&str>)> {
+        let mut lines: Vec<(String, Vec<&str>)> = Vec::new();
+        for node in self.report.seen.shown() {
+            match (node, lines.last_mut()) {
+                (Node::Text(text), _) => lines.push((text.words(), Vec::new())),
+                (Node::Element(Element { role, name, .. }), Some((line, links)))
+                    if role == "link" && !name.is_empty() && line.contains(name) =>
+                {
+                    links.push(name)
+                }
+                _ => {}
+            }
+        }
+        lines.retain(|(_, links)| !links.is_empty());
+        lines
+    }
+
     /// What is drawn on controls that are named otherwise, such as a toast that is all one Dismiss button.
     pub fn captions(&self) -> impl Iterator<Item = String> {
         let states = self.report.seen.shown().flat_map(|node| match node {

@@ -160,7 +160,11 @@ pub struct Reading {
     /// The line above the label's, where the label stands in several places.
     #[serde(default, skip_serializing_if = "is_default")]
     pub under: String,
-    /// The label is a table's whole header, and the value is in its first row.
+    /// The value is a link's name, in a row that holds the label. `skip` then counts links.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub link: bool,
+    /// The label is a table's whole header and the value is in its first row, or for a link, the
+    /// row is the first of those that hold the label.
     #[serde(default, skip_serializing_if = "is_default", rename = "firstRow")]
     pub first_row: bool,
     #[serde(rename = "as")]

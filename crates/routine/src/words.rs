@@ -125,6 +125,12 @@ impl fmt::Display for Act {
             Self::SwitchTab(Tab::New) => "Switch to the tab that has opened".into(),
             Self::SwitchTab(Tab::Previous) => "Switch back to the tab before".into(),
             Self::Wait { text } => format!("Wait until the page shows “{text}”"),
+            Self::Read(Reading { after, skip, link: true, first_row, name, .. }) => {
+                let link =
+                    if *skip == 0 { "the link".into() } else { format!("link {}", skip + 1) };
+                let row = if *first_row { "first row" } else { "row" };
+                format!("Read {link} in the {row} with “{after}”, as {name}")
+            }
             Self::Read(Reading { after, skip, first_row: true, name, .. }) => {
                 let column = after.split('|').nth(*skip).unwrap_or_default().trim();
                 format!("Read “{column}” of the table's first row, as {name}")

@@ -38,6 +38,13 @@ const MAX_COMPARED = 3000;
 const CHOICES = /^(link|clickable|option|radio|checkbox|treeitem|menuitem(radio|checkbox))$/;
 const MENUS = "nav,header,footer,[role=navigation],[role=menubar],[role=tablist]";
 
+/** Commands act on ticked rows. With nothing to tick, a field named "action" is a value like any other. */
+function listsCommands(control: Element): boolean {
+  if (!matches(control, "select") || !ACTION_FIELD.test(attr(control, "name") ?? "")) return false;
+  const box = (control as HTMLSelectElement).form ?? dom.pageRoot();
+  return !!box && !!dom.queryOne(box, "[type=checkbox],[role=checkbox]");
+}
+
 function companyOf(control: Element): Whereabouts["among"] {
   const row = rowOf(control);
   if (!row) return "nothing";
@@ -140,7 +147,7 @@ export function whereaboutsOf(control: Element): Whereabouts {
     key: cells.length > 0 ? keyOf(control) : "",
     isChoice: choice,
     isTicked: isTicked(control, role),
-    isCommand: matches(control, "select") && ACTION_FIELD.test(attr(control, "name") ?? ""),
+    isCommand: listsCommands(control),
     isNextPage: isNextPage(control),
     inMenu: dom.closest(control, MENUS) !== null,
     inDialog: dialogRound(control) !== null,

@@ -51,12 +51,12 @@ impl Replay<'_> {
         if page.address().and_then(|url| Site::of(&url)).as_ref() != Some(site) {
             return Err(EarlyEnd::Drift(format!("The tab is not on {site}.")));
         }
-        let mut found = reading.values_in(&page.texts().collect::<Vec<_>>(), true);
+        let mut found = reading.values_on(&page, true);
         if page.is_cut_short() {
             let matches = self
                 .look("browser.get_content", json!({ "query": reading.after, "maxChars": 5000 }))
                 .await?;
-            let further = reading.values_in(&matches.texts().collect::<Vec<_>>(), false);
+            let further = reading.values_on(&matches, false);
             found.extend(
                 further.into_iter().filter(|value| !found.contains(value)).collect::<Vec<_>>(),
             );
