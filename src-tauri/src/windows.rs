@@ -36,15 +36,7 @@ fn builder<'a>(
 fn open(builder: WebviewWindowBuilder<Wry, AppHandle>) -> tauri::Result<WebviewWindow> {
     let window = builder.build()?;
     #[cfg(target_os = "linux")]
-    {
-        let is_main = window.label() == MAIN;
-        window.with_webview(move |view| {
-            crate::webkitgtk::reload_after_crash(&view.inner());
-            if is_main {
-                crate::webkitgtk::rest_the_caret(&view.inner());
-            }
-        })?;
-    }
+    window.with_webview(|view| crate::webkitgtk::reload_after_crash(&view.inner()))?;
     Ok(window)
 }
 

@@ -53,7 +53,7 @@ class Repeats {
 async function longRun(t) {
   const { model, site, start } = await setUp(t, {
     protocol: "openai",
-    config: { agent: { maxSteps: 2 * STEPS } },
+    config: { agent: { maxSteps: 2 * STEPS, maxSpend: 1000 } },
     remembers: false,
     deadlineMs: 1_800_000,
   });
