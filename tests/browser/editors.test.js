@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
 import { written } from "../fixtures/routes.js";
 import { ANY, cursor, ref } from "../support/mcp.js";
 import { assertHolds } from "./harness.js";
@@ -137,3 +138,14 @@ for (const [focus, body] of [
     assert.equal(await site.tell("keys"), "");
   });
 }
+
+test("a picker that opens a moment after the focus is not left open over the form", async (t) => {
+  const { reins, show } = await setUp(t);
+  await show(`<input id=day aria-label=Day onblur="picker.hidden = true"
+      onfocus="setTimeout(() => (picker.hidden = false), 100)"><input id=note aria-label=Note>
+    <div id=picker hidden>April 2026</div>`);
+  const fields = ["Day", "Note"].map((name) => ({ name, value: "2026-04-12" }));
+  await reins.ok("form", { action: "fill", fields });
+  await pause(200);
+  assert.doesNotMatch((await reins.ok("get_content")).text, /April/);
+});

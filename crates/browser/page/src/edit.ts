@@ -15,9 +15,9 @@ import { codeBoxes, expectIn, fieldOf } from "./read-back";
 import { isRefusal, unsuitable } from "./refusals";
 import { TEXT_FIELDS, declaredRole, isChecked, isReadOnly, isToggleRole } from "./roles";
 import { endOwnEdit, startOwnEdit } from "./row-text";
-import { noteReady } from "./settle";
+import { awaitPopup, noteReady } from "./settle";
 import { valueOf } from "./states";
-import { deadlineIn, nextTurn, waitFor } from "./timing";
+import { deadlineIn, nextTurn, scheduledByPage, waitFor } from "./timing";
 import { activeElement, climb, isWithin } from "./tree";
 import { isSetDirectly, parseInputValue, parseOptions, parseToggle } from "./values";
 
@@ -167,7 +167,9 @@ async function editText(target: Target, request: EditRequest): Promise<EditPlan 
   const [{ element }, { text, how }] = [target, request];
   const append = how === "append";
   const before = activeElement();
+  const { timers } = scheduledByPage();
   takeFocus(element);
+  if (matches(element, "input") && scheduledByPage().timers !== timers) await awaitPopup();
   if (!hasFocus(element)) {
     const focused = activeElement();
     if (focused && isPassword(focused)) return PASSWORD_REFUSAL;

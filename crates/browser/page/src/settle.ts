@@ -25,6 +25,7 @@ const SECOND_CLICK_WAIT_MS = 650;
 const DEBOUNCE_WAIT_MS = 1000;
 const ANIMATION_WAIT_MS = 600;
 const BUSY_WAIT_MS = 600;
+const POPUP_WAIT_MS = 150;
 /** Scripts that animate take a step at least this often. */
 const STEP_MS = 40;
 
@@ -120,6 +121,13 @@ async function waitUntil(isDone: () => boolean, ms: number): Promise<boolean> {
   const done = isDone();
   if (done) await quiet();
   return done;
+}
+
+/** A picker that opens a moment after the focus comes would stay open if the focus had left by then. */
+export async function awaitPopup(): Promise<void> {
+  watch();
+  const { contentChanges } = activity;
+  await waitUntil(() => activity.contentChanges !== contentChanges, POPUP_WAIT_MS);
 }
 
 async function awaitFrames(current: Action): Promise<void> {
