@@ -3,6 +3,9 @@
 import { isPassword } from "./passwords";
 import { knownRoots } from "./tree";
 
+/** Saving makes a secret parameter of a step that types it. */
+export const MASK = "[redacted]";
+
 /** Anything shorter would mask ordinary words, and show where its letters occur. */
 const SHORTEST = 4;
 
@@ -19,5 +22,5 @@ export function scrubbed(text: string): string {
     .filter((secret) => secret.length >= SHORTEST)
     .flatMap((secret) => spellings(secret.toWellFormed()))
     .sort((a, b) => b.length - a.length);
-  return secrets.reduce((masked, secret) => masked.replaceAll(secret, "[redacted]"), text);
+  return secrets.reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
 }

@@ -165,11 +165,9 @@ impl Steps {
         match self.adrift.take() {
             Some(Adrift { address: None, landing }) => self.end_signing_in(whence, landing),
             Some(Adrift { address, landing }) if address.as_ref() != Some(&whence.address) => {
-                whence
-                    .address
-                    .parse()
-                    .into_iter()
-                    .for_each(|url| self.open(whence, &url, landing.clone()))
+                if let Ok(url) = whence.address.parse() {
+                    self.open(whence, &url, landing);
+                }
             }
             _ if tab.is_some_and(|tab| tab != whence.tab) => {
                 if self.entries.last().is_none_or(|last| last.whence.tab != whence.tab) {

@@ -6,6 +6,7 @@ import { hasFocus } from "../focus";
 import { shownNameOf } from "../guess";
 import { forget } from "../memo";
 import { TEXT_FIELDS } from "../roles";
+import { MASK } from "../scrub";
 import { valueOf } from "../states";
 import { startTimer } from "../timing";
 import { type Act, type Edit, type Gesture, describe, revise, start } from "./gestures";
@@ -13,9 +14,6 @@ import { isSecret, mayBeCode, noteSigningIn, tellOfSecret } from "./signing-in";
 
 /** An editor draws a key a moment later, and often with no `input` event. */
 const DRAWN_MS = 40;
-
-/** Saving makes a secret parameter of it. */
-const MASK = "[redacted]";
 
 interface Typing {
   field: Element;
