@@ -37,6 +37,7 @@ const APPS_BY_SET = {
   "held-out": SUITES,
   "other-apps": OTHER_APPS,
   latest: SUITES,
+  fresh: SUITES,
 };
 
 export const TUNING_SETS = ["tuning", "more-tuning"];
