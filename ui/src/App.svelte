@@ -4,6 +4,7 @@
   import ConfirmAuto from "./header/ConfirmAuto.svelte";
   import type { Update } from "./protocol";
   import { routines } from "./routines/store.svelte";
+  import { schedules } from "./schedules/store.svelte";
   import { savedStep } from "./settings/onboardingStep";
   import Startup from "./Startup.svelte";
   import { extras } from "./state/extras.svelte";
@@ -27,8 +28,10 @@
   );
 
   function onUpdate(update: Update): void {
+    if (update.type === "status") schedules.status = update.status.schedules;
     if (update.type === "confirmSessionAuto") shell.open("confirmAuto");
     else if (update.type === "subagent") transcript.receive(update.id, update.update);
+    else if (update.type === "schedules") schedules.receive(update);
     else if (update.type === "routines") {
       routines.list = update.routines;
       tour.receive(update.tour);

@@ -1,5 +1,6 @@
 <script lang="ts">
   import ExtensionsSheet from "./extensions/ExtensionsSheet.svelte";
+  import { inboxCount } from "./extensions/inbox";
   import InboxSheet from "./extensions/InboxSheet.svelte";
   import TrustSheet from "./extensions/TrustSheet.svelte";
   import HelpSheet from "./header/HelpSheet.svelte";
@@ -13,6 +14,7 @@
   } from "./protocol";
   import RoutineSheets from "./routines/RoutineSheets.svelte";
   import { routines } from "./routines/store.svelte";
+  import ScheduleSheets from "./schedules/ScheduleSheets.svelte";
   import ConfirmUndo from "./sessions/ConfirmUndo.svelte";
   import DeleteSession from "./sessions/DeleteSession.svelte";
   import Drawer from "./sessions/Drawer.svelte";
@@ -31,8 +33,10 @@
   }
 
   let { settings, sessions, session, extensions, orphans }: Props = $props();
-  const pending = $derived(extensions?.pending ?? []);
 </script>
+
+<!-- First, since a routine's sheet can lie over it. -->
+{#if shell.overlay === "schedules"}<ScheduleSheets />{/if}
 
 {#if routines.sheet}
   <RoutineSheets sheet={routines.sheet} browser={settings.browser} />
@@ -43,7 +47,7 @@
 {:else if shell.overlay === "tools" || shell.overlay === "mcp" || shell.overlay === "lsp" || shell.overlay === "duckdb"}
   <ExtensionsSheet tab={shell.overlay} {extensions} configError={settings.configError} />
 {:else if shell.overlay === "inbox"}
-  <InboxSheet {pending} configError={settings.configError} />
+  <InboxSheet pending={extensions?.pending ?? []} configError={settings.configError} />
 {:else if shell.overlay === "switchModel" && settings.model}
   <ModelPicker {session} model={settings.model} />
 {:else if shell.overlay === "workspace"}
@@ -53,7 +57,7 @@
 {:else if shell.overlay === "picker"}
   <SessionPicker {sessions} {orphans} openId={session.id} />
 {:else if shell.overlay === "drawer"}
-  <Drawer {sessions} openId={session.id} pending={pending.length} />
+  <Drawer {sessions} openId={session.id} pending={inboxCount(extensions)} />
 {/if}
 
 {#if shell.reviewingTrust && extensions}

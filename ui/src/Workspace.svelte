@@ -7,6 +7,7 @@
   import Footer from "./composer/Footer.svelte";
   import Reminders from "./composer/Reminders.svelte";
   import TakenBackBanner from "./composer/TakenBackBanner.svelte";
+  import { inboxCount } from "./extensions/inbox";
   import TrustBanner from "./extensions/TrustBanner.svelte";
   import Header from "./header/Header.svelte";
   import type {
@@ -24,6 +25,7 @@
   import { watchRecording } from "./recording/watch.svelte";
   import FollowedBatch from "./routines/FollowedBatch.svelte";
   import { routines } from "./routines/store.svelte";
+  import AlertBanner from "./schedules/AlertBanner.svelte";
   import Sidebar from "./sessions/Sidebar.svelte";
   import ConfigBanners from "./settings/ConfigBanners.svelte";
   import { extras } from "./state/extras.svelte";
@@ -60,7 +62,7 @@
     orphans,
     activity,
   }: Props = $props();
-  const pending = $derived(extensions?.pending ?? []);
+  const pending = $derived(inboxCount(extensions));
   const recording = watchRecording(() => session);
   const held = $derived(activity === "takenBack");
   const stoppable = $derived(isUnderWay(session) || subagents.some(isLive));
@@ -105,12 +107,13 @@
 
 <div class="workspace">
   {#if sidebarFits}
-    <Sidebar {sessions} openId={session.id} pending={pending.length} />
+    <Sidebar {sessions} openId={session.id} {pending} />
   {/if}
   <main>
     <Header {session} {settings} {activity} narrow={!sidebarFits} />
     <ConfigBanners {settings} />
     {#if extensions}<TrustBanner trust={extensions.trust} />{/if}
+    <AlertBanner />
     {#key session.id}
       <Chat {session} {items} {earlier} {subagents} {orphans} {settings} {held} />
     {/key}
@@ -133,7 +136,7 @@
           model={settings.model}
           local={settings.local}
           {extensions}
-          pending={sidebarFits ? 0 : pending.length}
+          pending={sidebarFits ? 0 : pending}
         />
       {/if}
     </div>

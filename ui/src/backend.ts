@@ -72,6 +72,10 @@ export async function restart(): Promise<void> {
   await invoke("restart");
 }
 
+export async function quit(): Promise<void> {
+  await invoke("quit");
+}
+
 export function imageUrl(picture: Picture): string {
   return convertFileSrc(picture.image, "reins-image");
 }

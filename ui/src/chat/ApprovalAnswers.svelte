@@ -96,12 +96,6 @@
     flex-wrap: wrap;
   }
 
-  [type="checkbox"] {
-    flex: none;
-    margin: 0;
-    accent-color: var(--accent);
-  }
-
   .button {
     min-width: 104px;
   }

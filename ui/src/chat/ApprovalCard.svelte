@@ -6,6 +6,7 @@
   import Verbatim from "../common/Verbatim.svelte";
   import type { Card } from "../protocol";
   import ApprovalAnswers from "./ApprovalAnswers.svelte";
+  import CardFacts from "./CardFacts.svelte";
   import CardSteps from "./CardSteps.svelte";
   import Diff from "./Diff.svelte";
   import PagePicture from "./PagePicture.svelte";
@@ -41,20 +42,7 @@
     {/if}
   </div>
   {#if card.picture}<PagePicture picture={card.picture} onDesktop={card.onDesktop} />{/if}
-  {#if facts.length > 0}
-    <dl>
-      {#each facts as detail, index (index)}
-        <dt class="muted"><Verbatim text={detail.label} /></dt>
-        <dd>
-          {#if detail.value === ""}
-            <em class="muted">Empty</em>
-          {:else}
-            <pre><Verbatim text={detail.value} /></pre>
-          {/if}
-        </dd>
-      {/each}
-    </dl>
-  {/if}
+  {#if facts.length > 0}<CardFacts {facts} />{/if}
   {#if steps.length > 0}<CardSteps {steps} />{/if}
   {#if card.diff !== null}<Diff diff={card.diff} />{/if}
   <p class="rule hint">
@@ -85,27 +73,6 @@
     margin-top: 2px;
     color: var(--ink-muted);
     font-weight: 500;
-  }
-
-  dl {
-    display: grid;
-    grid-template-columns: fit-content(30%) minmax(0, 1fr);
-    align-items: baseline;
-    gap: 6px 14px;
-  }
-
-  /* The box hugs the text, so that spaces and line breaks at either end can be seen. */
-  pre {
-    width: fit-content;
-    padding: 3px 7px;
-    border: 1px solid var(--line);
-    border-radius: var(--radius-small);
-    background: var(--sunken);
-    white-space: break-spaces;
-  }
-
-  pre::after {
-    content: "\200b";
   }
 
   .tag {

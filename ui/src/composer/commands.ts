@@ -104,6 +104,11 @@ export const COMMANDS: SlashCommand[] = [
     withArgument: (address) => ({ type: "record", address: unquoted(address) }),
   },
   {
+    name: "schedule",
+    summary: "Have routines and requests run by themselves",
+    bare: { type: "open", overlay: "schedules" },
+  },
+  {
     name: "attach",
     argument: "[path]",
     summary: "Attach files to the next message",
@@ -204,7 +209,7 @@ export const COMMANDS: SlashCommand[] = [
   },
   {
     name: "inbox",
-    summary: "Review the actions that scripts left pending",
+    summary: "Review what scripts and schedules left waiting",
     bare: { type: "open", overlay: "inbox" },
   },
   {

@@ -4,6 +4,8 @@
   import Placeholder from "../common/Placeholder.svelte";
   import Sheet from "../common/Sheet.svelte";
   import type { PendingAction } from "../protocol";
+  import { schedules } from "../schedules/store.svelte";
+  import WaitingRuns from "../schedules/WaitingRuns.svelte";
   import { shell } from "../state/shell.svelte";
   import PendingRow from "./PendingRow.svelte";
 
@@ -14,6 +16,7 @@
 
 <Sheet title="Inbox" onclose={shell.close}>
   <div class="stack" tabindex="-1" data-initial-focus bind:this={content}>
+    {#if schedules.waiting.length > 0}<WaitingRuns runs={schedules.waiting} />{/if}
     {#if configError !== null}
       <Failure message={configError} />
     {:else if pending.length > 0}
@@ -27,10 +30,10 @@
             ondismiss={() => content?.focus({ preventScroll: true })}
           />{/each}
       </ul>
-    {:else}
+    {:else if schedules.waiting.length === 0}
       <Placeholder icon={Inbox} title="Nothing is pending">
-        When a run from the command line would publish, send or spend, the action waits here for
-        you.
+        When a scheduled run needs your answer, or a run from the command line would publish, send
+        or spend, it waits here for you.
       </Placeholder>
     {/if}
   </div>

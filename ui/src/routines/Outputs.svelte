@@ -1,8 +1,8 @@
 <script lang="ts">
   import FileChip from "../common/FileChip.svelte";
-  import Verbatim from "../common/Verbatim.svelte";
   import type { RoutineResult } from "../protocol";
   import { shell } from "../state/shell.svelte";
+  import OutputValues from "./OutputValues.svelte";
 
   let { name, result }: { name: string; result: RoutineResult } = $props();
   const { outputs, downloads } = $derived(result);
@@ -12,14 +12,7 @@
 {#if outputs.length > 0 || downloads.length > 0}
   <section class="field" aria-labelledby={id}>
     <h2 {id} class="hint">Outputs of “{name}”</h2>
-    {#if outputs.length > 0}
-      <dl>
-        {#each outputs as output, index (index)}
-          <dt class="muted">{output.name}</dt>
-          <dd><Verbatim text={output.value} /></dd>
-        {/each}
-      </dl>
-    {/if}
+    {#if outputs.length > 0}<OutputValues {outputs} />{/if}
     {#if downloads.length > 0}
       <ul class="inline plain-list">
         {#each downloads as path, index (index)}<FileChip name={path} {path} />{/each}
@@ -40,17 +33,6 @@
     border: 1px solid var(--line);
     border-radius: var(--radius);
     background: var(--surface);
-  }
-
-  dl {
-    display: grid;
-    grid-template-columns: fit-content(40%) 1fr;
-    gap: 2px 14px;
-  }
-
-  dd {
-    font-weight: 550;
-    white-space: pre-wrap;
   }
 
   ul {

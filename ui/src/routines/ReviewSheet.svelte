@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onMount } from "svelte";
-  import ConfirmDeletion from "../common/ConfirmDeletion.svelte";
+  import ConfirmDiscard from "../common/ConfirmDiscard.svelte";
   import Failure from "../common/Failure.svelte";
   import Placeholder from "../common/Placeholder.svelte";
   import Sheet from "../common/Sheet.svelte";
@@ -34,15 +34,9 @@
 </script>
 
 {#if discarding}
-  <ConfirmDeletion
-    title="Discard your changes?"
-    label="Discard changes"
-    final={false}
-    onconfirm={() => Promise.resolve(routines.close())}
-    onclose={() => (discarding = false)}
-  >
+  <ConfirmDiscard ondiscard={routines.close} onkeep={() => (discarding = false)}>
     What you changed in this routine has not been saved.
-  </ConfirmDeletion>
+  </ConfirmDiscard>
 {:else}
   <Sheet {title} size={loading.error === null ? "large" : "medium"} onclose={close}>
     {#if editor}

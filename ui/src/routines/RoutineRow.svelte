@@ -6,6 +6,7 @@
   import { countOf } from "../common/count";
   import Failure from "../common/Failure.svelte";
   import type { BrowserView, RoutineSummary } from "../protocol";
+  import { schedules } from "../schedules/store.svelte";
   import { Task } from "../state/task.svelte";
   import BatchProgress from "./BatchProgress.svelte";
   import ResultsButton from "./ResultsButton.svelte";
@@ -33,6 +34,14 @@
         onclick={() => task.run(() => routines.start(name, browser))}
       >
         <Play size={12} /> Run
+      </button>
+      <button
+        class="button small"
+        aria-label="Schedule {name}"
+        aria-haspopup="dialog"
+        onclick={() => schedules.open({ type: "new", routine: name })}
+      >
+        Schedule
       </button>
     {/if}
     <button

@@ -42,6 +42,12 @@ class Routines {
     return this.list?.find((routine) => routine.name === name);
   }
 
+  /** Rejects with a message for the user. */
+  async refresh(): Promise<void> {
+    const reply = await dispatchRoutine({ type: "list" });
+    if (reply.type === "routines") this.list = reply.routines;
+  }
+
   open(sheet: RoutineSheet): void {
     this.sheet = sheet;
   }
@@ -89,8 +95,7 @@ class Routines {
   /** Runs it at once if there is nothing to ask. Rejects with a message for the user. */
   async start(typed: string, browser: BrowserView): Promise<void> {
     // The list can be seconds old, and a file that has gained a parameter must not run unasked.
-    const reply = await dispatchRoutine({ type: "list" });
-    if (reply.type === "routines") this.list = reply.routines;
+    await this.refresh();
     const routine =
       this.named(typed) ??
       this.list?.find(({ name }) => name.toLowerCase() === typed.toLowerCase());

@@ -1,5 +1,6 @@
 <script lang="ts">
   import Blocks from "@lucide/svelte/icons/blocks";
+  import CalendarClock from "@lucide/svelte/icons/calendar-clock";
   import Inbox from "@lucide/svelte/icons/inbox";
   import SquarePen from "@lucide/svelte/icons/square-pen";
   import X from "@lucide/svelte/icons/x";
@@ -39,10 +40,13 @@
     {/if}
   </div>
   <SessionList {sessions} {openId} />
-  <div class="inline places">
+  <div class="places">
     <button class="button quiet" aria-haspopup="dialog" onclick={() => shell.open("inbox")}>
       <Inbox size={15} /> Inbox
       {#if pending > 0}<span class="tag attention">{pending}</span>{/if}
+    </button>
+    <button class="button quiet" aria-haspopup="dialog" onclick={() => shell.open("schedules")}>
+      <CalendarClock size={15} /> Schedules
     </button>
     <button
       class="button quiet"
@@ -76,10 +80,16 @@
   }
 
   .places {
-    justify-content: space-between;
+    display: grid;
     margin: auto -10px 0;
     padding: 6px 10px;
     border-top: 1px solid var(--line);
+  }
+
+  .places .button {
+    justify-content: start;
+    gap: 8px;
+    min-height: 30px;
   }
 
   strong {

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { GrantView, SettingsView } from "../protocol";
+  import ApprovedSchedules from "../schedules/ApprovedSchedules.svelte";
   import BlockedApps from "./BlockedApps.svelte";
   import EntryList from "./EntryList.svelte";
 
@@ -24,6 +25,7 @@
       remove: { type: "revokeGrant", grantId: grant.id },
     }))}
   />
+  <ApprovedSchedules />
   <EntryList
     title="Blocked sites"
     explanation="Refused in every mode, subdomains included."

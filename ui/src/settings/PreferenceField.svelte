@@ -72,15 +72,5 @@
   select {
     width: auto;
     min-width: 96px;
-    padding-right: 26px;
-    background:
-      linear-gradient(45deg, transparent 50%, var(--ink-muted) 0) right 14px center / 4px 4px
-        no-repeat,
-      linear-gradient(-45deg, transparent 50%, var(--ink-muted) 0) right 10px center / 4px 4px
-        no-repeat,
-      var(--surface);
-    color: inherit;
-    font: inherit;
-    appearance: none;
   }
 </style>

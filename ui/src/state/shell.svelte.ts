@@ -10,6 +10,7 @@ export type Overlay =
   | SettingsTab
   | ExtensionsTab
   | "inbox"
+  | "schedules"
   | "localModel"
   | "switchModel"
   | "help"

@@ -1,5 +1,5 @@
 import { dispatch, messageOf } from "../backend";
-import type { Command, ExtensionCommand } from "../protocol";
+import type { Command, ExtensionCommand, ScheduleCommand } from "../protocol";
 
 /** A request whose progress and failure are shown beside the control that made it. */
 export class Task {
@@ -28,5 +28,9 @@ export class Task {
 
   dispatchExtension(command: ExtensionCommand): Promise<boolean> {
     return this.dispatch({ type: "extension", command });
+  }
+
+  dispatchSchedule(command: ScheduleCommand): Promise<boolean> {
+    return this.dispatch({ type: "schedule", command });
   }
 }

@@ -28,7 +28,10 @@ export interface View {
   status: Status | null;
 }
 
-export type ViewUpdate = Exclude<Update, { type: "confirmSessionAuto" | "subagent" | "routines" }>;
+export type ViewUpdate = Exclude<
+  Update,
+  { type: "confirmSessionAuto" | "subagent" | "routines" | "schedules" }
+>;
 
 export function emptyView(): View {
   return {

@@ -26,6 +26,7 @@ class Transcript {
       id !== this.#id ||
       update.type === "subagent" ||
       update.type === "routines" ||
+      update.type === "schedules" ||
       update.type === "confirmSessionAuto"
     )
       return;
