@@ -83,6 +83,7 @@ test("a routine is scheduled, runs with no model, and stops when it is changed",
   await step("it is run now, and its history says so", async () => {
     await app.click("button", "Run now: Weekly");
     await app.click("button", "History of Weekly");
+    await app.find("dialog", "History of “Weekly”");
     await app.find("listitem", /:\d\d Done/);
     const name = `Grace ${new Date().getFullYear()}`;
     assert.deepEqual(await site.seen("saved"), [{ name, email: EMAIL }]);

@@ -22,12 +22,15 @@
     <Verbatim text={name} />
   </h3>
   <Standing {schedule} />
-  {#if last}
-    <p class="inline hint last">
+  <!-- Always there, so that the first run does not move the buttons from under the pointer. -->
+  <p class="inline hint last">
+    {#if last}
       <span>Last: {stretchInWords(last.at, last.until)}</span>
       <Badge {...badgeOf(last, schedules.waiting)} />
-    </p>
-  {/if}
+    {:else}
+      Not run yet
+    {/if}
+  </p>
   <div class="inline controls">
     <RunControls {schedule} {task} />
     <button
