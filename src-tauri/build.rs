@@ -8,6 +8,7 @@ fn main() {
         "watch_status",
         "show_window",
         "restart",
+        "quit",
         "choose_folder",
         "choose_files",
         "choose_export_file",

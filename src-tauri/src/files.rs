@@ -20,12 +20,8 @@ async fn ask<T: Send + Default + 'static>(
 }
 
 #[tauri::command]
-pub async fn choose_folder(window: WebviewWindow) -> Option<String> {
-    Some(
-        ask(window, "Choose a workspace", FileDialogBuilder::blocking_pick_folder)
-            .await?
-            .to_string(),
-    )
+pub async fn choose_folder(window: WebviewWindow, title: String) -> Option<String> {
+    Some(ask(window, &title, FileDialogBuilder::blocking_pick_folder).await?.to_string())
 }
 
 #[tauri::command]

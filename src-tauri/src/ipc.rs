@@ -67,6 +67,11 @@ pub async fn restart(shell: AppHandle) {
 }
 
 #[tauri::command]
+pub async fn quit(shell: AppHandle) {
+    shell.exit(0);
+}
+
+#[tauri::command]
 pub async fn open_link(url: Url) -> Result<(), String> {
     if !matches!(url.scheme(), "http" | "https") {
         return Err("Only http and https links can be opened.".into());

@@ -18,7 +18,7 @@ use std::{
 };
 
 use ipc::{Restarting, Started};
-use reins_frontend::App;
+use reins_frontend::{App, HIDDEN};
 use reins_machine::ThisMachine;
 use tauri::{AppHandle, Manager, RunEvent, async_runtime};
 
@@ -41,7 +41,11 @@ fn main() {
     let builder = builder.on_web_content_process_terminate(|view| drop(view.reload()));
     let shell = builder
         .manage(Restarting::default())
-        .plugin(tauri_plugin_single_instance::init(|shell, _, _| windows::show_main(shell)))
+        .plugin(tauri_plugin_single_instance::init(|shell, arguments, _| {
+            if !arguments.iter().any(|argument| argument == HIDDEN) {
+                windows::show_main(shell);
+            }
+        }))
         .plugin(tauri_plugin_global_shortcut::Builder::new().build())
         .plugin(tauri_plugin_notification::init())
         .plugin(tauri_plugin_dialog::init())
@@ -52,6 +56,7 @@ fn main() {
             ipc::watch_status,
             ipc::show_window,
             ipc::restart,
+            ipc::quit,
             files::choose_folder,
             files::choose_files,
             files::choose_export_file,
@@ -93,6 +98,9 @@ fn set_up(shell: &AppHandle) -> tauri::Result<()> {
     let shell = shell.clone();
     async_runtime::spawn(async move {
         appearing.await;
+        if app.is_err() || !std::env::args_os().any(|argument| argument == HIDDEN) {
+            windows::show_main(&shell);
+        }
         let Ok(app) = app else { return Ok(()) };
         tokio::time::sleep(FIRST_DRAWING).await;
         shell.clone().run_on_main_thread(move || {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use reins_frontend::App;
-use reins_protocol::{Activity, Command, RoutineCommand, Status};
+use reins_protocol::{Activity, Command, RoutineCommand, ScheduleCommand, Status};
 use tauri::{
     AppHandle, Manager, Wry, async_runtime,
     image::Image,
@@ -22,7 +22,7 @@ const MOST_ROUTINES: usize = 20;
 struct Tray {
     icon: TrayIcon,
     state: MenuItem<Wry>,
-    switches: [CheckMenuItem<Wry>; 3],
+    switches: [CheckMenuItem<Wry>; 4],
     resume: MenuItem<Wry>,
     routines: Submenu<Wry>,
 }
@@ -41,6 +41,7 @@ fn build(shell: &AppHandle, app: Arc<App>) -> tauri::Result<Tray> {
         switch("browser", "Browser")?,
         switch("computer", "Desktop")?,
         switch("auto", "Session Auto")?,
+        switch("schedules", "Schedules")?,
     ];
     let state = MenuItem::new(shell, "Idle", false, None::<&str>)?;
     let resume = MenuItem::with_id(shell, "resume", "Allow Reins again", false, None::<&str>)?;
@@ -48,7 +49,7 @@ fn build(shell: &AppHandle, app: Arc<App>) -> tauri::Result<Tray> {
     let menu = MenuBuilder::new(shell)
         .item(&state)
         .separator()
-        .items(&[&switches[0], &switches[1], &switches[2]])
+        .items(&[&switches[0], &switches[1], &switches[2], &switches[3]])
         .item(&routines)
         .separator()
         .text("take-back", "Take back")
@@ -74,6 +75,10 @@ async fn choose(shell: AppHandle, app: Arc<App>, item: String) {
         "browser" => app.switch_browser(!before.browser).await,
         "computer" => {
             app.dispatch(Command::SetComputer { enabled: !before.computer }).await.map(drop)
+        }
+        "schedules" => {
+            let command = ScheduleCommand::Switch { on: !before.schedules.is_on };
+            app.dispatch(Command::Schedule { command }).await.map(drop)
         }
         "resume" => app.dispatch(Command::Resume).await.map(drop),
         _ if let Some(name) = item.strip_prefix(RUN_ROUTINE) => {
@@ -101,16 +106,23 @@ async fn choose(shell: AppHandle, app: Arc<App>, item: String) {
 
 pub fn show(shell: &AppHandle, status: &Status) {
     let Some(tray) = shell.try_state::<Tray>() else { return };
-    let state = match status.activity {
+    let activity = match status.activity {
+        Activity::Working if !status.schedules.waiting.is_empty() => Activity::Waiting,
+        activity => activity,
+    };
+    let state = match activity {
         Activity::Idle => "Reins is idle",
         Activity::Working => "Reins is working",
         Activity::Waiting => "Reins is waiting for you",
         Activity::TakenBack => "You have taken control back",
     };
     let set = || {
-        for (switch, on) in
-            tray.switches.iter().zip([status.browser, status.computer, status.session_auto])
-        {
+        for (switch, on) in tray.switches.iter().zip([
+            status.browser,
+            status.computer,
+            status.session_auto,
+            status.schedules.is_on,
+        ]) {
             switch.set_checked(on)?;
         }
         tray.resume.set_enabled(status.activity == Activity::TakenBack)?;
@@ -118,7 +130,7 @@ pub fn show(shell: &AppHandle, status: &Status) {
         if tray.state.text()? != state {
             tray.state.set_text(state)?;
             tray.icon.set_tooltip(Some(state))?;
-            tray.icon.set_icon(Some(icon_for(status.activity)))?;
+            tray.icon.set_icon(Some(icon_for(activity)))?;
         }
         Ok::<_, tauri::Error>(())
     };

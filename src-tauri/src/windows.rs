@@ -2,7 +2,7 @@
 
 use std::{path::Path, sync::Arc, time::Duration};
 
-use reins_protocol::{Activity, Status};
+use reins_protocol::{Activity, SchedulesStatus, Status};
 use tauri::{
     AppHandle, LogicalPosition, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder,
     Window, WindowEvent, Wry, async_runtime::JoinHandle, webview::PageLoadEvent, window::Color,
@@ -11,7 +11,7 @@ use tauri_plugin_notification::NotificationExt;
 use tauri_plugin_window_state::StateFlags;
 use tokio::sync::Notify;
 
-use crate::tray_host;
+use crate::{ipc::Started, tray_host};
 
 const MAIN: &str = "main";
 const PILL: &str = "pill";
@@ -56,7 +56,7 @@ pub fn remember_main(shell: &AppHandle, file: &Path) -> tauri::Result<()> {
     )
 }
 
-/// It appears with its page: there is no white flash, and WebKit does not stall on drawing nothing.
+/// Show it once the future is ready: there is then no white flash, and WebKit does not stall on drawing nothing.
 pub fn open_main(shell: &AppHandle) -> tauri::Result<impl Future<Output = ()> + use<>> {
     let loaded = Arc::new(Notify::new());
     let tell = loaded.clone();
@@ -71,10 +71,8 @@ pub fn open_main(shell: &AppHandle) -> tauri::Result<impl Future<Output = ()> + 
             }
         });
     open(main)?;
-    let shell = shell.clone();
     Ok(async move {
         let _ = tokio::time::timeout(LOADING, loaded.notified()).await;
-        show_main(&shell);
     })
 }
 
@@ -90,11 +88,24 @@ pub fn show_main(shell: &AppHandle) {
 pub fn on_event(window: &Window, event: &WindowEvent) {
     let WindowEvent::CloseRequested { api, .. } = event else { return };
     api.prevent_close();
+    let shell = window.app_handle();
     match window.label() {
-        MAIN if !tray_host::shows_icon(window.app_handle()) => window.app_handle().exit(0),
+        MAIN if !tray_host::shows_icon(shell) && !has_active_schedules(shell) => shell.exit(0),
+        MAIN if !tray_host::shows_icon(shell) => {
+            let _ = window.hide();
+            notify(
+                shell,
+                "Reins goes on with your schedules",
+                "Start it again to open its window.",
+            );
+        }
         PILL => {}
         _ => drop(window.hide()),
     }
+}
+
+fn has_active_schedules(shell: &AppHandle) -> bool {
+    shell.state::<Started>().0.as_ref().is_ok_and(|app| app.status().borrow().schedules.are_active)
 }
 
 pub fn notify(shell: &AppHandle, title: &str, body: &str) {
@@ -110,14 +121,36 @@ pub struct Small {
     told_of: Option<String>,
     /// Lets the approval window take the focus, once it has been up for a while.
     focusing: Option<JoinHandle<tauri::Result<()>>>,
+    /// The main window is closed for the sake of schedules, and needs no tray to come back from.
+    stays_hidden: bool,
+    /// As the user was last told of them.
+    schedules: SchedulesStatus,
 }
 
 impl Small {
+    fn tell_of_schedules(&mut self, shell: &AppHandle, now: &SchedulesStatus) {
+        let before = std::mem::replace(&mut self.schedules, now.clone());
+        if now.waiting.iter().any(|run| !before.waiting.contains(run)) {
+            notify(
+                shell,
+                "A scheduled run is waiting for you",
+                "It goes on once you answer it in the inbox.",
+            );
+        }
+        if now.alerted_at > before.alerted_at {
+            notify(shell, "A schedule needs you", "Open Reins to see what went wrong.");
+        }
+    }
+
     pub fn follow(&mut self, shell: &AppHandle, status: &Status) -> tauri::Result<()> {
         let Some(main) = shell.get_webview_window(MAIN) else { return Ok(()) };
-        if !main.is_visible()? && !tray_host::shows_icon(shell) {
+        // A schedule that pauses itself must not bring the window up over somebody's work.
+        self.stays_hidden =
+            !main.is_visible()? && (self.stays_hidden || status.schedules.are_active);
+        if !main.is_visible()? && !self.stays_hidden && !tray_host::shows_icon(shell) {
             show_main(shell);
         }
+        self.tell_of_schedules(shell, &status.schedules);
         if std::mem::replace(&mut self.has_pill, status.driving.is_some()) != self.has_pill {
             set_shown(shell, PILL, self.has_pill)?;
         }

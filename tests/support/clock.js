@@ -25,3 +25,10 @@ export async function skippingClock(t) {
   await skip(0);
   return { env: { ...FAKED, FAKETIME_TIMESTAMP_FILE: file, FAKETIME_CACHE_DURATION: "1" }, skip };
 }
+
+/** The environment of a Reins whose wall clock starts at that moment. Its timers are not touched. */
+export function clockAt(time) {
+  const seconds = Math.round((new Date(time) - Date.now()) / 1000);
+  const FAKETIME = seconds < 0 ? String(seconds) : `+${seconds}`;
+  return { ...FAKED, FAKETIME, FAKETIME_DONT_FAKE_MONOTONIC: "1" };
+}

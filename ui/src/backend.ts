@@ -41,8 +41,8 @@ export async function watchDrops(onDrop: (drop: Drop) => void): Promise<void> {
 }
 
 /** Null if the user cancels. */
-export function chooseFolder(): Promise<string | null> {
-  return invoke<string | null>("choose_folder");
+export function chooseFolder(title: string): Promise<string | null> {
+  return invoke<string | null>("choose_folder", { title });
 }
 
 /** Empty if the user cancels. */

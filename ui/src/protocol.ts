@@ -11,7 +11,7 @@ overwrite: Array<string>, } | { "type": "revealChange", sessionId: string, chang
 /**
  * A grant also allows acting there, if the card offers that.
  */
-acting: boolean, note: string | null, } | { "type": "setMode", sessionId: string, mode: Mode, } | { "type": "setSessionAuto", sessionId: string, on: boolean, confirmed: boolean, } | { "type": "setBrowser", enabled: boolean, mode: BrowserMode, } | { "type": "setCdpAddress", address: string, } | { "type": "testBrowser", mode: BrowserMode, } | { "type": "handBack", sessionId: string, questionId: string, } | { "type": "lookAtTab", sessionId: string, } | { "type": "showTab", sessionId: string, } | { "type": "letGoOfBrowser", sessionId: string, } | { "type": "signIn", profile: string, address: string, } | { "type": "forgetProfile", name: string, } | { "type": "takeBack" } | { "type": "resume" } | { "type": "setComputer", enabled: boolean, } | { "type": "setShortcut", shortcut: string, } | { "type": "testDesktop", ability: Ability, } | { "type": "requestPermission", ability: Ability, } | { "type": "blockApp", app: string, } | { "type": "unblockApp", app: string, } | { "type": "listApps" } | { "type": "listArtifacts" } | { "type": "previewArtifact", path: string, } | { "type": "revealArtifact", path: string, } | { "type": "openArtifact", path: string, } | { "type": "deleteArtifacts", paths: Array<string>, } | { "type": "setArtifactCleanUp", days: number | null, } | { "type": "revokeGrant", grantId: string, } | { "type": "blockSite", site: string, } | { "type": "unblockSite", site: string, } | { "type": "allowHost", host: string, } | { "type": "disallowHost", host: string, } | { "type": "testModel", setup: ModelSetup, } | { "type": "cancelModelTest" } | { "type": "findKey", setup: ModelSetup, } | { "type": "removeKey", setup: ModelSetup, } | { "type": "listModels", setup: ModelSetup, } | { "type": "saveModel", setup: ModelSetup, } | { "type": "switchModel", sessionId: string, model: string | null, } | { "type": "setUpLocalModel", source: string, } | { "type": "cancelLocalSetUp" } | { "type": "deleteLocalModel", source: string, } | { "type": "setPreference", key: string, value: string, } | { "type": "readConfig" } | { "type": "saveConfig", before: string, text: string, } | { "type": "reloadConfig" } | { "type": "extension", command: ExtensionCommand, } | { "type": "routine", command: RoutineCommand, };
+acting: boolean, note: string | null, } | { "type": "setMode", sessionId: string, mode: Mode, } | { "type": "setSessionAuto", sessionId: string, on: boolean, confirmed: boolean, } | { "type": "setBrowser", enabled: boolean, mode: BrowserMode, } | { "type": "setCdpAddress", address: string, } | { "type": "testBrowser", mode: BrowserMode, } | { "type": "handBack", sessionId: string, questionId: string, } | { "type": "lookAtTab", sessionId: string, } | { "type": "showTab", sessionId: string, } | { "type": "letGoOfBrowser", sessionId: string, } | { "type": "signIn", profile: string, address: string, } | { "type": "forgetProfile", name: string, } | { "type": "takeBack" } | { "type": "resume" } | { "type": "setComputer", enabled: boolean, } | { "type": "setShortcut", shortcut: string, } | { "type": "testDesktop", ability: Ability, } | { "type": "requestPermission", ability: Ability, } | { "type": "blockApp", app: string, } | { "type": "unblockApp", app: string, } | { "type": "listApps" } | { "type": "listArtifacts" } | { "type": "previewArtifact", path: string, } | { "type": "revealArtifact", path: string, } | { "type": "openArtifact", path: string, } | { "type": "deleteArtifacts", paths: Array<string>, } | { "type": "setArtifactCleanUp", days: number | null, } | { "type": "revokeGrant", grantId: string, } | { "type": "blockSite", site: string, } | { "type": "unblockSite", site: string, } | { "type": "allowHost", host: string, } | { "type": "disallowHost", host: string, } | { "type": "testModel", setup: ModelSetup, } | { "type": "cancelModelTest" } | { "type": "findKey", setup: ModelSetup, } | { "type": "removeKey", setup: ModelSetup, } | { "type": "listModels", setup: ModelSetup, } | { "type": "saveModel", setup: ModelSetup, } | { "type": "switchModel", sessionId: string, model: string | null, } | { "type": "setUpLocalModel", source: string, } | { "type": "cancelLocalSetUp" } | { "type": "deleteLocalModel", source: string, } | { "type": "setPreference", key: string, value: string, } | { "type": "readConfig" } | { "type": "saveConfig", before: string, text: string, } | { "type": "reloadConfig" } | { "type": "extension", command: ExtensionCommand, } | { "type": "routine", command: RoutineCommand, } | { "type": "schedule", command: ScheduleCommand, };
 
 export type ModelSetup = { provider: Provider, model: string, 
 /**
@@ -31,7 +31,7 @@ export type Reply = { "type": "done" } | { "type": "undone" } & Undone | { "type
 /**
  * Nothing was written, since the original has changed since it was attached.
  */
-changedSince: boolean, } | { "type": "draft", name: string, exists: boolean, draft: RoutineDraft, notes: Array<string>, } | { "type": "routines", routines: Array<RoutineSummary>, } | { "type": "edited", draft: RoutineDraft, } | { "type": "rowsChecked", preview: RowsPreview, } | { "type": "results", results: BatchResults, } | { "type": "drafts", drafts: Array<Draft>, } | { "type": "config", text: string, } | { "type": "tools", groups: Array<ToolGroup>, } | { "type": "chart", chart: ChartData, } | { "type": "added", names: Array<string>, notes: Array<string>, } | { "type": "found", hits: Array<SearchHit>, } | { "type": "attachments", files: Array<Attachment>, } | { "type": "tested", milliseconds: number, takesPictures: boolean, } | { "type": "key", isStored: boolean, } | { "type": "models", models: Array<string>, } | { "type": "browserTested", product: string, } | { "type": "tab", tab: LiveTab | null, } | { "type": "desktopTested", result: string, } | { "type": "apps", apps: Array<string>, } | { "type": "artifacts", artifacts: Array<Artifact>, bytes: number, omitted: number, } | { "type": "preview", text: string | null, truncated: boolean, } | { "type": "documentPreview", 
+changedSince: boolean, } | { "type": "draft", name: string, exists: boolean, draft: RoutineDraft, notes: Array<string>, } | { "type": "routines", routines: Array<RoutineSummary>, } | { "type": "edited", draft: RoutineDraft, } | { "type": "rowsChecked", preview: RowsPreview, } | { "type": "times", words: string, next: Array<number>, } | { "type": "scheduleCard", card: ScheduleCard, } | { "type": "history", occurrences: Array<OccurrenceView>, hasMore: boolean, } | { "type": "results", results: BatchResults, } | { "type": "drafts", drafts: Array<Draft>, } | { "type": "config", text: string, } | { "type": "tools", groups: Array<ToolGroup>, } | { "type": "chart", chart: ChartData, } | { "type": "added", names: Array<string>, notes: Array<string>, } | { "type": "found", hits: Array<SearchHit>, } | { "type": "attachments", files: Array<Attachment>, } | { "type": "tested", milliseconds: number, takesPictures: boolean, } | { "type": "key", isStored: boolean, } | { "type": "models", models: Array<string>, } | { "type": "browserTested", product: string, } | { "type": "tab", tab: LiveTab | null, } | { "type": "desktopTested", result: string, } | { "type": "apps", apps: Array<string>, } | { "type": "artifacts", artifacts: Array<Artifact>, bytes: number, omitted: number, } | { "type": "preview", text: string | null, truncated: boolean, } | { "type": "documentPreview", 
 /**
  * Such as "PDF, 3 pages".
  */
@@ -60,7 +60,7 @@ failures: Array<string>, };
 /**
  * One change to the view. Updates arrive in order, and chat updates are for the open session.
  */
-export type Update = { "type": "sessions", sessions: Array<SessionSummary>, } | { "type": "orphans", orphans: Array<Orphan>, } | { "type": "subagents", sessionId: string, subagents: Array<SubagentView>, } | { "type": "subagent", id: string, update: Update, } | { "type": "settings", settings: SettingsView, } | { "type": "extensions", extensions: ExtensionsView, } | { "type": "charts", sessionId: string, charts: Array<ChartSummary>, } | { "type": "routines", routines: Array<RoutineSummary>, tour: TourView | null, } | { "type": "status", status: Status, } | { "type": "confirmSessionAuto" } | { "type": "opened", session: SessionView, items: Array<Item>, } | { "type": "session", session: SessionView, } | { "type": "item", index: number, item: Item, } | { "type": "dropped", count: number, } | { "type": "text", index: number, text: string, };
+export type Update = { "type": "sessions", sessions: Array<SessionSummary>, } | { "type": "orphans", orphans: Array<Orphan>, } | { "type": "subagents", sessionId: string, subagents: Array<SubagentView>, } | { "type": "subagent", id: string, update: Update, } | { "type": "settings", settings: SettingsView, } | { "type": "extensions", extensions: ExtensionsView, } | { "type": "charts", sessionId: string, charts: Array<ChartSummary>, } | { "type": "routines", routines: Array<RoutineSummary>, tour: TourView | null, } | { "type": "schedules", schedules: Array<ScheduleView>, startsAtLogin: boolean, } | { "type": "status", status: Status, } | { "type": "confirmSessionAuto" } | { "type": "opened", session: SessionView, items: Array<Item>, } | { "type": "session", session: SessionView, } | { "type": "item", index: number, item: Item, } | { "type": "dropped", count: number, } | { "type": "text", index: number, text: string, };
 
 /**
  * Ordered from the least authority to the most.
@@ -487,13 +487,13 @@ driving: string | null, shortcut: string, browser: boolean, computer: boolean,
  */
 sessionAuto: boolean, 
 /**
- * The open session's card, or else any other's.
+ * The open session's card, or else any other's. A scheduled run's waits in `schedules`.
  */
 waiting: WaitingCard | null, 
 /**
  * The names of the routines that need no value to run.
  */
-routines: Array<string>, };
+routines: Array<string>, schedules: SchedulesStatus, };
 
 export type Activity = "idle" | "working" | "waiting" | "takenBack";
 
@@ -963,3 +963,165 @@ followedUp: boolean, };
 export type Lesson = "approval" | "takeBack" | "record";
 
 export type TourView = { sessionId: string, lesson: Lesson, };
+
+export type ScheduleCommand = { "type": "checkTimes", cron: string, zone: string | null, } | { "type": "preview", setup: ScheduleSetup, replaces: number | null, } | { "type": "approve", setup: ScheduleSetup, replaces: number | null, digest: string, } | { "type": "pause", id: number, } | { "type": "resume", id: number, } | { "type": "revoke", id: number, } | { "type": "remove", id: number, } | { "type": "runNow", id: number, } | { "type": "dismissAlert", id: number, } | { "type": "getHistory", id: number, before: number | null, } | { "type": "retry", occurrence: number, } | { "type": "repair", occurrence: number, } | { "type": "revealFile", occurrence: number, path: string, } | { "type": "switch", on: boolean, } | { "type": "setStartAtLogin", on: boolean, };
+
+/**
+ * What the user asks for. The journal stores it, so a change to it must still read what is there.
+ */
+export type ScheduleSetup = { name: string, trigger: Trigger, task: ScheduledTask, 
+/**
+ * In place of the routine's own, or that of the settings.
+ */
+profile: string | null, 
+/**
+ * Absent means the workspace that is in use when it is approved.
+ */
+workspace: string | null, 
+/**
+ * Private hosts, besides those that the settings allow.
+ */
+allowedHosts: Array<string>, };
+
+export type Trigger = { "type": "times", cron: string, 
+/**
+ * Such as `Europe/Berlin`. Absent means this computer's.
+ */
+zone: string | null, 
+/**
+ * After missed times it runs once. Otherwise it waits for the next.
+ */
+catchesUp: boolean, } | { "type": "folder", path: string, maxRows: number, };
+
+export type ScheduledTask = { "type": "routine", name: string, 
+/**
+ * They may hold `{{date}}`, `{{date-1}}`, `{{date:%d.%m.%Y}}` and `{{time}}`.
+ */
+values: Array<NamedValue>, } | { "type": "request", text: string, 
+/**
+ * As for `--allow`: `control@shop.example`, `navigation@news.example`, `navigation` or `edit`.
+ */
+allow: Array<string>, 
+/**
+ * Those also cover scripts, and controls that pay, send, publish or delete.
+ */
+allowsConsequences: boolean, 
+/**
+ * In US dollars, for each run.
+ */
+maxSpend: number, };
+
+export type ScheduleCard = { 
+/**
+ * With its folders and its time zone filled in.
+ */
+setup: ScheduleSetup, 
+/**
+ * Such as: Run the routine “Pay” by itself
+ */
+title: string, 
+/**
+ * A routine's steps come last, labelled "Step 1" and so on.
+ */
+details: Array<Detail>, digest: string, };
+
+export type ScheduleView = { id: number, 
+/**
+ * Such as "At 09:00, on Monday" or "For each file that arrives in /data/in".
+ */
+when: string, 
+/**
+ * What its approval covers, in one line.
+ */
+covers: string, state: ScheduleState, 
+/**
+ * Why it is paused or needs approval.
+ */
+reason: string | null, 
+/**
+ * What the user has yet to be told of.
+ */
+alert: string | null, 
+/**
+ * Its next three times while it is active, in milliseconds since 1970.
+ */
+next: Array<number>, last: OccurrenceView | null, name: string, trigger: Trigger, task: ScheduledTask, 
+/**
+ * In place of the routine's own, or that of the settings.
+ */
+profile: string | null, 
+/**
+ * Absent means the workspace that is in use when it is approved.
+ */
+workspace: string | null, 
+/**
+ * Private hosts, besides those that the settings allow.
+ */
+allowedHosts: Array<string>, };
+
+export type ScheduleState = "active" | "paused" | "needsApproval";
+
+/**
+ * One time that came, one file that arrived, or a stretch of times that were missed.
+ */
+export type OccurrenceView = { id: number, 
+/**
+ * When it was due, or when its file was noticed, in milliseconds since 1970.
+ */
+at: number, 
+/**
+ * The last of the missed times, and otherwise the same as `at`.
+ */
+until: number, 
+/**
+ * The file of rows.
+ */
+file: string | null, state: OccurrenceState, 
+/**
+ * What came of it. For a request, the model's answer.
+ */
+summary: string, 
+/**
+ * Absent if nothing ran, or the session has been deleted.
+ */
+sessionId: string | null, outputs: Array<NamedValue>, 
+/**
+ * The full paths of what it downloaded or wrote.
+ */
+files: Array<string>, rows: RowCounts | null, 
+/**
+ * The page was not as the routine expects.
+ */
+drifted: boolean, canRetry: boolean, canRepair: boolean, };
+
+export type OccurrenceState = "waiting" | "running" | "done" | "failed" | "unknown" | "stopped" | "skipped" | "refused";
+
+/**
+ * A scheduled run that waits for an answer to its card or its question.
+ */
+export type WaitingRun = { 
+/**
+ * Of the card or the question.
+ */
+id: string, 
+/**
+ * Opening it shows the card.
+ */
+sessionId: string, schedule: string, 
+/**
+ * The card's title, or the question.
+ */
+text: string, };
+
+/**
+ * How the schedules stand as a whole.
+ */
+export type SchedulesStatus = { isOn: boolean, 
+/**
+ * Some schedule would run, so the app stays when its window is closed.
+ */
+areActive: boolean, 
+/**
+ * When the latest alert that has not been dismissed was raised.
+ */
+alertedAt: number | null, waiting: Array<WaitingRun>, };

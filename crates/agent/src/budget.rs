@@ -21,6 +21,8 @@ pub struct Limits {
 
 pub struct Budget {
     pub(crate) limits: Limits,
+    /// The limit on spending is a schedule's, which the config cannot raise.
+    is_schedules: bool,
     steps: u32,
     /// A subagent's, which takes the place of the limits on steps and time.
     max_calls: Option<u32>,
@@ -31,7 +33,14 @@ pub struct Budget {
 
 impl Budget {
     pub fn new(limits: Limits, max_calls: Option<u32>) -> Self {
-        Self { limits, steps: 0, max_calls, calls: 0, start: None }
+        Self { limits, is_schedules: false, steps: 0, max_calls, calls: 0, start: None }
+    }
+
+    pub fn within(mut self, schedules_dollars: Option<f64>) -> Self {
+        if let Some(dollars) = schedules_dollars.filter(|it| *it <= self.limits.dollars) {
+            (self.limits.dollars, self.is_schedules) = (dollars, true);
+        }
+        self
     }
 
     /// Counts a model request, or says why the run must pause instead.
@@ -59,8 +68,12 @@ impl Budget {
             }
             _ => return Ok(()),
         };
+        let place = match key {
+            "maxSpend" if self.is_schedules => "the schedule's limit".into(),
+            _ => format!("agent.{key} in the config"),
+        };
         Err(Ending::paused(format!(
-            "The run reached its limit of {limit}. Continue it, or raise agent.{key} in the config."
+            "The run reached its limit of {limit}. Continue it, or raise {place}."
         )))
     }
 

@@ -31,6 +31,9 @@ impl Choice {
     }
 
     pub fn kind(&self, settings: &Settings) -> Result<BrowserKind, ToolError> {
+        if settings.stays_unseen && self.mode != BrowserMode::Headless {
+            return Err(ToolError::refused("A scheduled run uses only the headless browser."));
+        }
         Ok(match self.mode {
             BrowserMode::Headless | BrowserMode::Headed => BrowserKind::Isolated { headed: self.mode == BrowserMode::Headed, profile: self.profile.clone() },
             BrowserMode::Chrome => BrowserKind::Chrome,

@@ -21,6 +21,8 @@ pub struct Settings {
     pub caps: Caps,
     /// How long after the last call a visible tab stays locked.
     pub lock_lapse: Duration,
+    /// It runs on a schedule, and must put no window before the user.
+    pub stays_unseen: bool,
     /// There is no window of Reins to resume from, so a tab that was taken back offers a button.
     pub resumes_in_page: bool,
 }

@@ -6,6 +6,8 @@ use reins_net::AllowedHost;
 use reins_policy::{Allowance, Mode};
 use reins_session::Launch;
 
+use crate::schedule_arguments::{RoutineSchedule, Schedule, ScheduleAction, name_and_value};
+
 /// An agent that works in a browser, within what you allow.
 #[derive(Parser)]
 #[command(name = "reins", version)]
@@ -26,6 +28,8 @@ pub enum Subcommand {
     Mcp(Mcp),
     /// Record a routine or save a session as one, and replay it with no model
     Routine(Routine),
+    /// List, pause, resume, remove or run the schedules
+    Schedule(Schedule),
     /// Open a window in which you sign in to a site, for later runs with that profile
     Login {
         url: String,
@@ -60,6 +64,12 @@ impl Subcommand {
         match self {
             Self::Routine(Routine { action: RoutineAction::Record(record), .. }) => {
                 record.workspace.as_deref()
+            }
+            Self::Routine(Routine { action: RoutineAction::Schedule(schedule), .. }) => {
+                schedule.common.workspace.as_deref()
+            }
+            Self::Schedule(Schedule { action: ScheduleAction::Request(request), .. }) => {
+                request.common.workspace.as_deref()
             }
             _ => self.grants()?.workspace.as_deref(),
         }
@@ -243,6 +253,8 @@ pub enum RoutineAction {
     Show { name: String },
     /// Replay a routine. Whatever would need approval is denied, unless --allow covers it
     Run(Box<RoutineRun>),
+    /// Have it run by itself: at set times, or for each file of rows that arrives in a folder
+    Schedule(Box<RoutineSchedule>),
     /// Print the result of each row that it was given, as CSV
     Results {
         name: String,
@@ -304,11 +316,6 @@ pub struct RoutineRun {
     pub dry_run: bool,
     #[command(flatten)]
     pub grants: Grants,
-}
-
-fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').ok_or("write it as name=value")?;
-    Ok((name.trim().into(), value.into()))
 }
 
 fn not_blank(text: &str) -> Result<String, &'static str> {

@@ -8,6 +8,8 @@ mod output;
 mod record;
 mod routine;
 mod run;
+mod schedule;
+mod schedule_arguments;
 mod serve;
 mod sessions;
 mod signals;
@@ -89,6 +91,7 @@ async fn perform_with(supervisor: &Arc<Supervisor>, command: Subcommand) -> Resu
         Subcommand::Mcp(command) => mcp::mcp(supervisor, command).await,
         Subcommand::Routine(command) => routine::routine(supervisor, command).await,
         Subcommand::Run(run) => run::run(supervisor, run).await,
+        Subcommand::Schedule(command) => schedule::schedule(supervisor, command).await,
         Subcommand::Serve(grants) => serve::serve(supervisor, grants.launch(true)).await,
         Subcommand::Sessions(sessions) => sessions::sessions(supervisor, sessions).await,
         Subcommand::Doctor { model, json } => doctor::doctor(supervisor, model, json).await,

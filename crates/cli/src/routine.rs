@@ -47,6 +47,9 @@ pub async fn routine(
         }
         RoutineAction::Show { name } => show(&name, supervisor.open_routine(&name)?, json),
         RoutineAction::Run(run) => return self::run(supervisor, *run, json).await,
+        RoutineAction::Schedule(arguments) => {
+            crate::schedule::schedule_routine(supervisor, *arguments, json).await?
+        }
         RoutineAction::Results { name, output: Some(file) } => {
             supervisor.export_routine_results(&name, file.clone()).await?;
             output::confirm("Wrote", &file.to_string_lossy(), json);
@@ -103,7 +106,8 @@ async fn run(
 ) -> Result<ExitCode> {
     let interrupted = interruption()?;
     let earlier = again.then_some(EarlierRows::Repeat).or(resume.then_some(EarlierRows::Skip));
-    let rows = csv.map(|file| Rows { file, earlier, redo, allows_empty: allow_empty });
+    let rows =
+        csv.map(|file| Rows { file, earlier, redo, allows_empty: allow_empty, ..Rows::default() });
     let is_batch = rows.is_some();
     let mut job = supervisor.routine_job(&name, &param, rows).await?;
     (job.is_dry, job.tabs) = (dry_run, Tabs::Close);

@@ -1,15 +1,21 @@
 //! What the window's side keeps. None of it is needed for a run to go on.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::{
+    collections::HashSet,
+    sync::{Arc, Mutex, OnceLock},
+};
 
 use reins_config::Workplace;
 use reins_desktop::{Chord, Desktop, readiness::Readiness};
 use reins_host::{locked, off_thread};
-use reins_protocol::{Lesson, SessionSummary, Status, Update};
+use reins_protocol::{Lesson, ScheduleView, SessionSummary, Status, Update};
 use reins_runtime::Supervisor;
 use reins_session::{Services, Session, Sink, ViewFeed};
 use tokio::sync::watch;
-use tokio_util::sync::{CancellationToken, DropGuard};
+use tokio_util::{
+    sync::{CancellationToken, DropGuard},
+    task::TaskTracker,
+};
 
 use crate::{artifacts::Artifacts, shown::Shown};
 
@@ -29,6 +35,19 @@ pub struct App {
     pub(crate) tour: Mutex<Option<Tour>>,
     pub(crate) status: watch::Sender<Status>,
     pub(crate) model_test: Mutex<CancellationToken>,
+    pub(crate) schedules: Mutex<ListedSchedules>,
+    /// Ends the scheduler's task, which then lets its runs finish their rows.
+    pub(crate) quit: CancellationToken,
+    pub(crate) scheduler: TaskTracker,
+}
+
+#[derive(Default)]
+pub(crate) struct ListedSchedules {
+    /// Absent until they have been read.
+    pub revision: Option<Vec<u8>>,
+    pub views: Vec<ScheduleView>,
+    /// Those that only their histories list.
+    pub sessions: HashSet<String>,
 }
 
 /// Whoever can hear a key that is pressed in any app.
@@ -100,6 +119,9 @@ impl App {
 
     pub async fn shut_down(&self) {
         self.desktop.close().await;
+        self.quit.cancel();
+        self.scheduler.close();
+        self.scheduler.wait().await;
         self.supervisor.shut_down().await;
     }
 

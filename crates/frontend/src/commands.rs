@@ -1,7 +1,7 @@
 //! What each of the window's commands does.
 
 use reins_host::{Error, Result, off_thread};
-use reins_protocol::{self as protocol, Command, ExtensionCommand, Reply};
+use reins_protocol::{self as protocol, Command, ExtensionCommand, Reply, ScheduleCommand};
 use reins_session::check_attachments;
 
 use crate::{App, browser::profile_named, model, settings};
@@ -168,6 +168,7 @@ impl App {
             }
             Command::Extension { command } => return self.perform_for_extensions(command).await,
             Command::Routine { command } => return self.perform_for_routines(command).await,
+            Command::Schedule { command } => return self.perform_for_schedules(command).await,
             Command::SetPreference { key, value } => config.set_preference(&key, &value)?,
             Command::ReadConfig => {
                 return Ok(Reply::Config { text: reins_config::text::read(config.user_file())? });
@@ -204,6 +205,12 @@ fn only_restrains(command: &Command) -> bool {
             | Command::ListApps
             | Command::ListDrafts
             | Command::SaveDraft { .. }
+            | Command::Schedule {
+                command: ScheduleCommand::Pause { .. }
+                    | ScheduleCommand::Revoke { .. }
+                    | ScheduleCommand::GetHistory { .. }
+                    | ScheduleCommand::Switch { on: false }
+            }
             | Command::Extension {
                 command: ExtensionCommand::GetChart { .. }
                     | ExtensionCommand::DistrustWorkspace

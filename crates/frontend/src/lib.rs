@@ -9,10 +9,12 @@ mod desktop;
 mod drafts;
 mod extensions;
 mod library;
+mod login_item;
 mod model;
 mod refresh;
 mod routines;
 mod runs;
+mod schedules;
 mod settings;
 mod shown;
 mod status;
@@ -20,3 +22,4 @@ mod tour;
 mod workspace;
 
 pub use app::{App, ShortcutKeeper};
+pub use login_item::HIDDEN;

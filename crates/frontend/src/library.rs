@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
-use reins_host::{Error, Result, off_thread};
+use reins_host::{Error, Result, locked, off_thread};
 use reins_protocol::{ExportFormat, SessionStatus, SessionSummary};
 
 use crate::{App, workspace::full_path};
 
 impl App {
     /// Without subagents, each of which lends its parent a status that wants more attention.
+    /// A scheduled routine's are left to its history, unless one is shown or waits for the user.
     pub(crate) fn listed(&self, mut sessions: Vec<SessionSummary>) -> Vec<SessionSummary> {
         const RISING: [SessionStatus; 3] =
             [SessionStatus::Orphaned, SessionStatus::Running, SessionStatus::Waiting];
@@ -27,6 +28,17 @@ impl App {
         for session in &mut sessions {
             session.status = highest[&session.id].map_or(session.status, |rank| RISING[rank]);
         }
+        let shown = self.shown.feed().id.clone();
+        let in_histories = &locked(&self.schedules).sessions;
+        let is_scheduled = |id: &str| {
+            let is_live = self.supervisor.session(id).is_ok_and(|it| {
+                it.permissions.launch.schedule.is_some() && !it.feed.read(|it| it.digest.has_task)
+            });
+            is_live || in_histories.contains(id)
+        };
+        sessions.retain(|it| {
+            it.id == shown || it.status == SessionStatus::Waiting || !is_scheduled(&it.id)
+        });
         sessions
     }
 

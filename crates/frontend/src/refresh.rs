@@ -9,8 +9,9 @@ use std::{
 
 use reins_desktop::{Desktop, Machine};
 use reins_host::{FolderWatch, Result, locked};
+use reins_policy::Attendance;
 use reins_protocol::{SessionStatus, Update};
-use reins_runtime::Supervisor;
+use reins_runtime::{Scheduler, Span, Supervisor};
 use reins_session::{Services, Sink};
 use tokio::{
     sync::{Notify, watch},
@@ -47,6 +48,16 @@ impl App {
             tour: Mutex::default(),
             status: Default::default(),
             model_test: Mutex::default(),
+            schedules: Mutex::default(),
+            quit: Default::default(),
+            scheduler: Default::default(),
+        });
+        let scheduler =
+            Scheduler::new(&app.supervisor, Attendance::Reachable, app.quit.clone(), |_, _| ());
+        app.scheduler.spawn(async {
+            if let Err(error) = scheduler.run(Span::UntilQuit).await {
+                tracing::warn!(%error, "no schedule can run");
+            }
         });
         tokio::spawn(keep_fresh(
             Arc::downgrade(&app),
@@ -82,6 +93,7 @@ impl App {
     async fn send_changes(&self, with_lists: bool) {
         let mut sent = self.sent.lock().await;
         self.follow_desktop_settings().await;
+        self.follow_schedules().await;
         let status = Box::new(self.publish_status());
         let Some(sink) = locked(&self.sink).clone() else { return };
         let settings = Box::new(self.settings_view().await);
@@ -93,6 +105,7 @@ impl App {
                     self.shown.refresh(&sessions).await;
                     now.extend(self.follow_runs(&sessions, &sink).await);
                     now.extend(self.follow_routines().await);
+                    now.push(self.schedules_update());
                     now.push(Update::Sessions { sessions: self.listed(sessions) });
                 }
                 Err(error) => tracing::warn!(%error, "the sessions could not be listed"),

@@ -59,7 +59,13 @@ impl App {
             }
             Run { name, values, rows, is_dry } => {
                 let rows = rows.map(|RowsToRun { path, earlier, redo, allows_empty }| {
-                    typed_path(&path).map(|file| Rows { file, earlier, redo, allows_empty })
+                    typed_path(&path).map(|file| Rows {
+                        file,
+                        earlier,
+                        redo,
+                        allows_empty,
+                        ..Rows::default()
+                    })
                 });
                 let mut job =
                     supervisor.routine_job(&name, &pairs(values), rows.transpose()?).await?;

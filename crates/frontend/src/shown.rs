@@ -80,9 +80,16 @@ impl Shown {
         }
     }
 
-    /// Brings the shown session in step with the process that holds it.
+    /// Brings the shown session in step with the process that holds it, or takes it over from its schedule.
     pub async fn refresh(&self, list: &[SessionSummary]) {
         let _one_at_a_time = self.switching.lock().await;
+        let feed = self.feed();
+        let was_scheduled = feed.permissions.launch.schedule.is_some()
+            && self.session().is_none()
+            && !self.supervisor.services.journal.is_held(&feed.id);
+        if was_scheduled && self.open_in_turn(&feed.id).await.is_err() {
+            self.show(self.supervisor.create(Launch::attended()).feed.clone(), None);
+        }
         let Some(seen) = locked(&self.showing).elsewhere.clone() else { return };
         if (!list.contains(&seen) || !self.supervisor.services.journal.is_held(&seen.id))
             && let Err(error) = self.open_in_turn(&seen.id).await
@@ -119,6 +126,7 @@ impl Shown {
         let mut idle = 0;
         showing.recent.retain(|id| {
             let session = self.supervisor.session(id).ok().filter(|_| *id != feed.id);
+            let session = session.filter(|it| it.permissions.launch.schedule.is_none());
             let Some(session) = session else { return false };
             idle += usize::from(!session.is_busy() && session.has_run());
             let stays = session.is_busy() || session.has_run() && idle <= IDLE_SESSIONS_KEPT;

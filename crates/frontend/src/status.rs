@@ -44,12 +44,12 @@ impl App {
         let shown = self.shown.session();
         let sessions: Vec<_> =
             shown.iter().cloned().chain(self.supervisor.sessions_and_subagents()).collect();
+        // A scheduled run's card waits in the inbox, and puts no window before the user.
+        let watched =
+            || sessions.iter().filter(|it| it.permissions.launch.attendance.is_watching());
         let activity = if self.services.hold.is_on() {
             Activity::TakenBack
-        } else if sessions
-            .iter()
-            .any(|session| session.feed.view().status == SessionStatus::Waiting)
-        {
+        } else if watched().any(|session| session.feed.view().status == SessionStatus::Waiting) {
             Activity::Waiting
         } else if sessions.iter().any(|session| session.is_running()) {
             Activity::Working
@@ -64,8 +64,9 @@ impl App {
             browser: config.as_ref().is_some_and(|config| config.browser.enabled),
             computer: self.computer_is_on(),
             routines: self.ready_routines(),
-            session_auto: shown.is_some_and(|session| session.feed.view().session_auto),
-            waiting: sessions.iter().find_map(|session| {
+            session_auto: shown.as_ref().is_some_and(|session| session.feed.view().session_auto),
+            schedules: self.schedules_status(),
+            waiting: watched().find_map(|session| {
                 let card = session.toolbox.approvals.card()?;
                 let title = session.feed.view().title;
                 let name = session.number().map(|number| subagent_name(number) + ": ");

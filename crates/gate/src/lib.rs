@@ -24,7 +24,7 @@ pub use approval::{Answer, ApprovalRequest, Approver, Authoriser};
 pub use fence::{fence, mark, unfence};
 pub use passage::UNKNOWN_OUTCOME;
 use reins_journal::{Call, JournalError, Outcome, Record, SessionLog, Status};
-use reins_policy::{Facts, Verdict, decide};
+use reins_policy::{Authority, Facts, Mandate, Verdict, decide};
 use reins_tool::{AnyTool, Catalog, Permit, Spec, shorten};
 pub use rights::{HeldGrant, Rights};
 use serde_json::Value;
@@ -93,10 +93,12 @@ impl Gate {
         &self,
         tool: AnyTool,
         request: CallRequest,
+        standing: Option<Mandate>,
         stop: &CancellationToken,
     ) -> Result<Outcome, JournalError> {
         let _lease = self.lease.lock().await;
-        self.pass(Some(tool), request, &Terms::default(), stop).await
+        let terms = Terms { mandate: standing.filter(|it| it.is_standing), ..Terms::default() };
+        self.pass(Some(tool), request, &terms, stop).await
     }
 
     /// A call that a running action makes under its own lease, with any arguments that the tool has.
@@ -106,15 +108,19 @@ impl Gate {
         request: CallRequest,
         mut terms: Terms,
     ) -> Result<Outcome, JournalError> {
-        terms.mandate.take_if(|_| !permit.was_approved);
+        terms.mandate.take_if(|mandate| !permit.was_approved && !mandate.is_standing);
         let tool = self.tools.find(&request.name).map(AnyTool::with_unlisted_arguments);
         self.pass(tool, request, &terms, &permit.stop).await
     }
 
     /// Of calls that are still to be made: the first that would be denied, or else the first that
     /// would ask. A routine is judged by it.
-    pub async fn gravest(&self, calls: Vec<Facts>) -> Result<Option<Facts>, String> {
-        let authority = self.parts.rights.current().await?;
+    pub async fn gravest(
+        &self,
+        calls: Vec<Facts>,
+        mandate: Option<Mandate>,
+    ) -> Result<Option<Facts>, String> {
+        let authority = Authority { mandate, ..self.parts.rights.current().await? };
         let freedom = |facts: &Facts| match decide(facts, &authority).verdict {
             Verdict::Deny | Verdict::Defer => 0,
             Verdict::Ask { offer: None } => 1,

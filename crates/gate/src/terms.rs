@@ -57,7 +57,7 @@ fn without(text: &str, secret: &str) -> String {
 
 #[derive(Default)]
 pub struct Terms {
-    /// It counts only if the user approved the action on a card.
+    /// It counts only if the user approved the action on a card, or its schedule.
     pub mandate: Option<Mandate>,
     /// Texts in the call's arguments that the journal must not hold.
     pub secrets: Vec<String>,

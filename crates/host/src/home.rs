@@ -50,6 +50,11 @@ impl Home {
         self.config_dir.join("routines")
     }
 
+    /// Lists the folders that schedules watch, one on each line.
+    pub fn watched_folders_file(&self) -> PathBuf {
+        self.data_dir.join("watched-folders")
+    }
+
     pub fn data_dir(&self) -> &Path {
         &self.data_dir
     }

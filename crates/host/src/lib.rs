@@ -24,6 +24,7 @@ mod secrets;
 mod tail;
 mod watch;
 mod workspace;
+mod writers;
 
 pub use child::{Supervised, own_command};
 pub use credentials::plain_name;
@@ -44,3 +45,4 @@ pub use secrets::{Secrets, is_secret_argument, secrets_in};
 pub use tail::Tail;
 pub use watch::FolderWatch;
 pub use workspace::{Workspace, WorkspaceError};
+pub use writers::is_open_for_writing;

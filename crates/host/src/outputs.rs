@@ -24,6 +24,9 @@ impl Workspace {
     pub fn output_folder(&self, relative: &str) -> Result<PathBuf, WorkspaceError> {
         let failed = |error| WorkspaceError::Io(relative.into(), error);
         let folder = self.unlinked(relative)?;
+        if self.is_watched(&folder.join("any")) {
+            return Err(failed(io::Error::other("a schedule runs the files that arrive there")));
+        }
         fs::create_dir_all(&folder).map_err(failed)?;
         if let Ok(mut ignore) = fs::File::create_new(folder.join(".gitignore")) {
             io::Write::write_all(&mut ignore, IGNORE_ALL).map_err(failed)?;

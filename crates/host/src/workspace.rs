@@ -14,6 +14,7 @@ pub struct Workspace {
     root: PathBuf,
     /// Reins's own folders. A tool that could write there could raise its own authority.
     off_limits: Vec<PathBuf>,
+    watched_folders_file: Option<PathBuf>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -37,7 +38,7 @@ impl Workspace {
         let failed = |error| WorkspaceError::Io(format!("the workspace {}", root.display()), error);
         let root = dunce::canonicalize(root).map_err(failed)?;
         if root.is_dir() {
-            Ok(Self { root, off_limits: Vec::new() })
+            Ok(Self { root, off_limits: Vec::new(), watched_folders_file: None })
         } else {
             Err(failed(io::ErrorKind::NotADirectory.into()))
         }
@@ -53,7 +54,18 @@ impl Workspace {
         let own = home.folders().map(PathBuf::from).into_iter().chain([home.config_file()]);
         self.off_limits = own.flat_map(dunce::canonicalize).collect();
         self.off_limits.retain(|folder| folder.starts_with(&self.root));
+        self.watched_folders_file = Some(home.watched_folders_file());
         self
+    }
+
+    /// Whether a file at this path, which has no link in it, would start a schedule.
+    pub fn is_watched(&self, real: &Path) -> bool {
+        let listed = self.watched_folders_file.as_ref().and_then(|it| fs::read_to_string(it).ok());
+        // A folder that has gone keeps the capitals that the caller gave it.
+        let plain =
+            |path: &str| if cfg!(target_os = "linux") { path.into() } else { path.to_lowercase() };
+        let folder = plain(&real.parent().unwrap_or(real).to_string_lossy());
+        listed.is_some_and(|listed| listed.lines().any(|line| plain(line) == folder))
     }
 
     /// Where a path leads once its links are followed. It need not exist.

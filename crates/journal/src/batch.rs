@@ -140,6 +140,12 @@ impl Journal {
         Ok(batches)
     }
 
+    /// With any that a process which has ended left running.
+    pub async fn unknown_rows(&self, routine: &str) -> Result<u32> {
+        let rows = self.past_rows(routine, "").await?;
+        Ok(rows.iter().filter(|past| past.row.result.state == RunState::Unknown).count() as u32)
+    }
+
     /// The routine whose latest batch that session ran.
     pub async fn batch_run_by(&self, session: &str) -> Result<Option<String>> {
         sqlx::query_scalar("SELECT routine FROM batches WHERE session = ?")

@@ -26,6 +26,10 @@ pub enum JournalError {
         "The routine “{0}” is already running for the rows of a file. Wait for that, or stop it."
     )]
     BatchInUse(String),
+    #[error(
+        "There is no such schedule or run any more. `reins schedule list` shows the schedules."
+    )]
+    NoSuchSchedule,
     #[error("This session has been closed. Open it again.")]
     Closed,
     #[error("The title is empty. Give the session a name.")]

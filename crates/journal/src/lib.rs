@@ -15,6 +15,7 @@ mod images;
 mod info;
 mod lock;
 mod log;
+mod occurrences;
 mod open;
 mod pace;
 mod packed;
@@ -22,6 +23,7 @@ mod pending;
 mod read;
 mod record;
 mod routine;
+mod schedules;
 mod search;
 mod sessions;
 #[cfg(test)]
@@ -39,8 +41,12 @@ use error::Result;
 pub use grants::StoredGrant;
 pub use info::{SessionInfo, SessionStatus};
 pub use log::SessionLog;
+pub use occurrences::{
+    NewOccurrence, Occurrence, OccurrenceLog, OccurrenceReport, OccurrenceState,
+};
 pub use pending::Pending;
 pub use record::*;
 pub use routine::*;
+pub use schedules::{ScheduleChange, StoredSchedule};
 pub use search::Hit;
 pub use sessions::Stored;

@@ -21,6 +21,7 @@ const FIRST_VERSION: usize = 6;
 const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/006_first_release.sql"),
     include_str!("../migrations/007_rows_of_each_file.sql"),
+    include_str!("../migrations/008_schedules.sql"),
 ];
 
 impl Journal {

@@ -61,6 +61,12 @@ pub(crate) async fn prepare(
             always_ask: (!is_kept)
                 .then_some(AlwaysAsk::ChangeThatCannotBeUndone)
                 .or(runs.then_some(AlwaysAsk::FileThatToolsExecute))
+                .or_else(|| {
+                    files
+                        .workspace
+                        .is_watched(&file.real)
+                        .then_some(AlwaysAsk::FileThatStartsSchedule)
+                })
                 .or_else(|| has_guarded_name(&file).then_some(AlwaysAsk::FileWithOtherNames)),
             ..Facts::new(Tier::Edit)
         };

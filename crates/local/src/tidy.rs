@@ -77,6 +77,8 @@ struct Item {
     entries: Vec<(PathBuf, Option<Stamp>)>,
     /// Something of it that tools run, here or where it goes.
     executed: Option<String>,
+    /// Something of it goes where a schedule would run it.
+    is_watched: bool,
 }
 
 impl Item {
@@ -109,7 +111,12 @@ pub(crate) async fn prepare(
         let runs = plan.items.iter().any(|item| item.executed.is_some());
         let always_ask = (!is_kept)
             .then_some(AlwaysAsk::ChangeThatCannotBeUndone)
-            .or(runs.then_some(AlwaysAsk::FileThatToolsExecute));
+            .or(runs.then_some(AlwaysAsk::FileThatToolsExecute))
+            .or(plan
+                .items
+                .iter()
+                .any(|item| item.is_watched)
+                .then_some(AlwaysAsk::FileThatStartsSchedule));
         let facts = Facts { always_ask, ..Facts::new(Tier::Edit) };
         Ok(Prepared { facts, summary: plan.summary(), action: Box::new(Tidy(Arc::new(plan))) })
     })
@@ -164,6 +171,7 @@ impl Plan {
             to: to.shown.clone(),
             entries: Vec::new(),
             executed: None,
+            is_watched: false,
         };
         let walk = ignore::WalkBuilder::new(&from.real)
             .standard_filters(false)
@@ -197,6 +205,7 @@ impl Plan {
                 && (ends.map(File::relative).any(is_executed)
                     || metadata.is_file() && is_program(&own.real, &metadata));
             item.executed = item.executed.or(is_run.then(|| own.shown.clone()));
+            item.is_watched |= !metadata.is_dir() && workspace.is_watched(&there.real);
             let stamp = Stamp { bytes: metadata.len(), modified: metadata.modified().ok() };
             item.entries.push((below.into(), (!metadata.is_dir()).then_some(stamp)));
         }

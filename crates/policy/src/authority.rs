@@ -90,6 +90,8 @@ impl Grant {
 pub struct Mandate {
     pub sites: Vec<Site>,
     pub consequences: Vec<Consequence>,
+    /// It was given once for a schedule, and so holds while nobody is there.
+    pub is_standing: bool,
 }
 
 impl Mandate {
@@ -101,21 +103,38 @@ impl Mandate {
     }
 }
 
-/// Leave given to a script with `--allow TIER[@SITE]`.
+/// Leave given to a script with `--allow TIER[@SITE]`, or to a scheduled request.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Allowance {
     pub(crate) tier: Tier,
-    /// Empty means every site.
     sites: Vec<Site>,
+    pub(crate) is_scheduled: bool,
+    /// It covers scripts, and controls that pay, send, publish or delete.
+    covers_consequences: bool,
 }
 
 impl Allowance {
+    /// The same leave, as a schedule's approval gives it.
+    pub fn for_schedule(self, covers_consequences: bool) -> Self {
+        Self { is_scheduled: true, covers_consequences, ..self }
+    }
+
+    pub fn tier(&self) -> Tier {
+        self.tier
+    }
+
+    /// Empty means every site.
+    pub fn sites(&self) -> &[Site] {
+        &self.sites
+    }
+
     pub(crate) fn is_possible_for(tier: Tier) -> bool {
         matches!(tier, Tier::Command | Tier::Edit | Tier::Navigation | Tier::Control)
     }
 
     pub(crate) fn reaches(&self, facts: &Facts) -> bool {
         !facts.users_chrome
+            && (self.covers_consequences || facts.consequence.is_none() && !facts.runs_script)
             && (self.sites.is_empty() || facts.site().is_some_and(|site| self.sites.contains(site)))
     }
 }
@@ -142,7 +161,7 @@ impl std::str::FromStr for Allowance {
                 vec![format!("https://{host}").parse()?, format!("http://{host}").parse()?]
             }
         };
-        Ok(Self { tier, sites })
+        Ok(Self { tier, sites, is_scheduled: false, covers_consequences: true })
     }
 }
 

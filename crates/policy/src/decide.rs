@@ -1,4 +1,4 @@
-use crate::{AlwaysAsk, Authority, Consequence, Facts, Grant, Mode, Rule, Site, Tier};
+use crate::{AlwaysAsk, Authority, Consequence, Facts, Grant, Mandate, Mode, Rule, Site, Tier};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Verdict {
@@ -35,10 +35,9 @@ pub fn decide(facts: &Facts, authority: &Authority) -> Decision {
     }
     let (offer, rule) = if let Some(reason) = always_ask(facts) {
         (None, Rule::AlwaysAsk(reason))
-    } else if authority.attendance.can_answer()
-        && authority.mandate.as_ref().is_some_and(|mandate| mandate.covers(facts))
-    {
-        return decision(Verdict::Allow, Rule::Mandated);
+    } else if let Some(mandate) = mandate(authority).filter(|mandate| mandate.covers(facts)) {
+        let rule = if mandate.is_standing { Rule::Scheduled } else { Rule::Mandated };
+        return decision(Verdict::Allow, rule);
     } else if let Some(site) = new_site(facts, authority) {
         (Grant::for_call(facts), Rule::NewSite(site.clone()))
     } else if let Some(rule) = leave(facts, authority) {
@@ -70,6 +69,7 @@ pub fn coarse_denial(tier: Tier, authority: &Authority) -> Option<Rule> {
         let possible = authority.attendance.can_answer()
             || tier.is_irreversible()
             || mode_allows(tier, authority)
+            || mandate(authority).is_some() && Tier::Control.includes(tier)
             || allowances(authority).any(|allowance| allowance.tier.includes(tier));
         (!possible).then_some(Rule::NeedsAllowance { tier, site: None, users_chrome: false })
     })
@@ -108,7 +108,7 @@ fn leave(facts: &Facts, authority: &Authority) -> Option<Rule> {
     } else if let Some(allowance) = allowances(authority)
         .find(|allowance| allowance.tier.includes(facts.tier) && allowance.reaches(facts))
     {
-        Some(Rule::Allowed(allowance.tier))
+        Some(if allowance.is_scheduled { Rule::Scheduled } else { Rule::Allowed(allowance.tier) })
     } else if mode_allows(facts.tier, authority) {
         Some(Rule::ModeAllows(authority.mode, facts.tier))
     } else {
@@ -121,6 +121,10 @@ fn leave(facts: &Facts, authority: &Authority) -> Option<Rule> {
 
 fn mode_allows(tier: Tier, authority: &Authority) -> bool {
     authority.mode.allows(tier) && (authority.attendance.is_watching() || tier != Tier::Control)
+}
+
+fn mandate(authority: &Authority) -> Option<&Mandate> {
+    authority.mandate.as_ref().filter(|it| it.is_standing || authority.attendance.can_answer())
 }
 
 /// A script has only what its flags allow, whatever was granted on a card.

@@ -59,6 +59,7 @@ pub enum AlwaysAsk {
     SitePermission,
     ScriptNamingNewSite,
     FileThatToolsExecute,
+    FileThatStartsSchedule,
     FileWithOtherNames,
     ChangeThatCannotBeUndone,
     ChangedTool,

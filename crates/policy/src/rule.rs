@@ -16,6 +16,7 @@ pub enum Rule {
     Granted(Place),
     Allowed(Tier),
     Mandated,
+    Scheduled,
     ModeAllows(Mode, Tier),
     SessionAuto,
     NeedsAllowance { tier: Tier, site: Option<Site>, users_chrome: bool },
@@ -72,6 +73,8 @@ impl fmt::Display for Rule {
                         "a script that names a new site once private content has been read",
                     AlwaysAsk::AttachingToBrowser => "attaching to a running browser",
                     AlwaysAsk::FileThatToolsExecute => "a change to a file that tools execute",
+                    AlwaysAsk::FileThatStartsSchedule =>
+                        "putting a file in a folder that a schedule watches",
                     AlwaysAsk::FileWithOtherNames =>
                         "a change that hard links would carry to other files",
                     AlwaysAsk::ChangeThatCannotBeUndone =>
@@ -96,6 +99,7 @@ impl fmt::Display for Rule {
             ),
             Self::Granted(place) => write!(f, "You allowed this on {place}."),
             Self::Mandated => f.write_str("You approved this run of the routine."),
+            Self::Scheduled => f.write_str("You approved this with the schedule."),
             Self::Allowed(tier) => write!(f, "Allowed by --allow {tier}."),
             Self::ModeAllows(mode, tier) => write!(f, "The {mode} mode allows {}.", tier.doing()),
             Self::SessionAuto => f.write_str("Session Auto is on."),

@@ -3,8 +3,9 @@ use ts_rs::TS;
 
 use crate::{
     Ability, Answer, Artifact, Attachment, BatchResults, BrowserMode, ChartData, Draft,
-    ExportFormat, ExtensionCommand, LiveTab, Mode, Provider, RoutineCommand, RoutineDraft,
-    RoutineSummary, RowsPreview, SearchHit, SubagentSetting, ToolGroup,
+    ExportFormat, ExtensionCommand, LiveTab, Mode, OccurrenceView, Provider, RoutineCommand,
+    RoutineDraft, RoutineSummary, RowsPreview, ScheduleCard, ScheduleCommand, SearchHit,
+    SubagentSetting, ToolGroup,
 };
 
 /// What the user can ask for. A command that fails changes nothing and returns a message to show.
@@ -279,6 +280,9 @@ pub enum Command {
     Routine {
         command: RoutineCommand,
     },
+    Schedule {
+        command: ScheduleCommand,
+    },
 }
 
 #[derive(Clone, Deserialize, TS)]
@@ -319,6 +323,20 @@ pub enum Reply {
     },
     RowsChecked {
         preview: RowsPreview,
+    },
+    /// `next` is in milliseconds since 1970.
+    Times {
+        words: String,
+        #[ts(type = "Array<number>")]
+        next: Vec<i64>,
+    },
+    ScheduleCard {
+        card: Box<ScheduleCard>,
+    },
+    #[serde(rename_all = "camelCase")]
+    History {
+        occurrences: Vec<OccurrenceView>,
+        has_more: bool,
     },
     Results {
         results: BatchResults,

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::Card;
+use crate::{Card, SchedulesStatus};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -63,10 +63,11 @@ pub struct Status {
     pub computer: bool,
     /// Of the open session.
     pub session_auto: bool,
-    /// The open session's card, or else any other's.
+    /// The open session's card, or else any other's. A scheduled run's waits in `schedules`.
     pub waiting: Option<WaitingCard>,
     /// The names of the routines that need no value to run.
     pub routines: Vec<String>,
+    pub schedules: SchedulesStatus,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, TS)]

@@ -12,6 +12,7 @@ mod extensions;
 mod local;
 mod routines;
 mod runs;
+mod schedules;
 mod settings;
 #[cfg(test)]
 mod typescript;
@@ -26,6 +27,7 @@ pub use local::*;
 pub use reins_policy::{Level, Mode};
 pub use routines::*;
 pub use runs::*;
+pub use schedules::*;
 pub use settings::*;
 
 use serde::Serialize;
@@ -70,6 +72,12 @@ pub enum Update {
     Routines {
         routines: Vec<RoutineSummary>,
         tour: Option<TourView>,
+    },
+    /// By name.
+    #[serde(rename_all = "camelCase")]
+    Schedules {
+        schedules: Vec<ScheduleView>,
+        starts_at_login: bool,
     },
     Status {
         status: Box<Status>,

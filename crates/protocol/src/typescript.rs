@@ -115,6 +115,17 @@ fn the_typescript_types_are_current() {
         RoutineRunView,
         Lesson,
         TourView,
+        ScheduleCommand,
+        ScheduleSetup,
+        Trigger,
+        ScheduledTask,
+        ScheduleCard,
+        ScheduleView,
+        ScheduleState,
+        OccurrenceView,
+        OccurrenceState,
+        WaitingRun,
+        SchedulesStatus,
     ];
     let expected =
         format!("// Generated from crates/protocol. Do not edit.\n\n{}", declarations.join("\n"));

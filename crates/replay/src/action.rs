@@ -38,7 +38,8 @@ impl Job {
         // The card names the tier of the first that asks, and control says the most.
         calls.sort_by_key(|facts| facts.tier != Tier::Control);
         let summary = self.summary(&calls);
-        let gravest = gate.gravest(calls).await.map_err(ToolError::refused)?;
+        let gravest =
+            gate.gravest(calls, self.standing_mandate()).await.map_err(ToolError::refused)?;
         let facts = gravest.unwrap_or(Facts::new(Tier::Read));
         Ok(Prepared { facts, summary, action: Box::new(Running { job: self, stage }) })
     }
@@ -91,6 +92,9 @@ impl Job {
     ) -> Result<(RunResult, bool), JournalError> {
         let mut replay = Replay::new(self, stage, permit, self.values.clone(), None);
         replay.run().await?;
+        if let Some(log) = &self.occurrence {
+            log.set(&replay.result).await?;
+        }
         if replay.closes_tabs() {
             replay.clear_up(true).await?;
         }

@@ -64,6 +64,8 @@ impl RowPlan {
                     None
                 } else if replay.result.state == RunState::Unknown {
                     Some(format!("It stopped at line {line}, since that row's outcome is unknown."))
+                } else if job.wind_down.is_cancelled() {
+                    Some(format!("It paused after line {line}."))
                 } else if failures == MOST_FAILURES_IN_A_ROW {
                     Some(format!(
                         "It stopped at line {line}, since {failures} rows in turn did not finish."

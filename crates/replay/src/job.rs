@@ -8,10 +8,15 @@ use std::{
 
 use async_trait::async_trait;
 use reins_gate::Gate;
-use reins_journal::BatchLog;
+use reins_journal::{BatchLog, OccurrenceLog};
+use reins_policy::Mandate;
 use reins_protocol::{EarlierRows, RoutineResult, RowCounts, RowResult, RowsPreview};
-use reins_routine::{Result, Routine, values::Values};
+use reins_routine::{
+    Result, Routine,
+    values::{Values, value_of},
+};
 use reins_tool::{ToolError, counted};
+use tokio_util::sync::CancellationToken;
 
 use crate::{Archive, Rows, plan::RowPlan};
 
@@ -75,6 +80,10 @@ pub struct Job {
     /// Set by a batch whose own rows were done, though some of an earlier run's are not.
     pub went_well: AtomicBool,
     pub observer: Box<dyn Fn(Progress) + Send + Sync>,
+    /// Present for a run that has a schedule's approval in place of a card.
+    pub occurrence: Option<OccurrenceLog>,
+    /// Ends a batch after the row that is being run.
+    pub wind_down: CancellationToken,
 }
 
 impl Job {
@@ -98,7 +107,8 @@ impl Job {
         let log = archive.journal.take_batch(name).await.map_err(|error| error.to_string())?;
         let mut plan = RowPlan::read(name, &routine, &given, &rows, archive).await?;
         plan.check_lines(&rows.redo)?;
-        if rows.earlier == Some(EarlierRows::Skip) || !rows.redo.is_empty() {
+        let is_resumed = rows.earlier == Some(EarlierRows::Skip) || !rows.redo.is_empty();
+        if is_resumed && (!rows.may_be_new || plan.has_been_run()) {
             plan.check_resumable()?;
         }
         plan.choose(rows.earlier, &rows.redo)?;
@@ -133,7 +143,24 @@ impl Job {
             tabs: Tabs::Stay,
             went_well: AtomicBool::default(),
             observer: Box::new(drop),
+            occurrence: None,
+            wind_down: CancellationToken::new(),
         }
+    }
+
+    /// What a schedule's card showed. No row's value has a part in it.
+    pub(crate) fn standing_mandate(&self) -> Option<Mandate> {
+        self.occurrence.as_ref()?;
+        let sites = self.routine.sites();
+        let steps = self.routine.steps.iter();
+        let filled = steps.map(|step| step.filled(|name| value_of(&self.values, name)));
+        let consequences = filled.flat_map(|step| step.approved_consequences()).collect();
+        Some(Mandate { sites, consequences, is_standing: true })
+    }
+
+    /// How many rows it has to run.
+    pub fn rows_left(&self) -> usize {
+        self.batch.as_ref().map_or(0, |(plan, _)| plan.waiting().count())
     }
 
     pub fn profile(&self) -> Option<&str> {

@@ -32,6 +32,10 @@ pub struct Rows {
     pub redo: Vec<u32>,
     /// A cell may be empty though the recording filled its field.
     pub allows_empty: bool,
+    /// Nobody has said that this file is one that was run before.
+    pub may_be_new: bool,
+    /// The given values, by name, that differ from run to run and so tell no row from another.
+    pub passing: Vec<String>,
 }
 
 /// Where routines and their earlier rows are kept.
@@ -102,7 +106,7 @@ impl RowPlan {
         let path = source.clone();
         let own = routine.clone();
         let own_given = given.clone();
-        let allows_empty = rows.allows_empty;
+        let Rows { allows_empty, ref passing, .. } = *rows;
         let table = off_thread(move || {
             let bytes = read_bounded(&path, rows::MAX_BYTES)
                 .map_err(|error| format!("It cannot be read: {error}."));
@@ -121,7 +125,7 @@ impl RowPlan {
 
         let has_column = |name: &String| rows[0].1.iter().any(|(own, _)| own == name);
         let mut given = routine.without_secrets(given);
-        given.retain(|(name, _)| !has_column(name));
+        given.retain(|(name, _)| !has_column(name) && !passing.contains(name));
         let cells: Vec<Values> =
             rows.iter().map(|(_, cells)| routine.without_secrets(cells)).collect();
         let mut seen = HashSet::new();
@@ -180,6 +184,10 @@ impl RowPlan {
 
     pub fn begun(&self) -> usize {
         self.batch.rows.iter().filter(|row| row.result.was_begun()).count()
+    }
+
+    pub fn has_been_run(&self) -> bool {
+        self.begun() > 0 || self.earlier.iter().any(|batch| batch.source == self.batch.source)
     }
 
     pub fn waiting(&self) -> impl Iterator<Item = (&BatchRow, &Values)> {

@@ -100,7 +100,11 @@ impl<'a> Replay<'a> {
             values,
             row,
             sites: job.routine.step_sites().into_iter().flatten().collect(),
-            mandate: Mandate { sites: job.routine.sites(), consequences: Vec::new() },
+            mandate: Mandate {
+                sites: job.routine.sites(),
+                consequences: Vec::new(),
+                is_standing: job.occurrence.is_some(),
+            },
             result: RunResult { steps: job.routine.steps.len(), ..RunResult::default() },
             at: 0,
             changes: 0,
@@ -255,9 +259,10 @@ impl<'a> Replay<'a> {
             return Err(EarlyEnd::Drift(format!("“{name}” is empty.")));
         }
         // The card showed no value that the page supplies, so none can widen what it covers.
-        self.mandate = step
-            .filled(|name| routine.parameter(name).and(value_of(&self.values, name)))
-            .mandate(&self.mandate.sites);
+        // A schedule's card showed no row either.
+        let shown = if self.mandate.is_standing { &self.job.values } else { &self.values };
+        let approved = step.filled(|name| routine.parameter(name).and(value_of(shown, name)));
+        self.mandate.consequences = approved.approved_consequences();
         let step = self.step(index);
         let site = self.sites[index].clone();
         let mut key = String::new();
@@ -296,10 +301,14 @@ impl<'a> Replay<'a> {
 
     async fn mark(&mut self, state: RunState) -> Result<(), JournalError> {
         let is_running = state == RunState::Running;
-        match self.row.filter(|_| std::mem::replace(&mut self.is_marked, is_running) != is_running)
-        {
-            Some((log, key)) => log.set(key, &RunResult { state, ..self.result.clone() }).await,
-            None => Ok(()),
+        if std::mem::replace(&mut self.is_marked, is_running) == is_running {
+            return Ok(());
+        }
+        let result = RunResult { state, ..self.result.clone() };
+        match (self.row, &self.job.occurrence) {
+            (Some((log, key)), _) => log.set(key, &result).await,
+            (None, Some(log)) => log.set(&result).await,
+            (None, None) => Ok(()),
         }
     }
 
@@ -318,7 +327,8 @@ impl<'a> Replay<'a> {
         let may_write = self.job.routine.may_write(self.at);
         // The row is marked only once the target is there, so a kill during the wait leaves it to be run.
         let ends_dry_run = self.job.is_dry && (may_write || self.is_unproven());
-        if ends_dry_run || may_write && self.row.is_some() && !self.is_marked {
+        let is_tracked = self.row.is_some() || self.job.occurrence.is_some();
+        if ends_dry_run || may_write && is_tracked && !self.is_marked {
             if let Some(find) = arguments.get("find").filter(|find| !find.is_null()) {
                 self.look("browser.wait_for", json!({ "find": find })).await?;
             }

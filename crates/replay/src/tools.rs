@@ -33,6 +33,7 @@ impl Job {
     ) -> Result<Outcome, JournalError> {
         let arguments =
             json!({ "name": self.name, "parameters": NamedValue::all(&self.shown_values()) });
+        let standing = self.standing_mandate();
         let job = self;
         let gate = stage.gate.clone();
         let spec = gate.spec(Run::NAME).map(Arc::unwrap_or_clone).unwrap_or_default();
@@ -43,7 +44,7 @@ impl Job {
             })
         });
         let request = CallRequest { id: reins_host::new_id(), name: Run::NAME.into(), arguments };
-        gate.call_with(tool, request, stop).await
+        gate.call_with(tool, request, standing, stop).await
     }
 }
 

@@ -1,7 +1,7 @@
 //! A step as a tool call, and as policy will see it.
 
 use reins_page::{ClickKind, MOST_PAGES};
-use reins_policy::{Consequence, Facts, Mandate, Place, Site, Tier};
+use reins_policy::{Consequence, Facts, Place, Site, Tier};
 use serde_json::{Value, json};
 
 use crate::step::{Act, Step, Target, TextPlace};
@@ -117,17 +117,11 @@ impl Step {
     }
 
     /// If the page shows that the step would do more than this, it gets a card of its own.
-    pub fn mandate(&self, sites: &[Site]) -> Mandate {
+    pub fn approved_consequences(&self) -> Vec<Consequence> {
         let of_form = [Consequence::Sends, Consequence::Publishes]
             .into_iter()
             .filter(|_| self.act.sends_form());
-        Mandate {
-            sites: sites.into(),
-            consequences: [self.act.consequence(), Consequence::of_verb(&self.may)]
-                .into_iter()
-                .flatten()
-                .chain(of_form)
-                .collect(),
-        }
+        let own = [self.act.consequence(), Consequence::of_verb(&self.may)];
+        own.into_iter().flatten().chain(of_form).collect()
     }
 }

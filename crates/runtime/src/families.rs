@@ -98,7 +98,7 @@ impl reins_replay::SessionBrowser for ForRoutines {
 
     async fn ask_to_sign_in(&self) -> SignIn {
         const REQUEST: &str = "The site asks you to sign in. Sign in there and hand the tab back, and the routine goes on where it stopped.";
-        if !self.0.permissions.launch.attendance.can_answer() {
+        if !self.0.permissions.launch.attendance.is_watching() {
             return SignIn::NobodyThere;
         } else if self.0.browser.come_into_view().unwrap_or_default() {
             return SignIn::TryAgain;

@@ -8,13 +8,14 @@ use reins_policy::{Allowance, BlockedSite, Site, hosts_named_in};
 
 pub type Target = fn(&[u8]);
 
-pub const TARGETS: [(&str, Target); 10] = [
+pub const TARGETS: [(&str, Target); 11] = [
     ("config", reins_config::fuzz::config),
     ("document", reins_documents::fuzz::document),
     ("names", names),
     ("page", reins_web::fuzz::page),
     ("routine", reins_routine::fuzz::routine),
     ("rows", reins_replay::fuzz::rows),
+    ("schedule", reins_schedule::fuzz),
     ("stream", reins_model::fuzz::stream),
     ("table", reins_data::fuzz::table),
     ("text", untrusted_text),

@@ -14,11 +14,13 @@ mod profiles;
 mod reference;
 mod routines;
 pub mod runs;
+mod schedules;
 mod supervisor;
 mod trial;
 
 pub use doctor::{Fact, examine, examine_model};
 pub use export::SessionExport;
 pub use routines::{Proposal, results_csv};
+pub use schedules::{Scheduler, Span};
 pub use supervisor::Supervisor;
 pub use trial::Trial;

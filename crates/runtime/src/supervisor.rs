@@ -58,7 +58,11 @@ impl Supervisor {
     }
 
     pub fn create(self: &Arc<Self>, launch: Launch) -> Arc<Session> {
-        self.keep(Session::create(self.permissions(launch), FAMILIES))
+        self.create_with(self.permissions(launch))
+    }
+
+    pub(crate) fn create_with(self: &Arc<Self>, permissions: Permissions) -> Arc<Session> {
+        self.keep(Session::create(permissions, FAMILIES))
     }
 
     /// Starts the run in a session of its own.
@@ -68,7 +72,7 @@ impl Supervisor {
         title: String,
         run: impl Run,
     ) -> Result<Arc<Session>> {
-        let session = self.keep(Session::create(permissions, FAMILIES));
+        let session = self.create_with(permissions);
         if let Err(error) = session.start(Some(title), run).await {
             self.close(&session).await;
             return Err(error);
@@ -157,7 +161,7 @@ impl Supervisor {
         session.resume(id).await
     }
 
-    fn watch_hold(self: &Arc<Self>) {
+    pub(crate) fn watch_hold(self: &Arc<Self>) {
         if self.hold_watch.get().is_some() {
             return;
         }

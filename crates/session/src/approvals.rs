@@ -64,6 +64,13 @@ impl Approvals {
         locked(&self.open).card.as_ref().map(|(card, _)| card.clone())
     }
 
+    /// The id and the words of the card or the question.
+    pub fn awaited(&self) -> Option<(String, String)> {
+        let open = locked(&self.open);
+        let card = open.card.as_ref().map(|(card, _)| (card.id.clone(), card.title.clone()));
+        card.or(open.question.as_ref().map(|(asked, _)| (asked.id.clone(), asked.text.clone())))
+    }
+
     pub fn answer(
         &self,
         card_id: &str,
@@ -103,6 +110,7 @@ impl Approvals {
         self.change(|open| {
             open.question = Some((Question { id: new_id(), text, hand_over }, reply))
         });
+        self.feed.permissions.services.changed.notify_one();
         replied.await.ok()
     }
 
@@ -149,7 +157,9 @@ impl Approver for Approvals {
             attaches: always_ask == Some(AlwaysAsk::AttachingToChrome),
         };
         let services = &self.feed.permissions.services;
-        let _no_input = match &services.desktop {
+        // A card in the inbox may wait for days, and must not hold up another session's input.
+        let is_shown = self.feed.permissions.launch.attendance.is_watching();
+        let _no_input = match services.desktop.as_ref().filter(|_| is_shown) {
             Some(desktop) => Some(desktop.make_way_for_card().await),
             None => None,
         };

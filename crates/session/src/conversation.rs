@@ -25,10 +25,12 @@ impl Conversation {
     pub async fn new(session: &Session, max_calls: Option<u32>) -> Result<Self> {
         let config = session.permissions.workplace.config.current()?;
         let choice = config.model_in_force()?;
+        let schedule = session.permissions.launch.schedule.as_ref();
         Ok(Self {
             preloads_browser: config.browser.preload,
             models: RunModels::new(&session.feed, &config, choice).await?,
-            budget: Budget::new(config.limits, max_calls),
+            budget: Budget::new(config.limits, max_calls)
+                .within(schedule.and_then(|it| it.max_spend)),
             has_begun: false,
         })
     }

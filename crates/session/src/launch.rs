@@ -27,6 +27,16 @@ pub struct Launch {
     pub allowed_hosts: Vec<AllowedHost>,
     /// A running browser to drive instead of starting one.
     pub cdp: Option<url::Url>,
+    pub schedule: Option<Scheduled>,
+}
+
+/// What a schedule's approval holds its session to, however the settings are raised afterwards.
+#[derive(Debug, Clone)]
+pub struct Scheduled {
+    pub name: String,
+    pub highest_mode: Mode,
+    /// In dollars.
+    pub max_spend: Option<f64>,
 }
 
 impl Launch {

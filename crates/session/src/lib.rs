@@ -30,7 +30,7 @@ pub use attachments::check_attachments;
 pub use conversation::MAX_MESSAGE_BYTES;
 pub use feed::{Sink, ViewFeed};
 pub use hold::Hold;
-pub use launch::{Caller, Launch};
+pub use launch::{Caller, Launch, Scheduled};
 pub use permissions::{Permissions, Switch};
 pub use run::Run;
 pub use services::Services;

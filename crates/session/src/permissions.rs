@@ -74,7 +74,11 @@ impl Permissions {
             return parent.mode();
         }
         let configured = || Some(self.workplace.config.current().ok()?.approval_mode);
-        locked(&self.choices).mode.or_else(configured).unwrap_or(Mode::PlanOnly)
+        self.capped(locked(&self.choices).mode.or_else(configured).unwrap_or(Mode::PlanOnly))
+    }
+
+    fn capped(&self, mode: Mode) -> Mode {
+        self.launch.schedule.as_ref().map_or(mode, |schedule| mode.min(schedule.highest_mode))
     }
 
     /// A level that cannot be read allows the least.
@@ -185,7 +189,7 @@ impl Authoriser for Permissions {
         let config = self.workplace.config.current().map_err(|error| error.to_string())?;
         let choices = locked(&self.choices);
         Ok(Authority {
-            mode: choices.mode.unwrap_or(config.approval_mode),
+            mode: self.capped(choices.mode.unwrap_or(config.approval_mode)),
             attendance: self.launch.attendance,
             session_auto: choices.session_auto,
             allowances: self.launch.allowances.clone(),

@@ -86,10 +86,13 @@ impl Session {
         if session.is_running() || matches!(end, None | Some(RunEnd::Done | RunEnd::Discarded)) {
             bail!("There is no interrupted run to discard.");
         }
-        let message = Some("You discarded this run. What it had done stays done.".into());
-        Ok(session
-            .record_ending(&Ending { end: RunEnd::Discarded, message }, Some(STOPPED_NOTE))
-            .await?)
+        session.give_up("You discarded this run. What it had done stays done.").await
+    }
+
+    /// Ends the offer to go on with a run that was cut short.
+    pub async fn give_up(&self, why: &str) -> Result<()> {
+        let ending = Ending { end: RunEnd::Discarded, message: Some(why.into()) };
+        Ok(self.record_ending(&ending, Some(STOPPED_NOTE)).await?)
     }
 
     pub fn check_can_continue(&self) -> Result<()> {

@@ -105,6 +105,9 @@ impl Asker for Toolbox {
                 "Nobody is here to answer. Do what you can without the user, and say what is left."
             );
         }
+        if hand_over && self.permissions.launch.schedule.is_some() {
+            refuse!("A scheduled run has no window to hand over. Say what is left for the user.");
+        }
         let site = hand_over.then(|| self.browser.hand_over()).transpose()?;
         let _kept = self.browser.keep();
         let response = self.approvals.ask_question(text, site.map(|site| site.to_string())).await;
@@ -150,6 +153,7 @@ fn browser_settings(
     Ok(Settings {
         mode: match browser.mode {
             _ if launch.practice => BrowserMode::Headed,
+            _ if launch.schedule.is_some() => BrowserMode::Headless,
             _ if launch.cdp.is_some() => BrowserMode::Cdp,
             // The user's own browser is driven only while they watch.
             BrowserMode::Chrome | BrowserMode::Cdp if !launch.attendance.is_watching() => {
@@ -168,6 +172,7 @@ fn browser_settings(
         allowed_hosts: [&config.allowed_hosts[..], &launch.allowed_hosts[..]].concat(),
         caps: browser.caps,
         lock_lapse: Duration::from_secs(browser.lock_lapse_secs.into()),
+        stays_unseen: launch.schedule.is_some(),
         resumes_in_page: !launch.attendance.can_answer(),
     })
 }

@@ -12,7 +12,7 @@
   const choosing = new Task();
 
   async function choose(): Promise<void> {
-    fields.folder = (await chooseFolder()) ?? fields.folder;
+    fields.folder = (await chooseFolder("Choose the folder to watch")) ?? fields.folder;
   }
 </script>
 

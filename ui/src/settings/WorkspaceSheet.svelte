@@ -46,7 +46,7 @@
           aria-describedby={id}
           aria-disabled={task.pending}
           data-initial-focus
-          onclick={() => task.run(async () => use(await chooseFolder()))}
+          onclick={() => task.run(async () => use(await chooseFolder("Choose a workspace")))}
         >
           <FolderOpen size={15} /> Choose folder
         </button>

@@ -55,6 +55,9 @@ impl Destination {
         if is_executed(shown.as_ref()) {
             refuse!("Programs act on a file such as {shown}, so no list is saved there.");
         }
+        if workspace.is_watched(&real) {
+            refuse!("A schedule would run the rows of {shown}, so no list is saved there.");
+        }
         Ok(Self { workspace: workspace.clone(), path: shown })
     }
 

@@ -25,13 +25,13 @@ prop_compose! {
 prop_compose! {
     fn any_authority()(
         mode in select(&Mode::ALL[..]),
-        flags in any::<[bool; 3]>(),
+        flags in any::<[bool; 4]>(),
         attendance in select(&[Attendance::Absent, Attendance::Reachable, Attendance::Present][..]),
         ceiling in option::weighted(0.2, select(&[Level::C0, Level::C1, Level::C2, Level::C3][..])),
         grants in prop::collection::vec((select(&SITES[..]), option::of(select(&Tier::ALL[..]))), 0..4),
         allowances in subsequence(&["control", "edit", "command", "navigation@shop.example"][..], 0..3),
     ) -> Authority {
-        let [session_auto, guarded, mandated] = flags;
+        let [session_auto, guarded, mandated, is_standing] = flags;
         let grant = |(address, tier): (&str, Option<Tier>)| {
             Grant { place: site(address), scope: tier.map_or(GrantScope::Scripts, GrantScope::Tier) }
         };
@@ -39,15 +39,17 @@ prop_compose! {
             mode, attendance, session_auto, ceiling,
             grants: grants.into_iter().map(grant).collect(),
             allowances: allowances.into_iter().map(|text| text.parse().unwrap()).collect(),
-            mandate: mandated.then(|| Mandate { sites: vec![SHOP.parse().unwrap()], consequences: vec![Consequence::Deletes] }),
+            mandate: mandated.then(|| Mandate { sites: vec![SHOP.parse().unwrap()], consequences: vec![Consequence::Deletes], is_standing }),
             blocks: BlockList::default(),
             new_site_guard: guarded.then(NewSiteGuard::default),
         }
     }
 }
 
-const LOWERINGS: [fn(&mut Authority); 10] = [
+const LOWERINGS: [fn(&mut Authority); 12] = [
     |a| a.mandate = None,
+    |a| a.mandate.iter_mut().for_each(|mandate| mandate.is_standing = false),
+    |a| a.allowances = a.allowances.drain(..).map(|it| it.for_schedule(false)).collect(),
     |a| a.mode = Mode::ALL.into_iter().rfind(|mode| *mode < a.mode).unwrap_or(a.mode),
     |a| a.attendance = Attendance::Absent,
     |a| a.attendance = if a.attendance.can_answer() { Attendance::Reachable } else { a.attendance },

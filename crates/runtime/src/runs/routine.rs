@@ -48,7 +48,7 @@ impl Run for RoutineRun {
         let ending = |end, message: &str| Ending { end, message: Some(message.into()) };
         // A script goes by the exit code, which must say that some row is not done.
         let went_well = self.0.went_well.load(Ordering::Relaxed)
-            && session.permissions.launch.attendance.can_answer();
+            && session.permissions.launch.attendance.is_watching();
         Ok(match outcome.status {
             Status::Done => ending(RunEnd::Done, headline),
             Status::Failed | Status::Unknown if stop.is_cancelled() => {
