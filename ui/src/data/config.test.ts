@@ -4,8 +4,11 @@ import { configOf, type Config } from "./config";
 
 const theme = { colours: ["#112233"], text: "", ink: "", grid: "", surface: "" };
 
-function drawn(kind: ChartKind, values: (number | null)[]): Config {
-  const labels = values.map((_, at) => `${at}.5`);
+function drawn(
+  kind: ChartKind,
+  values: (number | null)[],
+  labels = values.map((_, at) => `${at}.5`),
+): Config {
   return configOf(kind, { sql: "", x: "x", labels, series: [{ name: "y", values }] }, theme);
 }
 
@@ -19,9 +22,25 @@ test("a scatter plot places points by number, and leaves out those with no value
 test("a long line marks only the values that no stroke reaches", () => {
   const values = [0, null, 0, 0, ...Array<number>(60).fill(1), null, 7];
   const pointRadius = [2, 0, ...Array<number>(63).fill(0), 2];
-  expect(drawn("line", values).data.datasets[0]).toMatchObject({ data: values, pointRadius });
+  const names = values.map((_, at) => `Week ${at}`);
+  expect(drawn("line", values, names).data.datasets[0]).toMatchObject({
+    data: values,
+    pointRadius,
+  });
 });
 
 test.each<ChartKind>(["bar", "area", "histogram"])("a %s chart starts at zero", (kind) => {
   expect(drawn(kind, [100, 101]).options?.scales?.["y"]).toMatchObject({ beginAtZero: true });
+});
+
+test("a line places dates by their distance, and in order", () => {
+  const { data, options } = drawn("line", [365, 1, 2], ["2025-12-31", "2025-01-01", "2025-01-02"]);
+  expect(options?.scales?.["x"]).toMatchObject({ type: "linear" });
+  expect(data.datasets[0]?.data).toEqual([1, 2, 365].map((y) => ({ x: Date.UTC(2025, 0, y), y })));
+});
+
+test("years have no comma, and amounts keep theirs", () => {
+  const scales = drawn("scatter", [2005, 90_000], ["2005.0", "2010.0"]).options?.scales;
+  expect(scales?.["x"]?.ticks).toMatchObject({ format: { useGrouping: false } });
+  expect(scales?.["y"]?.ticks).not.toHaveProperty("format");
 });

@@ -1,5 +1,6 @@
 import type { ChartConfiguration, ChartDataset } from "chart.js";
 import type { ChartData, ChartKind } from "../protocol";
+import { axisOf, numberTicks } from "./axis";
 
 export interface Theme {
   /** One for each series, as `#rrggbb`. */
@@ -21,11 +22,10 @@ const TYPES: Record<ChartKind, Drawn> = {
   scatter: "scatter",
 };
 const MOST_MARKED_POINTS = 40;
-const MOST_LABEL_CHARACTERS = 18;
 
 function datasetOf(
   kind: ChartKind,
-  { labels }: ChartData,
+  places: number[] | null,
   values: (number | null)[],
   colour: string,
 ): ChartDataset<Drawn> {
@@ -36,7 +36,7 @@ function datasetOf(
       return { data: values, backgroundColor: colour, categoryPercentage: 1, barPercentage: 0.96 };
     case "scatter":
       return {
-        data: values.flatMap((y, at) => (y === null ? [] : [{ x: Number(labels[at]), y }])),
+        data: values.flatMap((y, at) => (y === null ? [] : [{ x: places?.[at] ?? at, y }])),
         backgroundColor: `${colour}b3`,
         borderWidth: 0,
         pointRadius: 3.5,
@@ -44,7 +44,7 @@ function datasetOf(
     case "line":
     case "area":
       return {
-        data: values,
+        data: places ? places.map((x, at) => ({ x, y: values[at] ?? NaN })) : values,
         borderColor: colour,
         borderWidth: 2,
         backgroundColor: kind === "area" ? `${colour}33` : colour,
@@ -59,25 +59,29 @@ function datasetOf(
   }
 }
 
-function shortened(label: string): string {
-  const characters = [...label];
-  return characters.length > MOST_LABEL_CHARACTERS
-    ? `${characters.slice(0, MOST_LABEL_CHARACTERS - 1).join("")}…`
-    : label;
-}
-
 export function configOf(kind: ChartKind, data: ChartData, theme: Theme): Config {
   const { labels, series } = data;
+  const { places, scale, ticks } = axisOf(kind, labels);
+  // A line through rows that are out of order would double back.
+  const order = [...labels.keys()];
+  if (places) order.sort((a, b) => (places[a] ?? 0) - (places[b] ?? 0));
+  const ordered = <Value>(list: Value[]): Value[] => order.flatMap((at) => list.slice(at, at + 1));
+  const titles = ordered(labels);
   const [only] = series.length === 1 ? series : [];
   const scatter = kind === "scatter";
   const titled = (text = ""): object => ({ display: text !== "", text, color: theme.text });
   return {
     type: TYPES[kind],
     data: {
-      labels: scatter ? [] : labels,
+      labels: places ? [] : labels,
       datasets: series.map(({ name, values }, at) => ({
         label: name,
-        ...datasetOf(kind, data, values, theme.colours[at] ?? theme.ink),
+        ...datasetOf(
+          kind,
+          places && ordered(places),
+          ordered(values),
+          theme.colours[at] ?? theme.ink,
+        ),
       })),
     },
     options: {
@@ -87,6 +91,7 @@ export function configOf(kind: ChartKind, data: ChartData, theme: Theme): Config
       interaction: { mode: scatter ? "nearest" : "index", intersect: false },
       scales: {
         x: {
+          ...scale,
           title: titled(data.x),
           border: { color: theme.grid },
           grid: { display: scatter, color: theme.grid },
@@ -94,7 +99,7 @@ export function configOf(kind: ChartKind, data: ChartData, theme: Theme): Config
             color: theme.text,
             autoSkipPadding: kind === "bar" ? 2 : 16,
             maxRotation: kind === "bar" ? 50 : 0,
-            ...(scatter ? {} : { callback: (at) => shortened(labels[Number(at)] ?? "") }),
+            ...ticks,
           },
         },
         y: {
@@ -106,6 +111,7 @@ export function configOf(kind: ChartKind, data: ChartData, theme: Theme): Config
             color: theme.text,
             maxTicksLimit: 7,
             ...(kind === "histogram" ? { precision: 0 } : {}),
+            ...(scatter ? numberTicks(series.flatMap(({ values }) => values)) : {}),
           },
         },
       },
@@ -121,6 +127,7 @@ export function configOf(kind: ChartKind, data: ChartData, theme: Theme): Config
           bodyColor: theme.surface,
           boxPadding: 4,
           padding: 8,
+          callbacks: scatter ? {} : { title: ([point]) => point && titles[point.dataIndex] },
         },
       },
     },
