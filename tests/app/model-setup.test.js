@@ -133,7 +133,15 @@ test("a model is set up in the window, with nothing in the environment", async (
 
     await desktop.startKeychain();
     app = await start({});
-    await app.find("heading", "Welcome to Reins");
+    // The skip is remembered, so the welcome must be brought back for the steps below.
+    await app.find("button", /^Set up a model/);
+    await app.evaluate(() => {
+      localStorage.clear();
+      setTimeout(() => location.reload());
+    });
+    await app.eventually("the welcome", () =>
+      app.find("heading", "Welcome to Reins").catch(() => false),
+    );
   });
 
   await step("Save puts the key and a secret header in the keychain", async () => {
@@ -150,7 +158,9 @@ test("a model is set up in the window, with nothing in the environment", async (
   await step(
     "the browser step follows the user's Chrome, and proves itself through its prompt",
     async () => {
-      await app.find("status", /No browser of yours was found/);
+      assert.ok((await app.find("radio", "Window")).checked);
+      await app.click("radio", "Your Chrome");
+      await app.find("status", /Your own browser has not been opened yet/);
       const chrome = await usersChrome(desktop, atEnd);
       await app.find("status", /Chromium is not open/);
       await chrome.open("about:blank");
@@ -171,6 +181,8 @@ test("a model is set up in the window, with nothing in the environment", async (
   await step("the key is used after a restart, and is in no file", async () => {
     await app.quit();
     app = await start({});
+    await app.click("button", /^“Look up/);
+    assert.match(await app.draft(), /^Say hello\nLook up/);
     model.add(newConversation, say("Hello."));
     await app.send("Say hello");
     await app.finished("Hello.");
@@ -196,6 +208,14 @@ test("a model is set up in the window, with nothing in the environment", async (
       await app.click("button", "Remove key");
       await says("No key is stored");
       assert.equal(await desktop.countSecrets("Reins"), 1);
+
+      await app.click("tab", "Advanced");
+      await app.click("button", "Edit the config file");
+      const { value } = await app.find("textbox", "Config file", ({ value }) => value !== "");
+      await app.fill("Config file", JSON.stringify(JSON.parse(value)).replace(model.id, "edited"));
+      await app.click("button", "Save the file");
+      await app.click("tab", "Model");
+      await app.find("textbox", "Model", ({ value }) => value === "edited");
     },
   );
 });

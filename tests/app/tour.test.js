@@ -20,6 +20,9 @@ test("on a fresh home with no model, the tour is offered and completes", async (
     await app.click("button", "Take back");
     await coachSays("Everything has stopped");
     await app.click("button", "Allow Reins again and leave");
+    // From here on the welcome is over, and the tour is taken from the empty chat.
+    await app.click("button", "Record a routine, with no model");
+    await app.click("button", "Cancel");
     await app.click("button", "Take the tour");
     await app.card(/Practice order/);
   });
@@ -28,6 +31,18 @@ test("on a fresh home with no model, the tour is offered and completes", async (
     await app.answer(/Practice order/, "Deny");
     await coachSays("Nothing was done");
     await app.press("Tab", "Tab", "Return");
+  });
+
+  await step("a lesson whose session is deleted can be begun again", async () => {
+    await app.answer(/Practice order/, "Deny");
+    await coachSays("Nothing was done");
+    await app.evaluate(() =>
+      document.querySelector("[aria-current] + [aria-haspopup=menu]").click(),
+    );
+    await app.click("menuitem", "Delete");
+    await app.click("button", "Delete session");
+    await coachSays("This lesson’s session was deleted");
+    await app.click("button", "Try again");
   });
 
   await step("the approved routine places an order in a real browser", async () => {

@@ -5,6 +5,7 @@
   import type { Update } from "./protocol";
   import { routines } from "./routines/store.svelte";
   import { schedules } from "./schedules/store.svelte";
+  import { firstRun } from "./settings/firstRun.svelte";
   import { savedStep } from "./settings/onboardingStep";
   import Startup from "./Startup.svelte";
   import { extras } from "./state/extras.svelte";
@@ -16,13 +17,12 @@
 
   const view: View = $state(emptyView());
   let failure: string | null = $state(null);
-  let onboardingOver = $state(false);
   /** Set before the reply, since the new settings can arrive first and would open the chat. */
   let modelSubmitted = $state(false);
   const interruptedAt = savedStep();
   const activity = $derived(view.status?.activity ?? "idle");
   const onboarding = $derived(
-    !onboardingOver &&
+    !firstRun.isOver &&
       tour.lesson === null &&
       (!view.settings?.model || modelSubmitted || interruptedAt !== null),
   );
@@ -61,7 +61,7 @@
     {interruptedAt}
     held={activity === "takenBack"}
     onsaving={() => (modelSubmitted = true)}
-    onfinish={() => (onboardingOver = true)}
+    onfinish={() => (firstRun.isOver = true)}
   />
 {:else}
   <Workspace

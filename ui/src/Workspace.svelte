@@ -121,7 +121,7 @@
       <Reminders {session} {settings} />
       {#if held}<TakenBackBanner />{/if}
       {#if tour.lesson !== null}
-        <Coach lesson={tour.lesson} {session} {items} {settings} {held} />
+        <Coach lesson={tour.lesson} {session} {sessions} {items} {settings} {held} />
         {#if recording.state !== null}
           <RecordingBar sessionId={session.id} phase={recording.state} />
         {/if}

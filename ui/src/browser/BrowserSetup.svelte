@@ -11,7 +11,17 @@
 
   const OPTIONS = BROWSER_MODE_NAMES.map((value) => ({ value, ...BROWSER_MODES[value] }));
 
-  let { browser, choice }: { browser: BrowserView; choice: BrowserChoice } = $props();
+  interface Props {
+    browser: BrowserView;
+    choice: BrowserChoice;
+    /** Only the browsers that a person can watch are offered, besides the one that is set. */
+    brief?: boolean;
+  }
+
+  let { browser, choice, brief = false }: Props = $props();
+  const options = $derived(
+    OPTIONS.filter(({ value }) => !brief || ["chrome", "headed", browser.mode].includes(value)),
+  );
   let addressesSaved = $state(0);
 
   function onAddressSaved(): void {
@@ -24,11 +34,11 @@
   <Failure message={choice.error} />
   <Choice
     legend="Which browser"
-    options={OPTIONS}
+    {options}
     bind:value={() => choice.mode, (mode) => choice.choose(mode)}
   />
   {#if choice.mode === "chrome"}
-    <ChromeSetup chrome={browser.chrome} />
+    <ChromeSetup {browser} />
   {:else if choice.mode === "cdp"}
     <CdpAddress {browser} onsaved={onAddressSaved} />
   {:else}

@@ -1,11 +1,14 @@
 <script lang="ts">
   import Callout from "../common/Callout.svelte";
-  import type { ChromeView } from "../protocol";
+  import type { BrowserView } from "../protocol";
   import { chromeStatus } from "./chromeStatus";
   import ChromeSteps from "./ChromeSteps.svelte";
 
-  let { chrome }: { chrome: ChromeView } = $props();
-  const { level, headline, advice, stepsDone } = $derived(chromeStatus(chrome));
+  let { browser }: { browser: BrowserView } = $props();
+  const { chrome } = $derived(browser);
+  const { level, headline, advice, stepsDone } = $derived(
+    chromeStatus(chrome, browser.program !== null),
+  );
 </script>
 
 <div class="stack">

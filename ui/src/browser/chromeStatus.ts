@@ -8,9 +8,17 @@ interface ChromeStatus {
   stepsDone: number | null;
 }
 
-export function chromeStatus({ name, state }: ChromeView): ChromeStatus {
+export function chromeStatus({ name, state }: ChromeView, isAnyInstalled = false): ChromeStatus {
   switch (state) {
     case "missing":
+      // One is installed, but has left none of the files that show it in use.
+      if (isAnyInstalled)
+        return {
+          level: "info",
+          headline: "Your own browser has not been opened yet.",
+          advice: "Open it once, or choose a separate window, which needs no set-up.",
+          stepsDone: null,
+        };
       return {
         level: "error",
         headline: "No browser of yours was found.",

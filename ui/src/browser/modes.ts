@@ -15,12 +15,12 @@ export const BROWSER_MODES: Record<BrowserMode, BrowserModeFacts> = {
   },
   headed: {
     label: "Window",
-    description: "Isolated, with a throw-away profile. Watch it as it works.",
+    description: "A separate browser, signed in nowhere. Watch it as it works.",
     title: "A browser in its own window",
   },
   headless: {
     label: "Headless",
-    description: "Isolated, with a throw-away profile. It works out of sight.",
+    description: "A separate browser, signed in nowhere. It works out of sight.",
     title: "A browser with no window",
   },
   cdp: {

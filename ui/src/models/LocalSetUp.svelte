@@ -4,6 +4,7 @@
   import { chooseModelFile, dispatch } from "../backend";
   import Callout from "../common/Callout.svelte";
   import ConfirmDeletion from "../common/ConfirmDeletion.svelte";
+  import Disclosure from "../common/Disclosure.svelte";
   import Failure from "../common/Failure.svelte";
   import { reveal } from "../common/reveal";
   import type { LocalModel, SettingsView } from "../protocol";
@@ -14,11 +15,12 @@
 
   interface Props {
     settings: SettingsView;
+    brief: boolean;
     onsaving: (() => void) | undefined;
     children: Snippet | undefined;
   }
 
-  let { settings, onsaving, children }: Props = $props();
+  let { settings, brief, onsaving, children }: Props = $props();
   const task = new Task();
   let doomed: LocalModel | null = $state.raw(null);
 
@@ -77,7 +79,10 @@
     This computer has {local.memoryGb} GB of memory. Downloads come from Hugging Face.
   </p>
 </div>
-<OwnModel {busy} onlink={(link) => setUp(() => link)} onpick={() => setUp(chooseModelFile)} />
+{#snippet own()}
+  <OwnModel {busy} onlink={(link) => setUp(() => link)} onpick={() => setUp(chooseModelFile)} />
+{/snippet}
+{#if brief}<Disclosure label="Use a model of your own" children={own} />{:else}{@render own()}{/if}
 {#if children}<div class="start">{@render children()}</div>{/if}
 
 {#if doomed}

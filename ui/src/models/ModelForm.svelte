@@ -11,6 +11,8 @@
     settings: SettingsView;
     /** Opens on the local model, whichever is in use. */
     local?: boolean;
+    /** What few people need is folded away. */
+    brief?: boolean;
     /** Comes before a request that may end in a saved model. */
     onsaving?: () => void;
     onsaved?: () => void;
@@ -23,9 +25,14 @@
     { value: "provider", label: "Provider or server", description: "Hosted, or your own" },
   ] as const;
 
-  let { settings, local = false, onsaving, onsaved, children }: Props = $props();
+  let { settings, local = false, brief = false, onsaving, onsaved, children }: Props = $props();
   const locked = $derived(settings.model?.fromEnvironment ?? false);
-  let place: "local" | "provider" = $state(untrack(() => (startsLocal() ? "local" : "provider")));
+  // Settings are replaced every few seconds, but only another model may undo what was entered.
+  const saved = $derived(JSON.stringify(settings.model));
+  let place: "local" | "provider" = $derived.by(() => {
+    void saved;
+    return untrack(startsLocal) ? "local" : "provider";
+  });
 
   function startsLocal(): boolean {
     const { model, offeredKeys } = settings;
@@ -49,10 +56,10 @@
   <!-- A set-up goes on whichever is chosen, and ends by changing the model. -->
   {#if settings.local.job}<LocalProgress job={settings.local.job} switches={!locked} />{/if}
   {#if place === "local"}
-    <LocalSetUp {settings} {onsaving} {children} />
+    <LocalSetUp {settings} {brief} {onsaving} {children} />
   {/if}
   <!-- It stays mounted, so that a typed key outlives a look at the other choice. -->
   <div hidden={place !== "provider"}>
-    <ProviderForm {settings} {onsaving} {onsaved} {children} />
+    {#key saved}<ProviderForm {settings} {onsaving} {onsaved} {children} />{/key}
   </div>
 </div>

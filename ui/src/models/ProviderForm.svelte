@@ -73,6 +73,7 @@
 
   async function test(): Promise<void> {
     tested = setup;
+    saving.error = null;
     const reply = await dispatch({ type: "testModel", setup });
     if (reply.type === "tested") answer = reply;
     else tested = null;

@@ -56,7 +56,7 @@
     <AddressField label="Address to start at" bind:value={address} />
     <Choice legend="Where to record" options={PLACES} bind:value={mode} />
     {#if mode === "chrome"}
-      <ChromeSetup chrome={browser.chrome} />
+      <ChromeSetup {browser} />
     {:else}
       <ProfileField profiles={browser.profiles} bind:value={profile} />
       <Failure message={browser.problem} />

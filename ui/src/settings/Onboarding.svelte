@@ -1,5 +1,7 @@
 <script lang="ts">
+  import CircleDot from "@lucide/svelte/icons/circle-dot";
   import { untrack } from "svelte";
+  import Offer from "../common/Offer.svelte";
   import TakenBackBanner from "../composer/TakenBackBanner.svelte";
   import ModelForm from "../models/ModelForm.svelte";
   import type { SettingsView } from "../protocol";
@@ -8,6 +10,7 @@
   import TourOffer from "../tour/TourOffer.svelte";
   import BrowserStep from "./BrowserStep.svelte";
   import ConfigBanners from "./ConfigBanners.svelte";
+  import { firstRun } from "./firstRun.svelte";
   import InputStep from "./InputStep.svelte";
   import OnboardingPage from "./OnboardingPage.svelte";
   import { saveStep, type DesktopStep } from "./onboardingStep";
@@ -36,6 +39,11 @@
     onfinish();
   }
 
+  function skipModel(): void {
+    modelSkipped = true;
+    firstRun.rememberSkip();
+  }
+
   function showRoutines(): void {
     finish();
     void shell.openPanel("routines");
@@ -58,23 +66,39 @@
   {:else}
     <OnboardingPage
       title="Welcome to Reins"
-      why="It does things in a browser for you, and asks before it acts. First, choose the model that does the thinking. Your messages and the pages it reads are sent to that model."
+      why="It does tasks in a browser for you, and asks before it acts."
     >
       {#if held}<TakenBackBanner />{/if}
-      <div class="field ways">
-        {#if routines.list?.length}
-          <button class="button" onclick={showRoutines}>Run a saved routine, with no model</button>
-        {:else}
-          <TourOffer />
-        {/if}
-        <button class="button" aria-haspopup="dialog" onclick={record}>
-          Record a routine, with no model
-        </button>
+      {#if !firstRun.isAskedFor}
+        <div class="field ways">
+          {#if routines.list?.length}
+            <button class="button" onclick={showRoutines}>
+              Run a saved routine, with no model
+            </button>
+          {:else}
+            <TourOffer />
+          {/if}
+          <Offer icon={CircleDot} title="Show it a task of your own">
+            Do it once, and Reins repeats it whenever you like. It needs no model either.
+            {#snippet action()}
+              <button
+                class="button"
+                aria-label="Record a routine, with no model"
+                aria-haspopup="dialog"
+                onclick={record}
+              >
+                Record a routine
+              </button>
+            {/snippet}
+          </Offer>
+        </div>
+      {/if}
+      <div class="model">
+        <h2>To ask in your own words, choose an AI model</h2>
+        <p class="hint">Your messages, and the pages that Reins reads, are sent to it.</p>
       </div>
-      <ModelForm {settings} {onsaving}>
-        <button type="button" class="button quiet" onclick={() => (modelSkipped = true)}>
-          Skip for now
-        </button>
+      <ModelForm {settings} {onsaving} brief>
+        <button type="button" class="button quiet" onclick={skipModel}> Skip for now </button>
       </ModelForm>
     </OnboardingPage>
   {/if}
@@ -88,6 +112,14 @@
     overflow-y: auto;
     /* A control that takes the focus must not lie under a step's buttons. */
     scroll-padding-bottom: 140px;
+  }
+
+  .model {
+    margin-bottom: -12px;
+  }
+
+  h2 {
+    font-size: var(--text-body);
   }
 
   .ways {

@@ -4,7 +4,8 @@
   import { showMainWindow } from "../backend";
   import Failure from "../common/Failure.svelte";
   import { chordLabel } from "../common/keys";
-  import type { Item, Lesson, SessionView, SettingsView } from "../protocol";
+  import type { Item, Lesson, SessionSummary, SessionView, SettingsView } from "../protocol";
+  import { firstRun } from "../settings/firstRun.svelte";
   import { COMPOSER_ID, goToSession, shell } from "../state/shell.svelte";
   import { coachingOf, LESSONS, recordingStageOf, stageOf } from "./stages";
   import { tour } from "./tour.svelte";
@@ -12,12 +13,13 @@
   interface Props {
     lesson: Lesson;
     session: SessionView;
+    sessions: SessionSummary[];
     items: Item[];
     settings: SettingsView;
     held: boolean;
   }
 
-  let { lesson, session, items, settings, held }: Props = $props();
+  let { lesson, session, sessions, items, settings, held }: Props = $props();
   const id = $props.id();
   const { shortcut, shortcutProblem } = $derived(settings.desktop);
   const key = $derived(shortcutProblem === null ? chordLabel(shortcut) : null);
@@ -28,15 +30,17 @@
     return stageOf(lesson, session, held);
   });
   const isElsewhere = $derived(stage === null && tour.sessionId !== null && !tour.task.pending);
+  const isDeleted = $derived(isElsewhere && !sessions.some(({ id }) => id === tour.sessionId));
   const isUnstarted = $derived(tour.sessionId === null && tour.task.error !== null);
   const place = $derived(LESSONS.indexOf(lesson));
   const next = $derived(LESSONS[place + 1]);
   const isComplete = $derived(stage === "passed" && next === undefined);
   const canRetry = $derived(
-    isUnstarted || stage === "declined" || stage === "missed" || stage === "failed",
+    isUnstarted || isDeleted || stage === "declined" || stage === "missed" || stage === "failed",
   );
   const [title, text] = $derived.by(() => {
     if (stage !== null) return coachingOf(lesson, stage, key);
+    if (isDeleted) return ["This lesson’s session was deleted", "Try it again, or leave the tour."];
     if (isElsewhere) return ["The tour is in another session", "Go back to it, or leave it."];
     if (isUnstarted) return ["The lesson could not start", ""];
     return ["One moment…", ""];
@@ -52,6 +56,11 @@
     void stage;
     void shell.focusComposer();
   });
+
+  function finish(): void {
+    if (!settings.model) firstRun.reopen();
+    tour.leave(held);
+  }
 </script>
 
 <!-- It stands in the composer's place, and takes the focus that would go there. -->
@@ -77,7 +86,7 @@
       is used.
     </p>
     {#if isComplete}
-      <button class="button primary" onclick={() => tour.leave(held)}>
+      <button class="button primary" onclick={finish}>
         {settings.model ? "Finish" : "Set up Reins"}
       </button>
     {:else if stage === "passed" && next}
