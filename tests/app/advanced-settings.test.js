@@ -6,13 +6,18 @@ import { setUp, stepsOf } from "../support/app/index.js";
 import { ENTER } from "../support/app/screen.js";
 
 test("every setting can be changed in the window", async (t) => {
-  const { start, home } = await setUp(t);
+  const { start, home, desktop } = await setUp(t);
   const file = join(home, "config.json");
   await writeFile(file, '{ "approvalMode": "sometimes" }');
   const app = await start();
   const step = stepsOf(t);
   const saved = (check) =>
     app.eventually("the config", async () => check(JSON.parse(await readFile(file, "utf8"))));
+
+  async function asksAbout(field) {
+    await app.find("dialog", "Discard your changes?", ({ text }) => text.includes(`“${field}”`));
+    await app.click("button", "Cancel");
+  }
 
   await step("a broken config is mended, and a broken text is not saved", async () => {
     await app.click("button", "Edit");
@@ -21,6 +26,9 @@ test("every setting can be changed in the window", async (t) => {
     await app.click("button", "Save the file");
     await app.find("alert", /Nothing was saved.*line 1/);
     assert.match(await readFile(file, "utf8"), /sometimes/);
+    await app.press("Escape");
+    await asksAbout("Config file");
+    await app.find("textbox", "Config file", ({ value }) => value === '{ "approvalMode": }');
 
     await app.fill("Config file", '{ "approvalMode": "cautious" }');
     await app.click("button", "Save the file");
@@ -31,10 +39,13 @@ test("every setting can be changed in the window", async (t) => {
 
   await step("a field saves, refuses a bad value, and goes back to its default", async () => {
     await app.openSettings("Advanced");
-    await app.fill("US dollars", `2.5${ENTER}`);
-    await saved(({ agent }) => agent?.maxSpend === 2.5);
+    await app.fill("US dollars", `.5${ENTER}`);
+    await saved(({ agent }) => agent?.maxSpend === 0.5);
     await app.fill("Steps", `0${ENTER}`);
     await app.find("alert", /cannot be saved/);
+    await app.click("button", "Close");
+    await asksAbout("Steps");
+    await app.fill("Steps", `100${ENTER}`);
     await app.fill("US dollars", "7");
     await app.press("BackSpace", "Return");
     await app.find("textbox", "US dollars", ({ value }) => value === "10");
@@ -54,5 +65,17 @@ test("every setting can be changed in the window", async (t) => {
     await app.evaluate(() => document.querySelector('[aria-label="Starting mode"]').focus());
     await app.press("p");
     await saved(({ approvalMode }) => approvalMode === "plan-only");
+  });
+
+  await step("the tabs of a narrow window stay on one line", async () => {
+    await desktop.run("xdotool", "windowsize", app.id, 420, 700);
+    await app.eventually("one row of tabs", () =>
+      app.evaluate(() => {
+        const tops = [...document.querySelectorAll("dialog [role=tab]")].map(
+          (tab) => tab.offsetTop,
+        );
+        return innerWidth === 420 && new Set(tops).size === 1;
+      }),
+    );
   });
 });

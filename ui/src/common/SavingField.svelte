@@ -1,9 +1,11 @@
 <script lang="ts">
+  import { onMount } from "svelte";
   import type { HTMLInputAttributes } from "svelte/elements";
   import { messageOf } from "../backend";
   import Failure from "./Failure.svelte";
   import { isComposing } from "./keys";
   import { reveal } from "./reveal";
+  import { guardInput } from "./unsaved";
 
   interface Props extends HTMLInputAttributes {
     label: string;
@@ -15,6 +17,8 @@
 
   let { label, hint, saved, onsave, ...attributes }: Props = $props();
   const id = $props.id();
+  let box: HTMLInputElement | undefined = $state();
+  let saving: Promise<void> | undefined;
   let error: string | null = $state(null);
   let sent: string | null = $state(null);
   // In two steps, so that a change to another setting leaves what is being typed here alone.
@@ -26,15 +30,21 @@
     error = sent = null;
   }
 
-  async function save({ currentTarget }: { currentTarget: HTMLInputElement }): Promise<void> {
+  async function save(): Promise<void> {
     // A number box gives an empty value for what is no number, and that would clear the setting.
-    if (currentTarget.validity.badInput) {
+    if (box?.validity.badInput) {
       error = `“${label}” takes a number.`;
       return;
     }
-    const typed = text.trim();
-    if (typed === savedText || typed === sent) return;
+    let typed = text.trim();
+    // The box also takes such spellings as .5 and 007.
+    if (attributes.type === "number" && typed !== "") typed = String(Number(typed));
+    if (typed === savedText || typed === sent) return saving;
     [error, sent] = [null, typed];
+    await (saving = send(typed));
+  }
+
+  async function send(typed: string): Promise<void> {
     try {
       await onsave(typed);
       if (typed === "") text = savedText;
@@ -42,6 +52,13 @@
       [error, sent] = [messageOf(rejection), null];
     }
   }
+
+  onMount(() =>
+    guardInput(async () => {
+      await save();
+      return error === null ? null : label;
+    }),
+  );
 </script>
 
 <div class={["field", { short: attributes.type === "number" }]}>
@@ -56,10 +73,11 @@
     autocomplete="off"
     spellcheck="false"
     {...attributes}
+    bind:this={box}
     value={text}
     oninput={(event) => edit(event.currentTarget.value)}
     onchange={save}
-    onkeydown={(event) => event.key === "Enter" && !isComposing(event) && save(event)}
+    onkeydown={(event) => event.key === "Enter" && !isComposing(event) && save()}
   />
   <p class="hint" id="{id}-hint">
     {hint}

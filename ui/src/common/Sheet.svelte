@@ -7,19 +7,29 @@
     title: string;
     size?: "small" | "medium" | "large" | "full";
     onclose: () => void;
+    /** Takes the user's wish to close it, where something must be settled first. */
+    onleave?: () => void;
     /** Stays in place above the scrolling content. */
     toolbar?: Snippet;
     children: Snippet;
   }
 
-  let { title, size = "medium", onclose, toolbar, children }: Props = $props();
+  let { title, size = "medium", onclose, onleave, toolbar, children }: Props = $props();
   const id = $props.id();
+
+  function oncancel(event: Event): void {
+    if (!onleave) return;
+    event.preventDefault();
+    onleave();
+  }
 </script>
 
-<dialog class={size} aria-labelledby={id} {onclose} {@attach modal}>
+<dialog class={size} aria-labelledby={id} {onclose} {oncancel} {@attach modal}>
   <div class="title">
     <h2 {id}>{title}</h2>
-    <button class="button quiet icon" aria-label="Close" onclick={onclose}><X size={16} /></button>
+    <button class="button quiet icon" aria-label="Close" onclick={onleave ?? onclose}>
+      <X size={16} />
+    </button>
   </div>
   {@render toolbar?.()}
   <div class="content">{@render children()}</div>

@@ -74,11 +74,11 @@
   @media (max-width: 460px) {
     button {
       padding-inline: 6px;
-      white-space: nowrap;
+      font-size: var(--text-small);
+      overflow-wrap: normal;
     }
 
     div {
-      flex-wrap: wrap;
       padding-inline: 14px 0;
     }
 

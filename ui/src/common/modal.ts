@@ -8,7 +8,7 @@ export const modal: Attachment<HTMLDialogElement> = (dialog) => {
   dialog.addEventListener("mousedown", (event) => {
     if (event.target !== dialog) return;
     event.preventDefault();
-    dialog.close();
+    if (dialog.dispatchEvent(new Event("cancel", { cancelable: true }))) dialog.close();
   });
   // A dialog that is removed while open does not hand the focus back by itself.
   return () => {

@@ -1,11 +1,11 @@
 <script lang="ts">
   import X from "@lucide/svelte/icons/x";
   import Callout from "../common/Callout.svelte";
-  import Sheet from "../common/Sheet.svelte";
   import type { SettingsView } from "../protocol";
 
   import { Task } from "../state/task.svelte";
   import ConfigEditor from "./ConfigEditor.svelte";
+  import GuardedSheet from "./GuardedSheet.svelte";
 
   let { settings }: { settings: SettingsView } = $props();
   const task = new Task();
@@ -57,9 +57,9 @@
 {/if}
 
 {#if editing}
-  <Sheet title="Config file" onclose={() => (editing = false)}>
+  <GuardedSheet title="Config file" onclose={() => (editing = false)}>
     <ConfigEditor path={settings.configPath} />
-  </Sheet>
+  </GuardedSheet>
 {/if}
 
 <style>
