@@ -11,6 +11,7 @@
   import { reveal } from "../common/reveal";
   import type { ExtensionCommand, McpServerView, TrustView } from "../protocol";
   import { Task } from "../state/task.svelte";
+  import { outcomeOfAdding } from "./added";
   import AddMcpServer from "./AddMcpServer.svelte";
   import ImportMcpServers from "./ImportMcpServers.svelte";
   import McpServerRow from "./McpServerRow.svelte";
@@ -57,9 +58,10 @@
   </Placeholder>
 {/if}
 {#if added}
+  {const { level, text } = $derived(outcomeOfAdding(added.names, servers))}
   <div {@attach reveal}>
-    <Callout level={added.notes.length > 0 ? "warning" : "success"} role="status">
-      Added {added.names.join(", ")}.
+    <Callout level={added.notes.length > 0 ? "warning" : level} role="status">
+      {text}
       {#each added.notes as note, index (index)}<p>{note}</p>{/each}
     </Callout>
   </div>
