@@ -12,7 +12,7 @@ const CARD = /the routine “Guests”/;
 
 test("a killed batch is resumed, another file is tried dry, and both files' results show", async (t) => {
   const site = await startGuestbook(t);
-  const { start, cli, home, workspace } = await setUp(t, { config: BROWSER_READY });
+  const { start, cli, home, workspace, desktop } = await setUp(t, { config: BROWSER_READY });
   const step = stepsOf(t);
   const routine = { format: "reins-routine", version: 1, ...guestRoutine(site) };
   routine.parameters[0].default = "Alma";
@@ -63,6 +63,12 @@ test("a killed batch is resumed, another file is tried dry, and both files' resu
     await app.find("note", "2 of 2 rows done.");
     await app.click("button", "Results of Guests");
     await app.find("heading", "Earlier: 3 rows, 1 not done");
+    await desktop.run("xdotool", "windowsize", app.id, 420, 700);
+    await app.eventually("a reason to fit a narrow window", () =>
+      app.evaluate(() => document.querySelector("dialog td p").getBoundingClientRect().right < 400),
+    );
+    await desktop.run("xdotool", "windowsize", app.id, 1100, 760);
+    await app.eventually("the wide window", () => app.evaluate(() => innerWidth === 1100));
     await app.closeDialog();
   });
 

@@ -75,6 +75,10 @@
 </div>
 
 <style>
+  .field {
+    container-type: inline-size;
+  }
+
   .filter {
     justify-self: end;
     margin-top: -8px;
@@ -90,7 +94,11 @@
     white-space: nowrap;
   }
 
+  /* A reason stays whole and in view, however wide the columns make the table. */
   td p {
+    position: sticky;
+    left: 10px;
+    max-width: calc(100cqw - 76px);
     overflow-wrap: anywhere;
   }
 
