@@ -6,7 +6,7 @@ import { assertIncludes } from "../support/cli.js";
 import { hold, httpError, say } from "../support/model/index.js";
 
 test("a run can be watched, steered, stopped and tried again", async (t) => {
-  const { start, model, site } = await setUp(t, { config: BROWSER_READY });
+  const { start, model, site, desktop } = await setUp(t, { config: BROWSER_READY });
   const step = stepsOf(t);
   const app = await start();
   const streaming = (reply) =>
@@ -41,8 +41,10 @@ test("a run can be watched, steered, stopped and tried again", async (t) => {
     model.add(say("Opening it.", { ...openSignup(site), hold: pause }));
     await app.send("Open the form");
     await streaming("Opening it.");
+    await app.send("Wait");
     await app.click("button", "Stop");
     await app.finished("Opening it.");
+    await app.find("article", "You", ({ text }) => /^Wait Not read yet/.test(text));
     await pause.closed;
     await assertNextMessageWorks("Never mind");
     assert.deepEqual(site.requests, []);
@@ -52,6 +54,19 @@ test("a run can be watched, steered, stopped and tried again", async (t) => {
     model.add(openSignup(site));
     await app.send("Open it after all");
     await app.card(/Open/);
+    await desktop.run("xdotool", "windowsize", app.id, 420, 600);
+    await app.eventually("the resize", () => app.evaluate(() => innerWidth === 420));
+    const scrollUp = (pixels) =>
+      app.evaluate((pixels) => {
+        const log = document.querySelector("[role=log]");
+        log.dispatchEvent(new Event("wheel"));
+        log.scrollTop = log.scrollHeight - log.clientHeight - pixels;
+      }, pixels);
+    await scrollUp(10_000);
+    await app.find("button", "Jump to latest");
+    // It would lie over the card's answers.
+    await scrollUp(70);
+    await app.gone("button", "Jump to latest");
     await app.click("button", "Stop");
     await app.find("button", /^Open .* Not started$/);
     await app.gone("region", /^Approval needed/);

@@ -36,6 +36,11 @@ test("sessions in the app", async (t) => {
     await app.click("button", `Session actions for ${title}`);
     await app.click("menuitem", action);
   };
+  const search = async (words) => {
+    await app.evaluate(() => document.querySelector('[aria-label="Filter sessions"]').focus());
+    await app.press("ctrl+a", "BackSpace");
+    await desktop.run("xdotool", "type", words);
+  };
 
   await step("the app and reins run write to one journal at once", async () => {
     await app.fill("Message", "Fill ours");
@@ -67,11 +72,25 @@ test("sessions in the app", async (t) => {
   });
 
   await step("a search finds a word in a reply", async () => {
-    await app.evaluate(() => document.querySelector('[aria-label="Filter sessions"]').focus());
-    await desktop.run("xdotool", "type", "marmal");
+    await search("marmal");
     await app.find("button", /^Fill ours.*Marmalade is ready/);
     await app.gone("button", /^Fill theirs/);
-    await app.press("ctrl+a", "BackSpace");
+  });
+
+  await step("a search result opens at its match, however early that is", async () => {
+    await search("ours/3");
+    await app.click("button", /^Fill ours.*ours\/3/);
+    const { element } = await app.find("button", /^Created ours\/3 /);
+    await app.eventually("the match to be in view", () =>
+      app.evaluate((row) => {
+        const { top } = row.getBoundingClientRect();
+        return top > 0 && top < innerHeight / 2;
+      }, element),
+    );
+    await search("Fill");
+    await app.click("button", /^Fill theirs/);
+    await search("");
+    await app.finished("Theirs is full.");
   });
 
   await step("a session is renamed and exported", async () => {
@@ -85,6 +104,9 @@ test("sessions in the app", async (t) => {
       await desktop.chooseInDialog("Export the session", join(workspace, name));
       await app.find("status", new RegExp(`Exported to .*${name}`));
     }
+    await app.type("/no-such-command");
+    await app.find("alert");
+    assert.deepEqual(await app.all("status", /^Exported to/), []);
     assertIncludes(await readFile(join(workspace, "out.md"), "utf8"), "Marmalade is ready.");
     const { title, items } = JSON.parse(await readFile(join(workspace, "out.json")));
     assert.deepEqual([title, items.length], ["Jam", STEPS + 3]);

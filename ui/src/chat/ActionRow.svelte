@@ -13,7 +13,7 @@
   import type { ActionView } from "../protocol";
   import { RECORDED_LABELS, type RecordedState } from "../recording/steps";
   import ActionDetails from "./ActionDetails.svelte";
-  import { reasonOf, STATUS_LABELS } from "./actionStatus";
+  import { adviceOf, reasonOf, STATUS_LABELS } from "./actionStatus";
   import RefusedHost from "./RefusedHost.svelte";
 
   const ICONS = {
@@ -54,8 +54,9 @@
   </button>
   {#if action.status === "unknown"}
     <p class="under">
-      <strong>This may or may not have happened.</strong> It began, but its result was never seen. Reins
-      will not repeat it: check the site before you ask again.
+      <strong>This may or may not have happened.</strong> It began, but its result was never seen. {adviceOf(
+        action,
+      )}
     </p>
   {/if}
   {#if action.refusedHost !== null}

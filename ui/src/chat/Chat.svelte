@@ -10,6 +10,7 @@
   import ApprovalCard from "./ApprovalCard.svelte";
   import EmptyChat from "./EmptyChat.svelte";
   import { Follower } from "./follower.svelte";
+  import { watchFound } from "./found.svelte";
   import Log from "./Log.svelte";
   import QuestionCard from "./QuestionCard.svelte";
   import RunState from "./RunState.svelte";
@@ -26,6 +27,8 @@
 
   let { session, items, earlier, subagents, orphans, settings, held }: Props = $props();
   const follower = new Follower();
+  const found = watchFound(() => ({ session, items, earlier }));
+  let cardsInView = $state(0);
 
   const card = $derived(
     items.filter((item) => item.type === "action").find((action) => action.card)?.card ?? null,
@@ -74,6 +77,20 @@
     return () => follower.toEnd();
   });
 
+  $effect(() => {
+    void [waitingId, asking];
+    const inView = new WeakSet<Element>();
+    const cards = waitingCards();
+    const sight = new IntersectionObserver((changes) => {
+      for (const { target, isIntersecting } of changes)
+        inView[isIntersecting ? "add" : "delete"](target);
+      cardsInView = cards.filter((card) => inView.has(card)).length;
+    });
+    for (const card of cards) sight.observe(card);
+    if (cards.length === 0) cardsInView = 0;
+    return () => sight.disconnect();
+  });
+
   function waitingCards(): HTMLElement[] {
     return [...document.querySelectorAll<HTMLElement>("[data-waiting]")];
   }
@@ -103,6 +120,8 @@
   {follower}
   allowedHosts={settings.allowedHosts}
   omitted={retryNotice}
+  found={found.current}
+  showsCard={cardsInView > 0}
 >
   {#if unstarted && session.recording === null}<EmptyChat {session} {settings} {orphans} />{/if}
   {#if session.question}

@@ -4,6 +4,7 @@
   import Markdown from "../markdown/Markdown.svelte";
   import type { Item, SessionView } from "../protocol";
   import { recordedStateOf } from "../recording/steps";
+  import { isUnderWay } from "../state/view";
   import SubagentMessage from "../subagents/SubagentMessage.svelte";
   import ActionRow from "./ActionRow.svelte";
   import ApprovalCard from "./ApprovalCard.svelte";
@@ -22,7 +23,13 @@
 </script>
 
 {#if item.type === "user"}
-  <div class="spaced turn"><UserMessage {item} label={subagent ? `To ${subagent}` : "You"} /></div>
+  <div class="spaced turn">
+    <UserMessage
+      {item}
+      label={subagent ? `To ${subagent}` : "You"}
+      isUnderWay={isUnderWay(session)}
+    />
+  </div>
 {:else if item.type === "assistant"}
   <article class="spaced" aria-label={subagent ?? "Reins"} aria-busy={item.streaming}>
     <Markdown source={item.text} />

@@ -2,22 +2,20 @@
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import Cpu from "@lucide/svelte/icons/cpu";
   import Globe from "@lucide/svelte/icons/globe";
-  import Hand from "@lucide/svelte/icons/hand";
-  import { BROWSER_MODES } from "../browser/modes";
   import { obstacleOf } from "../browser/obstacle";
   import Mark from "../common/Mark.svelte";
-  import { MODES } from "../common/modes";
-  import { nameInUse } from "../models/name";
   import type { Orphan, SessionView, SettingsView } from "../protocol";
   import RecordButton from "../recording/RecordButton.svelte";
   import InterruptedRuns from "../recovery/InterruptedRuns.svelte";
+  import { routines } from "../routines/store.svelte";
   import { shell, type Overlay } from "../state/shell.svelte";
+  import { tour } from "../tour/tour.svelte";
+  import Examples from "./Examples.svelte";
 
   interface Step {
     icon: typeof Cpu;
     title: string;
     text: string;
-    ready: boolean;
     overlay: Overlay;
   }
 
@@ -27,44 +25,24 @@
     orphans,
   }: { session: SessionView; settings: SettingsView; orphans: Orphan[] } = $props();
 
-  const model: Step = $derived({
-    icon: Cpu,
-    overlay: "model",
-    ready: settings.model !== null,
-    title: nameInUse(settings.model, session) ?? "Set up a model",
-    text: settings.model
-      ? "The model that does the thinking."
-      : "Reins needs one before it can start.",
-  });
-
-  const browser: Step = $derived.by(() => {
-    const { enabled, mode } = settings.browser;
-    const step = { icon: Globe, overlay: "browser", ready: false } as const;
-    if (!enabled) {
+  /** Only what stands in the way is listed. The header and the footer show the rest. */
+  const steps = $derived.by(() => {
+    const steps: Step[] = [];
+    if (settings.model === null) {
+      const text = "Reins needs one to follow your words, but not to repeat a recording.";
+      steps.push({ icon: Cpu, overlay: "model", title: "Set up a model", text });
+    }
+    const browser = { icon: Globe, overlay: "browser" } as const;
+    const obstacle = obstacleOf(settings.browser);
+    if (!settings.browser.enabled) {
       const text = session.computer
         ? "It is quicker on the web than desktop control."
         : "Until then, Reins can read pages but not act on them.";
-      return { ...step, title: "Turn on the browser", text };
+      steps.push({ ...browser, title: "Turn on the browser", text });
+    } else if (obstacle !== null) {
+      steps.push({ ...browser, title: obstacle, text: "See how to put that right." });
     }
-    const obstacle = obstacleOf(settings.browser);
-    if (obstacle !== null) return { ...step, title: obstacle, text: "See how to put that right." };
-    return {
-      ...step,
-      ready: true,
-      title: BROWSER_MODES[mode].title,
-      text: BROWSER_MODES[mode].description,
-    };
-  });
-
-  const mode: Step = $derived({
-    icon: Hand,
-    overlay: "modes",
-    ready: true,
-    title: `${MODES[session.mode].label} mode`,
-    text:
-      session.sessionAuto && session.mode !== "plan-only"
-        ? "Session Auto is on, so Reins acts without asking."
-        : MODES[session.mode].summary,
+    return steps;
   });
 </script>
 
@@ -76,21 +54,33 @@
     every step, and you can steer or stop at any time.
   </p>
   <InterruptedRuns {orphans} most={3} />
-  <ul class="plain-list">
-    {#each [model, browser, mode] as step (step.overlay)}
-      <li>
-        <button onclick={() => shell.open(step.overlay)}>
-          <span class={["symbol", { ready: step.ready }]}><step.icon size={16} /></span>
-          <span class="words">
-            <strong class="truncate">{step.title}</strong>
-            <span class="hint">{step.text}</span>
-          </span>
-          <ChevronRight size={14} />
-        </button>
-      </li>
-    {/each}
-  </ul>
-  {#if settings.model === null}<RecordButton />{/if}
+  {#if steps.length > 0}
+    <ul class="plain-list">
+      {#each steps as step (step.overlay)}
+        <li>
+          <button onclick={() => shell.open(step.overlay)}>
+            <span class="symbol"><step.icon size={16} /></span>
+            <span class="words">
+              <strong class="truncate">{step.title}</strong>
+              <span class="hint">{step.text}</span>
+            </span>
+            <ChevronRight size={14} />
+          </button>
+        </li>
+      {/each}
+    </ul>
+  {/if}
+  {#if settings.model}<Examples {session} />{/if}
+  {#if tour.lesson === null}
+    <div class="inline ways">
+      <RecordButton />
+      {#if routines.list?.length}
+        <button class="button" onclick={() => shell.openPanel("routines")}>Your routines</button>
+      {:else}
+        <button class="button" onclick={tour.begin}>Take the tour</button>
+      {/if}
+    </div>
+  {/if}
 </div>
 
 <style>
@@ -106,19 +96,19 @@
   }
 
   .lead {
-    max-width: 350px;
+    max-width: 380px;
+    margin-bottom: 12px;
     font-size: var(--text-body);
   }
 
   ul {
     width: 100%;
-    margin-top: 16px;
     padding: 5px;
     border: 1px solid var(--line);
     border-radius: var(--radius-large);
   }
 
-  button {
+  li button {
     display: flex;
     align-items: center;
     gap: 11px;
@@ -129,7 +119,7 @@
     outline-offset: -2px;
   }
 
-  button:hover {
+  li button:hover {
     background: var(--hover);
   }
 
@@ -141,9 +131,8 @@
     color: var(--tan-ink);
   }
 
-  .ready {
-    background: var(--accent-wash);
-    color: var(--accent);
+  .ways {
+    margin-top: 6px;
   }
 
   .words {

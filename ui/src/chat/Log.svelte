@@ -26,6 +26,10 @@
     subagent?: string;
     /** The index of an item that the children show in their own way. */
     omitted?: number;
+    /** The item that a search led to, by its index less `earlier`. */
+    found?: { key: number } | null;
+    /** A card is in view, and nothing may lie over its answers. */
+    showsCard?: boolean;
     /** What comes after the items. */
     children?: Snippet;
   }
@@ -39,6 +43,8 @@
     follower,
     subagent,
     omitted,
+    found = null,
+    showsCard = false,
     children,
   }: Props = $props();
   const task = new Task();
@@ -51,6 +57,18 @@
   $effect.pre(() => {
     void added;
     void tick().then(untrack(() => follower.rememberPlace()));
+  });
+
+  const foundAt = $derived(found ? found.key + earlier : -1);
+
+  // A frame later, since the place is put back first when earlier items have come.
+  $effect(() => {
+    if (!found) return;
+    const frame = requestAnimationFrame(() => {
+      const element = scroller?.querySelector<HTMLElement>(".found");
+      if (element) follower.reveal(element);
+    });
+    return () => cancelAnimationFrame(frame);
   });
 
   function showEarlier(): void {
@@ -82,12 +100,16 @@
       {/if}
       <div>
         {#each stretches as { key, indexes }, place (key)}
-          {const kept = $derived(place >= firstKept || indexes.includes(asking))}
+          {const kept = $derived(
+            place >= firstKept || indexes.includes(asking) || indexes.includes(foundAt),
+          )}
           <Stretch count={indexes.length} {kept} {scroller} {follower}>
             {#each indexes as index (index - earlier)}
               {const item = $derived(items[index])}
               {#if item && index !== omitted}
-                <ChatItem {item} {session} {allowedHosts} {subagent} />
+                <div class={{ found: index === foundAt }}>
+                  <ChatItem {item} {session} {allowedHosts} {subagent} />
+                </div>
               {/if}
             {/each}
           </Stretch>
@@ -96,7 +118,7 @@
       {@render children?.()}
     </div>
   </div>
-  {#if !follower.following && items.length > 0}
+  {#if !follower.following && items.length > 0 && !showsCard}
     <button
       class="button icon latest"
       aria-label="Jump to latest"
@@ -140,6 +162,11 @@
 
   .earlier {
     margin-block: 10px;
+  }
+
+  .found {
+    border-radius: var(--radius-small);
+    background: var(--tan-wash);
   }
 
   .latest {

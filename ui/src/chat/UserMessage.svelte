@@ -4,7 +4,14 @@
   import { baseName } from "../common/path";
   import type { Item } from "../protocol";
 
-  let { item, label }: { item: Extract<Item, { type: "user" }>; label: string } = $props();
+  interface Props {
+    item: Extract<Item, { type: "user" }>;
+    label: string;
+    /** The run is under way, so there is a next step to wait for. */
+    isUnderWay: boolean;
+  }
+
+  let { item, label, isUnderWay }: Props = $props();
   const { text, queued, attachments } = $derived(item);
 </script>
 
@@ -15,7 +22,10 @@
       {#each attachments as path, index (index)}<FileChip name={baseName(path)} {path} />{/each}
     </ul>
   {/if}
-  {#if queued}<p class="inline hint"><Clock size={12} /> Queued for the next step</p>{/if}
+  {#if queued}<p class="inline hint">
+      <Clock size={12} />
+      {isUnderWay ? "Queued for the next step" : "Not read yet. It is kept for when Reins goes on."}
+    </p>{/if}
 </article>
 
 <style>

@@ -19,3 +19,18 @@ export function reasonOf({ status, rule, result, note, refusedHost }: ActionView
   if (status !== "failed" && status !== "notStarted") return null;
   return result?.trim().split("\n")[0] || null;
 }
+
+const PLACES_TO_CHECK = new Map([
+  ["browser", "the site"],
+  ["routine", "the site"],
+  ["computer", "the app"],
+  ["local", "the file"],
+]);
+
+/** What to do about an action whose outcome is unknown. */
+export function adviceOf({ tool, tier }: Pick<ActionView, "tool" | "tier">): string {
+  if (tier === "read" || tool === "browser.wait_for")
+    return "It changes nothing, so you can ask again.";
+  const place = PLACES_TO_CHECK.get(tool.split(".")[0] ?? "") ?? "whether it took effect";
+  return `Reins will not repeat it: check ${place} before you ask again.`;
+}

@@ -20,14 +20,14 @@
   import { Task } from "../state/task.svelte";
   import { isUnderWay } from "../state/view";
   import AttachedFiles from "./AttachedFiles.svelte";
-  import { Attachments } from "./attachments";
   import { parseInput, splitCommand } from "./commands";
   import CompletionList from "./CompletionList.svelte";
   import { complete, type Completion } from "./completions";
-  import { draftKey, Drafts } from "./drafts";
+  import { draftKey } from "./drafts";
   import DropZone from "./DropZone.svelte";
   import MessageBox from "./MessageBox.svelte";
   import { perform } from "./perform";
+  import { attachments, drafts } from "./unsent";
 
   const LIST_ID = "completions";
 
@@ -44,8 +44,6 @@
   }
 
   let { session, sessions, settings, charts, extensions, held, stoppable }: Props = $props();
-  const drafts = new Drafts((draft) => dispatch({ type: "saveDraft", draft }));
-  const attachments = new Attachments();
   const task = new Task();
   const attaching = new Task();
   let box: HTMLElement | undefined = $state();
@@ -56,6 +54,7 @@
   const sessionId = $derived(session.id);
   const text = $derived(drafts.get(draftKey(session)));
   const files = $derived(attachments.get(draftKey(session)));
+  const failure = $derived(attaching.error ?? task.error);
   const empty = $derived(text.trim() === "" && files.length === 0);
   const completions = $derived(
     complete(focused && !listDismissed ? text : "", {
@@ -97,6 +96,10 @@
 
   $effect(() => {
     if (namingModel) untrack(() => settings.model && void listing.refresh(settings.model));
+  });
+
+  $effect(() => {
+    if (failure !== null) shell.confirmation = null;
   });
 
   // A refusal is out of date once the hold has ended.
@@ -208,7 +211,7 @@
     here.
   </Callout>
 {:else}
-  <Failure message={attaching.error ?? task.error} />
+  <Failure message={failure} />
   <div
     class={["box", { focused }]}
     role="group"

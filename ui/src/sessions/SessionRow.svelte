@@ -2,6 +2,7 @@
   import Ellipsis from "@lucide/svelte/icons/ellipsis";
   import type { SearchHit } from "../protocol";
   import { goToRun, shell } from "../state/shell.svelte";
+  import { passageOf } from "./match";
   import { relativeTime } from "./relativeTime";
   import StatusBadge from "./StatusBadge.svelte";
 
@@ -13,6 +14,12 @@
   }
 
   let { session, excerpt, current, now, menuOpen, onmenu }: Props = $props();
+
+  async function open(): Promise<void> {
+    const [sessionId, passage] = [session.id, passageOf(excerpt, session.title)];
+    await goToRun(session);
+    if (passage !== null) shell.sought = { sessionId, passage };
+  }
 </script>
 
 <li>
@@ -21,7 +28,7 @@
     aria-current={current ? "true" : undefined}
     title={session.title}
     data-entry
-    onclick={() => shell.report(goToRun(session))}
+    onclick={() => shell.report(open())}
   >
     <span class="title truncate">{session.title}</span>
     <span class="inline hint">

@@ -45,6 +45,8 @@ class Shell {
   reviewingTrust: boolean = $state(false);
   /** The core keeps a failure until the next set-up, and the footer should not. */
   seenSetUpError: string | null = $state(null);
+  /** The words of a search result, until the chat has gone to them. */
+  sought: { sessionId: string; passage: string } | null = $state.raw(null);
   subagentId: string | null = $state(null);
   /** Null stands for the newest. */
   chartId: string | null = $state(null);
@@ -78,6 +80,7 @@ class Shell {
   };
 
   confirm(message: string): void {
+    this.error = null;
     this.confirmation = message;
     clearTimeout(this.#confirmationTimer);
     this.#confirmationTimer = setTimeout(() => (this.confirmation = null), CONFIRMATION_MS);
@@ -135,6 +138,7 @@ class Shell {
     try {
       await request;
     } catch (rejection) {
+      this.confirmation = null;
       this.error = messageOf(rejection);
     }
   }
@@ -154,6 +158,7 @@ export const shell = new Shell();
 /** Opens the session, or a new one if `sessionId` is null, ready to be typed in. */
 export async function goToSession(sessionId: string | null): Promise<void> {
   shell.uncoverChat();
+  shell.sought = null;
   await dispatch(sessionId === null ? { type: "newSession" } : { type: "openSession", sessionId });
   await shell.focusComposer();
 }
