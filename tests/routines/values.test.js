@@ -187,3 +187,54 @@ test("an answer that is a link in a list with no columns is read whole", async (
   };
   assert.deepEqual(await lookedUp(t, { ...chore, values: ["Maria"] }), ["Lunch on Friday"]);
 });
+
+test("an email address picks its entry, whoever's name stands beside it", async (t) => {
+  const entry = ([name, email]) =>
+    `<li role="option" onclick="post('/do', { email: '${email}' })">${name} &lt;${email}&gt;</li>`;
+  const people = Object.entries({ Al: "desk@a.test", Bo: "oldjobs@a.test", Cy: "jobs@a.test" });
+  const sent = await replayed(t, {
+    body: `<ul role="listbox">${people.map(entry).join("")}</ul>`,
+    task: "Use my identity desk@a.test",
+    steps: [does.click("option", "Al <desk@a.test>")],
+    values: { choice: "jobs@a.test" },
+  });
+  assert.equal(sent.email, "jobs@a.test");
+});
+
+test("a count may change its noun, a label may lead a title, and a link may hold the answer", async (t) => {
+  const active = { Spring: 11, Autumn: 3 };
+  let visits = 0;
+  const goal = (name) => `<h2><a href="/goal?n=${name}">Milestone: ${name} audit</a></h2>`;
+  const routes = {
+    "GET /": () =>
+      page("Desk", `<a href="/goals">${visits++ ? "<b>2</b> Branches" : "<b>1</b> Branch"}</a>`),
+    "GET /goals": () => page("Goals", Object.keys(active).map(goal).join("")),
+    "GET /goal": ({ n }) => page("Goal", `<p><a href="/t">active: ${active[n]}</a></p>`),
+  };
+  const chore = {
+    routes,
+    task: "How many are active in the milestone Spring audit?",
+    steps: [does.click("link", "1 Branch"), does.click("link", "Milestone: Spring audit")],
+    answer: "There are 11.",
+  };
+  assert.deepEqual(await lookedUp(t, { ...chore, values: ["Autumn audit"] }), ["3"]);
+});
+
+test("the only hit of a search is read by its column", async (t) => {
+  const rows = { Dana: ["dfischer", "events2@a.test"], Abel: ["agrant", "desk1@a.test"] };
+  const table = (q) =>
+    `<table><tr><th>Login<th>Email<th>Name<tr><td>${[...rows[q], "x"].join("<td>")}</table>`;
+  const routes = {
+    "GET /": () => page("Desk", `<form action="/find"><input name="q" aria-label="Search"></form>`),
+    "GET /find": ({ q }) => page("Hits", table(q)),
+  };
+  const search = (request) =>
+    call("browser_type", { ref: request.ref("textbox", "Search"), text: "Dana", pressEnter: true });
+  const chore = {
+    routes,
+    task: "Find the email of Dana",
+    steps: [search],
+    answer: "It is events2@a.test.",
+  };
+  assert.deepEqual(await lookedUp(t, { ...chore, values: ["Abel"] }), ["desk1@a.test"]);
+});

@@ -37,7 +37,7 @@ fn candidates(line: &str) -> impl Iterator<Item = &str> {
 /// Whether a run could find the value again on the page that this report shows.
 pub fn can_read(value: &str, report: &Report) -> bool {
     let seen = Seen::from(report.clone());
-    let lines: Vec<&str> = seen.texts().collect();
+    let lines = seen.value_lines();
     !looks_secret(value)
         && Reading::of(value, &lines).or(Reading::of_first_row(value, &lines)).is_some()
 }
@@ -45,8 +45,10 @@ pub fn can_read(value: &str, report: &Report) -> bool {
 impl Drafting {
     /// `is_answer` says that the value is for the user, and no step will type it.
     fn reading_of(&self, value: &str, seen: &Seen, is_answer: bool) -> Option<Reading> {
-        let lines: Vec<&str> = seen.texts().collect();
+        let lines = seen.value_lines();
         let labelled = Reading::of(value, &lines);
+        let first_row = Reading::of_first_row(value, &lines).filter(|_| is_answer);
+        let has_header = first_row.is_some();
         // A row that the user did not pick holds the value only by chance.
         let is_by_chance = |reading: &Reading| {
             let is_label = |line: &&str| find_whole(line, &reading.after).is_some();
@@ -57,9 +59,8 @@ impl Drafting {
                 .any(|line| line.matches('|').count() > 1);
             let is_picked = self.name_of(&reading.after).is_some()
                 || has_words(&self.request.whole, &reading.after);
-            is_in_list && is_of_row && !is_picked
+            (is_in_list || has_header) && is_of_row && !is_picked
         };
-        let first_row = Reading::of_first_row(value, &lines).filter(|_| is_answer);
         let by_place = first_row.or_else(|| self.link_reading(value, seen).filter(|_| is_answer));
         match labelled {
             Some(reading) if is_by_chance(&reading) => by_place.or(is_answer.then_some(reading)),
@@ -153,7 +154,7 @@ impl Drafting {
 
     /// `answer` is what the model told the user at the end.
     pub(crate) fn find_outputs(&mut self, answer: &str) {
-        let lines = self.taken.iter().flat_map(Taken::all_seen).flat_map(|seen| seen.texts());
+        let lines = self.taken.iter().flat_map(Taken::all_seen).flat_map(Seen::value_lines);
         // The 50 of 250.50 is not quoted.
         let is_quoted = |value: &&str| {
             let is_digit = |c: Option<char>| c.is_some_and(|c| c.is_ascii_digit());

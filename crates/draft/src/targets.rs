@@ -236,7 +236,10 @@ impl Drafting {
             before.any(|(before, _)| before.trim_end().ends_with(quotes))
         };
         let core = part.filter(|part| {
-            *part != name && (part.contains(|c: char| c.is_ascii_digit()) || is_quoted(part))
+            *part != name
+                && (part.contains(|c: char| c.is_ascii_digit())
+                    || is_quoted(part)
+                    || name.ends_with(&format!(": {part}")))
         });
         let core = core.or(handle);
         // A menu's entries are mostly commands, but no command is a version or a year.
@@ -277,20 +280,26 @@ impl Drafting {
             let parameter = self.parameter_for(column.as_deref().unwrap_or(label), value);
             target.name = abstract_value(&literal(name), value, &parameter);
             target.counted = *name != place.name;
+            if let Some(pattern) = self.pattern_round_value(name).filter(|_| value.contains('@')) {
+                (target.name, target.wild, target.counted) =
+                    (abstract_value(&literal(&pattern), value, &parameter), true, false);
+            }
         }
         is_users
     }
 
     /// A word of the name that the user said and that names a record: its row has it as a value,
-    /// or it tells an entry of a list from the others. Capitals do not mark a login or a branch.
+    /// it is an email address, or it tells an entry of a list from the others. Capitals do not mark a login or a branch.
     fn handle_in<'a>(&self, name: &'a str, place: &Whereabouts) -> Option<&'a str> {
         let is_handle = |word: &&str| {
             let is_value = place.cells.iter().any(|cell| cell.text == *word);
             let is_entry =
                 !place.list.is_empty() && (word.contains(['-', '_']) || name.contains(':'));
-            word.len() > 2 && (is_value || is_entry) && self.request.says(word) == Said::Exactly
+            word.len() > 2
+                && (is_value || is_entry || word.contains('@'))
+                && self.request.says(word) == Said::Exactly
         };
-        name.rsplit([' ', ':', '/']).find(is_handle).filter(|_| !place.in_menu)
+        name.rsplit([' ', ':', '/', '<', '>', '(', ')']).find(is_handle).filter(|_| !place.in_menu)
     }
 
     /// `*: Heater is dead (*` for “#6: defect: Heater is dead (assigned)”, whose other words are one
@@ -300,10 +309,12 @@ impl Drafting {
         let (start, value) = values.iter().find_map(|(_, it)| Some((find_whole(name, it)?, it)))?;
         let (before, after) = (&name[..start], &name[start + value.len()..]);
         let mut numbers = [before, after].into_iter().flat_map(|side| side.split(' '));
-        let is_records = numbers.any(|word| {
-            word.contains(|c: char| c.is_ascii_digit())
-                && !values.iter().any(|(_, it)| has_words(word, it))
-        });
+        // The words beside an address are its owner's name.
+        let is_records = value.contains('@') && value != name
+            || numbers.any(|word| {
+                word.contains(|c: char| c.is_ascii_digit())
+                    && !values.iter().any(|(_, it)| has_words(word, it))
+            });
         let lead = &before[before.trim_end_matches(|c: char| !c.is_alphanumeric()).len()..];
         let tail =
             &after[..after.len() - after.trim_start_matches(|c: char| !c.is_alphanumeric()).len()];

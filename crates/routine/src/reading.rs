@@ -28,7 +28,7 @@ impl Reading {
     /// One for each place where its label stands. `has_neighbours` is false for the lines of a search.
     pub fn values_on(&self, page: &Seen, has_neighbours: bool) -> Vec<String> {
         if !self.link {
-            return self.values_in(&page.texts().collect::<Vec<_>>(), has_neighbours);
+            return self.values_in(&page.value_lines(), has_neighbours);
         }
         let rows = page.linked_lines();
         let names = rows.iter().filter_map(|(line, links)| {

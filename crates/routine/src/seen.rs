@@ -76,6 +76,17 @@ impl Seen {
         self.texts.iter().map(String::as_str)
     }
 
+    /// Where a value may stand: its texts, and then the links that are a label with its value.
+    pub fn value_lines(&self) -> Vec<&str> {
+        let links = self.report.seen.shown().filter_map(|node| match node {
+            Node::Element(Element { role, name, .. }) if role == "link" => Some(name.as_str()),
+            _ => None,
+        });
+        let is_own_line =
+            |name: &&str| name.contains(": ") && !self.texts().any(|text| text.contains(name));
+        self.texts().chain(links.filter(is_own_line)).collect()
+    }
+
     /// Each line that holds links among other text, with their names.
     pub fn linked_lines(&self) -> Vec<(String, Vec<&str>)> {
         let mut lines: Vec<(String, Vec<&str>)> = Vec::new();

@@ -27,11 +27,19 @@ export const everywhere = (selector: string): Element[] =>
 /** "Issues" for "Issues 60", and "Open" for "3 Open". */
 export const withoutCount = (name: string): string => COUNTED.exec(clean(name))?.[1] ?? name;
 
+/** After a number a noun may gain or lose an ending, as in "1 Branch" and "2 Branches". */
+function isSameThing(name: string, wanted: string): boolean {
+  const own = withoutCount(name);
+  const [short, long] = own.length < wanted.length ? [own, wanted] : [wanted, own];
+  const mayInflect = /^\d/.test(name) && short.length > 2 && long.length - short.length <= 2;
+  return own === wanted || (mayInflect && long.startsWith(short));
+}
+
 export function hasName(element: Element, role: string, name: string, counted = false): boolean {
   const wanted = fold(shorten(clean(name), MAX_NAME));
   return [nameOf, shownNameOf].some((of) => {
     const own = fold(shorten(of(element, role), MAX_NAME));
-    return own === wanted || (counted && withoutCount(own) === wanted);
+    return own === wanted || (counted && isSameThing(own, wanted));
   });
 }
 
