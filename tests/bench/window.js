@@ -1,18 +1,15 @@
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import { setUp } from "../support/app/index.js";
 import { openWindow } from "../support/app/window.js";
 import { forever, say } from "../support/model/index.js";
-import { descendantsOf } from "../support/processes.js";
 import { calls } from "../support/team.js";
 import { isForNotes } from "../conformance/harness.js";
 import { pssMegabytes } from "./memory.js";
+import { percentOfCore } from "./processor.js";
 import { asTest, median, quantile } from "./timing.js";
 
 const STARTS = 9;
 const SETTLE_MS = 4000;
-const IDLE_MS = 60_000;
 const CALLS_AT_ONCE = 50;
 const REPLY = "Here is **one more** finding, with `code` and a few plain words.\n\n".repeat(40);
 
@@ -39,21 +36,11 @@ async function starts(t) {
   return { reins: medians[0], empty: medians[1] };
 }
 
-async function cpuSeconds(pid) {
-  const ticks = [pid, ...(await descendantsOf(pid))].map((each) => {
-    const fields = readFileSync(`/proc/${each}/stat`, "utf8").split(") ").at(-1).split(" ");
-    return Number(fields[11]) + Number(fields[12]);
-  });
-  return ticks.reduce((sum, each) => sum + each) / Number(execFileSync("getconf", ["CLK_TCK"]));
-}
-
 async function idlePercent(t) {
   const app = await (await setUp(t)).start();
   await app.find("textbox", "Message");
   await pause(SETTLE_MS);
-  const before = await cpuSeconds(app.pid);
-  await pause(IDLE_MS);
-  return (((await cpuSeconds(app.pid)) - before) / (IDLE_MS / 1000)) * 100;
+  return percentOfCore(app.pid);
 }
 
 /** Runs in the page, from when the reply begins until it ends. */
