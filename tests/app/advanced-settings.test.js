@@ -42,7 +42,7 @@ test("every setting can be changed in the window", async (t) => {
     await app.fill("US dollars", `.5${ENTER}`);
     await saved(({ agent }) => agent?.maxSpend === 0.5);
     await app.fill("Steps", `0${ENTER}`);
-    await app.find("alert", /cannot be saved/);
+    await app.find("alert", /“Steps” takes a whole number from 1/);
     await app.click("button", "Close");
     await asksAbout("Steps");
     await app.fill("Steps", `100${ENTER}`);

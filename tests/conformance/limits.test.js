@@ -108,5 +108,6 @@ test("what a subagent spends counts against its parent's limit", async (t) => {
   const result = await fail(TASK);
 
   assert.match(result.stderr, /agent\.maxSpend/);
+  assert.deepEqual([result.end.status, result.end.paused], ["failed", true]);
   assert.deepEqual([requestsOf("parent").length, result.end.costUsd], [1, 0.0136]);
 });

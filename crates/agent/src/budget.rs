@@ -70,7 +70,7 @@ impl Budget {
         };
         let place = match key {
             "maxSpend" if self.is_schedules => "the schedule's limit".into(),
-            _ => format!("agent.{key} in the config"),
+            _ => format!("the limit under Settings, Advanced (agent.{key})"),
         };
         Err(Ending::paused(format!(
             "The run reached its limit of {limit}. Continue it, or raise {place}."
@@ -87,7 +87,7 @@ impl Budget {
     pub(crate) fn overdrawn(&self) -> Option<Ending> {
         let limit = self.max_calls.filter(|limit| self.calls > *limit)?;
         Some(Ending::paused(format!(
-            "It reached its limit of {}. Resume it, or raise tools.subagents.maxToolCalls in the config.",
+            "It reached its limit of {}. Resume it, or raise “Tool calls” under Settings, Advanced (tools.subagents.maxToolCalls).",
             counted(limit as usize, "tool call")
         )))
     }

@@ -61,7 +61,11 @@ pub async fn see_through(
             RunEnd::Stopped => "stopped",
             _ => "failed",
         };
-        output::json(&Event::End { status, usage: session.usage_since_opened() });
+        output::json(&Event::End {
+            status,
+            paused: ending.end == RunEnd::Paused,
+            usage: session.usage_since_opened(),
+        });
     }
     match ending.end {
         RunEnd::Done => Ok(ExitCode::SUCCESS),

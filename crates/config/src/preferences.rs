@@ -1,10 +1,15 @@
 //! The keys that Settings shows as plain fields.
 
+use std::num::NonZeroU32;
+
 use reins_host::{Error, Result, bail};
 use reins_protocol::{Preference, PreferenceInput};
 use serde_json::Value;
 
 use crate::{Config, ConfigStore, text::input_of};
+
+/// The numbers that need not be whole.
+const AMOUNTS: [&str; 2] = ["agent.maxMinutes", "agent.maxSpend"];
 
 pub fn preferences(config: &Config) -> Vec<Preference> {
     let groups = [
@@ -29,8 +34,16 @@ impl ConfigStore {
         let value = match (typed.trim(), input) {
             ("", _) => Value::Null,
             (text, PreferenceInput::Text) => text.into(),
+            (text, PreferenceInput::Number) if AMOUNTS.contains(&key) => {
+                let amount =
+                    text.parse().ok().filter(|amount: &f64| amount.is_finite() && *amount > 0.0);
+                amount.ok_or_else(|| format!("“{label}” takes a number above 0."))?.into()
+            }
             (text, PreferenceInput::Number) => {
-                Value::Number(text.parse().map_err(|_| format!("“{label}” takes a number."))?)
+                let count: NonZeroU32 = text.parse().map_err(|_| {
+                    format!("“{label}” takes a whole number from 1 to {}.", u32::MAX)
+                })?;
+                count.get().into()
             }
             (text, _) => text.parse().map_or_else(|_| text.into(), Value::Bool),
         };

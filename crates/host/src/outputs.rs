@@ -122,9 +122,14 @@ fn reserve(folder: &Path, name: &str) -> io::Result<String> {
 /// A name from a page, made safe to create on any platform.
 fn plain_file_name(name: &str) -> String {
     const MAX_BYTES: usize = 150;
+    const LONGEST_ENDING: usize = 12;
     let name = name.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_");
-    let name = name[name.ceil_char_boundary(name.len().saturating_sub(MAX_BYTES))..]
-        .trim_matches(['.', ' ']);
+    let name = name.trim_matches(['.', ' ']);
+    let ending =
+        name.rfind('.').filter(|dot| name.len() - dot <= LONGEST_ENDING).unwrap_or(name.len());
+    let (stem, ending) = name.split_at(ending);
+    let name = [&stem[..stem.floor_char_boundary(MAX_BYTES - ending.len())], ending].concat();
+    let name = name.trim_end_matches(['.', ' ']);
     if name.is_empty() { "download".into() } else { name.into() }
 }
 
@@ -171,4 +176,13 @@ mod tests {
         symlink(std::env::temp_dir(), root.path().join("linked")).unwrap();
         assert!(matches!(workspace.output_folder("linked/inner"), Err(WorkspaceError::Outside(_))));
     }
+}
+
+#[test]
+fn a_long_name_keeps_its_beginning_and_its_ending() {
+    let name = plain_file_name(&format!("Invoice 7 {}.pdf", "é".repeat(200)));
+    assert!(
+        name.starts_with("Invoice 7 é") && name.ends_with("é.pdf") && name.len() <= 150,
+        "{name}"
+    );
 }

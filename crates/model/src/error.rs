@@ -32,7 +32,7 @@ pub enum ModelError {
     )]
     TooLong(usize),
     #[error(
-        "The model stalled: its reply got no further in {0} s, so none of its calls ran. Try again, or raise agent.stallSecs in the config."
+        "The model stalled: its reply got no further in {0} s, so none of its calls ran. Try again, or raise “Seconds of silence” under Settings, Advanced (agent.stallSecs)."
     )]
     Stalled(u64),
     #[error(

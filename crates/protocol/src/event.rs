@@ -55,6 +55,8 @@ pub enum Event {
     Rows(RowCounts),
     End {
         status: &'static str,
+        /// It reached a limit, and can go on.
+        paused: bool,
         #[serde(flatten)]
         usage: Usage,
     },

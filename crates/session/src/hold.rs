@@ -58,7 +58,7 @@ impl Hold {
     pub fn check(&self) -> Result<()> {
         match self.is_on() {
             true => Err(Error::new(
-                "You have taken control back, so nothing can run. Resume first, in the app or with `reins resume`.",
+                "You have taken control back, so nothing can run. Choose “Allow Reins again” in the app, or run `reins resume`.",
             )),
             false => Ok(()),
         }
