@@ -15,7 +15,7 @@ use tauri_plugin_global_shortcut::{GlobalShortcutExt, Shortcut, ShortcutState};
 pub struct Keeper {
     shell: AppHandle,
     app: Weak<App>,
-    listening: Mutex<Option<(Vec<Shortcut>, KeyWatch)>>,
+    listening: Mutex<Option<(Chord, Vec<Shortcut>, KeyWatch)>>,
 }
 
 impl Keeper {
@@ -58,8 +58,15 @@ impl Keeper {
 impl ShortcutKeeper for Keeper {
     fn listen_for(&self, chord: &Chord) -> Result<(), String> {
         let mut listening = locked(&self.listening);
+        if listening.as_ref().is_some_and(|(own, ..)| own == chord) {
+            return Ok(());
+        }
         // On Linux this is also the proof, since registering can succeed with nobody listening.
         let watch = KeyWatch::start(chord, self.take_back())?;
+        if !watch.needs_shortcut() {
+            *listening = Some((chord.clone(), Vec::new(), watch));
+            return Ok(());
+        }
         let mut shortcuts = vec![self.register(chord)?];
         // The agent may be holding either when the user presses the key.
         for extra in [&[Modifier::Shift][..], &[Modifier::Meta], &[Modifier::Shift, Modifier::Meta]]
@@ -68,7 +75,9 @@ impl ShortcutKeeper for Keeper {
                 chord.modifiers.iter().chain(extra).copied().collect();
             shortcuts.extend(self.register(&Chord { modifiers, key: chord.key }));
         }
-        let earlier = listening.replace((shortcuts.clone(), watch)).map(|(earlier, _)| earlier);
+        let earlier = listening
+            .replace((chord.clone(), shortcuts.clone(), watch))
+            .map(|(_, earlier, _)| earlier);
         for unused in earlier.into_iter().flatten().filter(|earlier| !shortcuts.contains(earlier)) {
             let _ = self.shell.global_shortcut().unregister(unused);
         }

@@ -1,11 +1,18 @@
-//! The main window, the pill, and the window for an approval while the main one is hidden.
+//! The main window, the pill, and the window for an approval while the main one is out of sight.
 
-use std::{path::Path, sync::Arc, time::Duration};
+use std::{
+    path::Path,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
 
+use reins_desktop::Point;
+use reins_host::locked;
 use reins_protocol::{Activity, SchedulesStatus, Status};
 use tauri::{
-    AppHandle, LogicalPosition, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder,
-    Window, WindowEvent, Wry, async_runtime::JoinHandle, webview::PageLoadEvent, window::Color,
+    AppHandle, LogicalPosition, Manager, PhysicalPosition, Url, WebviewUrl, WebviewWindow,
+    WebviewWindowBuilder, Window, WindowEvent, Wry, async_runtime::JoinHandle,
+    webview::PageLoadEvent, window::Color,
 };
 use tauri_plugin_notification::NotificationExt;
 use tauri_plugin_window_state::StateFlags;
@@ -24,6 +31,8 @@ const APPEARING: Duration = Duration::from_millis(1500);
 /// The main window appears after this long, whatever has become of its page.
 const LOADING: Duration = Duration::from_secs(2);
 const MARGIN: f64 = 12.0;
+
+static HIDDEN_AT: Mutex<Option<PhysicalPosition<i32>>> = Mutex::new(None);
 
 fn builder<'a>(
     shell: &'a AppHandle,
@@ -77,9 +86,11 @@ pub fn open_main(shell: &AppHandle) -> tauri::Result<impl Future<Output = ()> + 
 }
 
 pub fn show_main(shell: &AppHandle) {
-    let shown = shell
-        .get_webview_window(MAIN)
-        .map(|main| main.show().and(main.unminimize()).and(main.set_focus()));
+    let shown = shell.get_webview_window(MAIN).map(|main| {
+        // A window manager places a window anew each time that it is shown.
+        let place = locked(&HIDDEN_AT).take().map_or(Ok(()), |place| main.set_position(place));
+        place.and(main.show()).and(main.unminimize()).and(main.set_focus())
+    });
     if let Some(Err(error)) = shown {
         tracing::warn!(%error, "the window could not be shown");
     }
@@ -89,6 +100,9 @@ pub fn on_event(window: &Window, event: &WindowEvent) {
     let WindowEvent::CloseRequested { api, .. } = event else { return };
     api.prevent_close();
     let shell = window.app_handle();
+    if window.label() == MAIN {
+        *locked(&HIDDEN_AT) = window.outer_position().ok();
+    }
     match window.label() {
         MAIN if !tray_host::shows_icon(shell) && !has_active_schedules(shell) => shell.exit(0),
         MAIN if !tray_host::shows_icon(shell) => {
@@ -155,8 +169,13 @@ impl Small {
             set_shown(shell, PILL, self.has_pill)?;
         }
 
-        let is_unseen =
-            status.activity == Activity::Waiting && (!main.is_visible()? || main.is_minimized()?);
+        // The app that is being driven is in front, and may cover the main window.
+        let is_on_desktop =
+            self.has_pill || status.waiting.as_ref().is_some_and(|it| it.card.on_desktop);
+        let is_unseen = status.activity == Activity::Waiting
+            && (!main.is_visible()?
+                || main.is_minimized()?
+                || is_on_desktop && !main.is_focused()?);
         let waiting = is_unseen.then(|| {
             status.waiting.as_ref().map(|waiting| waiting.card.id.clone()).unwrap_or_default()
         });
@@ -228,7 +247,9 @@ fn set_shown(shell: &AppHandle, label: &str, shown: bool) -> tauri::Result<Optio
             PILL => ((size.width - PILL_SIZE.0) / 2.0, size.height - PILL_SIZE.1 - MARGIN),
             _ => (size.width - APPROVAL_SIZE.0 - MARGIN, MARGIN),
         };
-        window.set_position(LogicalPosition::new(corner.x + x, corner.y + y))?;
+        let (x, y) = (corner.x + x, corner.y + y);
+        window.set_position(LogicalPosition::new(x, y))?;
+        reins_machine::keep_aside(&window.title()?, Point { x: x as i32, y: y as i32 });
     }
     window.set_focusable(false)?;
     window.show()?;

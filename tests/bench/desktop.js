@@ -135,14 +135,14 @@ await asTest(async (lifetime) => {
       {
         name: "Shortcut to the last event, p99",
         value: latencies[0],
-        limit: 100,
+        limit: 50,
         unit: "ms",
         strict: true,
       },
       {
         name: "The same with the web view hung",
         value: latencies[1],
-        limit: 100,
+        limit: 50,
         unit: "ms",
         strict: true,
       },

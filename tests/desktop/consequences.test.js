@@ -73,7 +73,7 @@ test("an app's grant covers no deletion, and input goes only to what was seen", 
     read = await answered(computer.ok("inspect"), /Read a window of Mousepad/, FOR_SESSION);
     await computer.ok("inspect");
     const typing = computer.ok("type", { ref: ref(read, "textbox", ANY), text: "wax" });
-    await answered(typing, /Type into/, FOR_SESSION);
+    await answered(typing, /Type “wax” into/, FOR_SESSION);
     await computer.ok("key", { key: "Delete" });
   });
 

@@ -8,9 +8,13 @@ import { binary } from "../support/sandbox.js";
 import { until } from "../support/until.js";
 
 /** The app with desktop control on. `computer` makes the model's calls to that family. */
-export async function setUpDesktop(t, { size = "1440x1080", config, before } = {}) {
+export async function setUpDesktop(t, { size = "1440x1080", config, before, ...display } = {}) {
   const tools = { computer: { enabled: true }, ...config?.tools };
-  const scene = await setUp(t, { size, config: { approvalMode: "auto", ...config, tools } });
+  const scene = await setUp(t, {
+    ...display,
+    size,
+    config: { approvalMode: "auto", ...config, tools },
+  });
   const { desktop, model } = scene;
   await desktop.startAccessibility();
   await before?.(scene);

@@ -42,7 +42,8 @@ test("each onboarding step proves itself", async (t) => {
 });
 
 for (const [name, config, env, cause] of [
-  ["on Wayland", {}, { XDG_SESSION_TYPE: "wayland" }, /Wayland does not let/],
+  ["with a key that every app needs", { takeBackShortcut: "Ctrl+C" }, {}, /other apps need it/],
+  ["on Wayland", {}, { XDG_SESSION_TYPE: "wayland" }, /can drive only sway/],
   [
     "when the take-back key is another app's",
     { takeBackShortcut: "Ctrl+Alt+Left" },

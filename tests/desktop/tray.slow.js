@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -14,6 +15,7 @@ const MENU = [
   "Browser",
   "Desktop",
   "Session Auto",
+  "Schedules",
   "Run a routine",
   "Take back",
   "Allow Reins again",
@@ -37,6 +39,7 @@ async function saveRoutine(home, name, address, parameter) {
 test("the tray, on a real tray host", async (t) => {
   let trayer;
   let bus;
+  let place;
   const { app, agent, computer, desktop, xdotool, boundsOf, home, ...scene } = await setUpDesktop(
     t,
     {
@@ -109,6 +112,13 @@ test("the tray, on a real tray host", async (t) => {
     await app.find("button", "Desktop on");
   });
 
+  await step("its switch for schedules holds them in every process", async () => {
+    for (const isOff of [true, false]) {
+      await choose("Schedules");
+      await until("the switch", () => existsSync(join(home, "schedules-off")) === isOff);
+    }
+  });
+
   await step("it lists the routines that need no value, and runs one", async () => {
     await choose("Run a routine");
     await xdotool("sleep", 0.3, "key", "Right", "Return");
@@ -138,6 +148,8 @@ test("the tray, on a real tray host", async (t) => {
     async () => {
       const target = await scene.recorder("Easel", "500x300+20+60");
       await scene.begin();
+      await xdotool("windowmove", "--sync", app.id, 230, 170, "sleep", 0.3);
+      place = await boundsOf(app.id);
       await app.press("alt+F4");
       await until("the window to hide", async () => !(await isShowing(desktop, app.id)));
 
@@ -176,6 +188,7 @@ test("the tray, on a real tray host", async (t) => {
   await step("Open brings it back, and so does starting the app again", async () => {
     await choose("Open");
     await until("the window", () => isShowing(desktop, app.id));
+    assert.deepEqual(await boundsOf(app.id), place);
     await agent.finish("Done.");
     await app.press("alt+F4");
     await until("the window to hide", async () => !(await isShowing(desktop, app.id)));

@@ -441,7 +441,7 @@ sessionId: string | null, text: string, };
 
 export type DesktopView = { enabled: boolean, 
 /**
- * "macOS", "Windows", "X11", "Wayland" or "No display".
+ * "macOS", "Windows", "X11", "sway", "Wayland" or "No display".
  */
 system: string, checks: Array<Check>, 
 /**

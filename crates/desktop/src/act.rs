@@ -5,13 +5,14 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use reins_page::Target;
 use reins_policy::{AlwaysAsk, Consequence};
-use reins_tool::{Action, Output, Permit, Picture, Prepared, Summary, ToolError, shorten};
+use reins_tool::{Action, Output, Permit, Picture, Prepared, Summary, shorten};
 
 use crate::{
     Computer, Result,
     aim::{Aim, stale},
     apps,
     gesture::Gesture,
+    shared::Leash,
 };
 
 struct Act {
@@ -20,6 +21,8 @@ struct Act {
     gesture: Gesture,
     summary: Summary,
     consequence: Option<Consequence>,
+    /// The app had a menu open, which answering a card with the mouse closes.
+    is_in_menu: bool,
 }
 
 impl Computer {
@@ -37,13 +40,6 @@ impl Computer {
             facts.always_ask = Some(AlwaysAsk::SystemKey);
         }
         facts.consequence = self.consequence_of(&gesture, &aims);
-        for (aim, label) in aims.iter().zip(["At that point", "At the end"]) {
-            let named =
-                aim.control().filter(|control| aim.element.is_none() && !control.name.is_empty());
-            if let Some(control) = named {
-                summary = summary.detail(label, shorten(&control.name, 200));
-            }
-        }
         for other in &aims[1..] {
             let further = apps::judge(other.window.as_ref(), &rules)?;
             if further.place.as_ref().is_some_and(|place| rules.blocks.covers(place)) {
@@ -77,8 +73,15 @@ impl Computer {
             .collect();
         let computer = self.clone();
         let consequence = facts.consequence;
-        let action =
-            Box::new(Act { computer, aims, gesture, summary: summary.clone(), consequence });
+        let is_in_menu = self.is_for_menu(&aims[0]);
+        let action = Box::new(Act {
+            computer,
+            aims,
+            gesture,
+            summary: summary.clone(),
+            consequence,
+            is_in_menu,
+        });
         Ok(Prepared { facts, summary, action })
     }
 }
@@ -97,8 +100,12 @@ impl Action for Act {
         let aims = self.aims.clone();
         let gesture = self.gesture.clone();
         let approved = self.consequence;
+        let is_in_menu = self.is_in_menu;
         self.computer
             .off_thread(move |computer| {
+                if is_in_menu && !computer.has_open_menu(&aims[0]) {
+                    return computer.confirm_menu_opener();
+                }
                 aims.iter().try_for_each(|aim| computer.confirm(aim))?;
                 match computer.consequence_of(&gesture, &aims) {
                     now if now.is_none() || now == approved => Ok(()),
@@ -109,47 +116,45 @@ impl Action for Act {
     }
 
     async fn run(self: Box<Self>, permit: &Permit) -> Result<Output> {
-        let Self { computer, aims, gesture, summary, consequence } = *self;
-        computer.hold(&summary.title)?;
+        self.computer.hold(&self.summary.title)?;
+        let computer = self.computer.clone();
         let leash = computer.desktop.leash();
         let _cut_by_stop = leash.clone();
         let permit = permit.clone();
         let turn = computer.desktop.turn_to_send().await?;
-        computer
-            .off_thread(move |computer| {
-                let rules = (computer.rules)()?;
-                for aim in &aims {
-                    apps::judge(aim.window.as_ref(), &rules)?;
-                    computer.uncover(aim, &leash)?;
-                }
-                if !matches!(gesture, Gesture::Move | Gesture::Scroll { .. }) {
-                    let may_move =
-                        consequence.is_none() && matches!(gesture, Gesture::Click { .. });
-                    aims.iter().try_for_each(|aim| computer.check_unchanged(aim, may_move))?;
-                }
-                gesture.perform(computer, &aims, &leash, &permit)?;
-                drop(turn);
+        computer.off_thread(move |_| self.perform(&leash, &permit, turn)).await
+    }
+}
 
-                let last = aims.last().expect("an action has a target");
-                computer.memory().window = last.window.clone();
-                computer.memory().point = last.point;
-                let at = last.point.or(last.window.as_ref().map(|window| window.area.centre()));
-                // The input was sent, so a failure here must not read as a failed action.
-                let shot = computer.machine().displays().and_then(|displays| {
-                    let there = displays
-                        .iter()
-                        .find(|display| at.is_some_and(|at| display.area.contains(at)));
-                    computer.settled_screenshot(
-                        there
-                            .or(displays.first())
-                            .cloned()
-                            .ok_or(ToolError::failed("There is no display."))?,
-                    )
-                });
-                let shot =
-                    shot.unwrap_or_else(|error| format!("No screenshot was taken. {error}").into());
-                Ok(Output { text: format!("{}.\n{}", summary.done, shot.text), ..shot })
-            })
-            .await
+impl Act {
+    /// `turn` is let go of as soon as the input has been sent.
+    fn perform(self, leash: &Leash, permit: &Permit, turn: impl Send) -> Result<Output> {
+        let Self { computer, mut aims, gesture, summary, consequence, is_in_menu } = self;
+        let rules = (computer.rules)()?;
+        aims.iter().try_for_each(|aim| apps::judge(aim.window.as_ref(), &rules).map(drop))?;
+        if is_in_menu && !computer.has_open_menu(&aims[0]) {
+            computer.reopen_menu(leash, permit)?;
+            aims[0] = computer.aim_again(&aims[0])?;
+        }
+        let last = aims.last().expect("an action has a target");
+        let before = last.window.as_ref().and_then(|window| computer.app_state(window));
+        aims.iter().try_for_each(|aim| computer.uncover(aim, leash))?;
+        if !matches!(gesture, Gesture::Move | Gesture::Scroll { .. }) {
+            let may_move = consequence.is_none() && matches!(gesture, Gesture::Click { .. });
+            aims.iter().try_for_each(|aim| computer.check_unchanged(aim, may_move))?;
+        }
+        gesture.perform(&computer, &aims, leash, permit)?;
+        drop(turn);
+
+        computer.memory().window = last.window.clone();
+        computer.memory().point = last.point;
+        let shot = computer
+            .screenshot_after(last.point.or(last.window.as_ref().map(|it| it.area.centre())));
+        computer.note_menu_step(&aims[0], &gesture, is_in_menu);
+        let changes = before
+            .map(|before| computer.changes_since(&before, gesture.text()))
+            .unwrap_or_default();
+        let lines = [vec![format!("{}.", summary.done)], changes, vec![shot.text]].concat();
+        Ok(Output { text: lines.join("\n"), ..shot })
     }
 }

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    Computer, Element, Point, Result, Window, WindowKind, apps, seen::Seen, shared::Leash,
+    Area, Computer, Element, Point, Result, Window, WindowKind, apps, seen::Seen, shared::Leash,
     sight::Sight,
 };
 
@@ -34,7 +34,7 @@ pub(crate) struct Aim {
     pub sights: Vec<Sight>,
     /// The window whose tree holds the element. A menu is drawn in a window of its own.
     owner: Option<Window>,
-    /// "“Save”" or "at 120, 45".
+    /// "“Save”", "cell B2" or "the top left part of the window".
     pub label: String,
 }
 
@@ -42,6 +42,36 @@ pub(crate) fn stale(what: &str) -> ToolError {
     ToolError::refused(format!(
         "The target is stale, so nothing was done: {what}. Take a new screenshot."
     ))
+}
+
+fn label_of(element: &Element) -> String {
+    let text = shorten(element.value.as_deref().unwrap_or_default().trim(), 40);
+    match (element.role.unwrap_or_default(), shorten(&element.name, 60)) {
+        ("gridcell", name) => format!("cell {name}"),
+        ("paragraph", _) if !text.is_empty() => format!("the paragraph “{text}”"),
+        ("paragraph", _) => "an empty paragraph".into(),
+        ("document", _) => "the document".into(),
+        ("grid", _) => "an empty cell".into(),
+        ("textbox", name) if name.is_empty() => "the text box".into(),
+        (role, name) if name.is_empty() => format!("the {role}"),
+        (_, name) => format!("“{name}”"),
+    }
+}
+
+/// For a place that the app does not name. The card's picture marks it.
+fn place_in(window: &Window, point: Option<Point>) -> String {
+    let Area { x, y, width, height } = window.area;
+    let point = point.unwrap_or(window.area.centre());
+    let third = |at: i32, start: i32, length: u32| {
+        (at.abs_diff(start) as usize * 3 / length as usize).min(2)
+    };
+    let words = [
+        ["top", "", "bottom"][third(point.y, y, height)],
+        ["left", "", "right"][third(point.x, x, width)],
+    ];
+    let place = Some(words.join(" ").trim().to_owned()).filter(|place| !place.is_empty());
+    let whole = if window.kind == WindowKind::Menu { "menu" } else { "window" };
+    format!("the {} part of the {whole}", place.as_deref().unwrap_or("middle"))
 }
 
 fn top_at<'a>(mut windows: impl Iterator<Item = &'a Window>, point: Point) -> Option<&'a Window> {
@@ -66,7 +96,12 @@ impl Computer {
         };
         self.check_place(&aim)?;
         let found = aim.element.is_none().then(|| self.control_at(&aim)).flatten();
-        Ok(Aim { found, ..aim })
+        let label = match (&found, &aim.window) {
+            (Some(control), _) => label_of(control),
+            (None, Some(window)) if aim.element.is_none() => place_in(window, aim.point),
+            _ => aim.label.clone(),
+        };
+        Ok(Aim { found, label, ..aim })
     }
 
     /// With no target, keys go to the window of the last action.
@@ -78,11 +113,9 @@ impl Computer {
             ToolError::refused("Give `x` and `y`, or `ref`: no window has been used yet.")
         })?;
         // The last action may have opened a dialog, or closed the window that it was in.
-        let windows = self.machine().windows()?;
-        let front = windows
-            .into_iter()
-            .find(|window| window.kind == WindowKind::Ordinary && window.is_same_app(&last));
-        let window = front.ok_or_else(|| stale("the last app used has no window now"))?;
+        let window = self
+            .front_window_of(&last)
+            .ok_or_else(|| stale("the last app used has no window now"))?;
         let seen = self.seen().ok();
         let now = (self.rules)()?.model_requests;
         let is_read_since = self.memory().inspected.is_some_and(|(id, at)| {
@@ -101,6 +134,31 @@ impl Computer {
             |seen: &Arc<Seen>| seen.windows.iter().any(|then| stands_as(Some(then), Some(&window)));
         let sights = shown.filter(|seen| !is_read_since && is_in_place(seen)).map(Sight::of_window);
         Ok(Aim { sights: sights.into_iter().collect(), ..Aim::at_window(window) })
+    }
+
+    /// The foremost ordinary window of the same app.
+    pub(crate) fn front_window_of(&self, window: &Window) -> Option<Window> {
+        let mut windows = self.machine().windows().ok()?.into_iter();
+        windows.find(|other| other.kind == WindowKind::Ordinary && other.is_same_app(window))
+    }
+
+    /// The same item, in a menu that has been opened anew.
+    pub(crate) fn aim_again(&self, aim: &Aim) -> Result<Aim> {
+        let (Some(point), Some(window)) = (aim.point, &aim.window) else { return Ok(aim.clone()) };
+        let gone = || stale("the menu has closed, and is not the same when it is opened again");
+        let windows = self.machine().windows()?;
+        let top = top_behind_reins(&windows, point)
+            .filter(|top| top.is_same_app(window) && top.area == window.area);
+        let again = Aim { window: Some(top.ok_or_else(gone)?.clone()), ..aim.clone() };
+        let naming =
+            |control: &Element| (control.role, control.name.clone(), control.has("disabled"));
+        match aim.control().map(naming) {
+            None => Ok(again),
+            approved if self.control_at(&again).as_ref().map(naming) == approved => {
+                Ok(Aim { sights: Vec::new(), ..again })
+            }
+            Some(_) => Err(gone()),
+        }
     }
 
     fn aim_at_pixel(&self, x: f64, y: f64) -> Result<Aim> {
@@ -125,7 +183,7 @@ impl Computer {
             found: None,
             sights: self.sights_at(seen, point),
             owner: None,
-            label: format!("at {x}, {y}"),
+            label: "the desktop".into(),
         })
     }
 
@@ -139,15 +197,10 @@ impl Computer {
         let element = self.find_again(owner, &bound)?;
         let point = element.area.centre();
         self.display_at(point)?;
-        let is_menu_item =
-            element.role.is_some_and(|role| role.starts_with("menu") || role == "option");
         let window = top_behind_reins(&windows, point)
-            .filter(|top| top.id == owner.id || is_menu_item && top.kind == WindowKind::Menu && top.is_same_app(owner))
+            .filter(|top| top.id == owner.id || element.is_in_menu() && top.kind == WindowKind::Menu && top.is_same_app(owner))
             .ok_or_else(|| ToolError::refused("Another window covers that element. Close it, or bring this one to the front with computer_windows."))?;
-        let label = match element.name.as_str() {
-            "" => format!("the {}", element.role.unwrap_or_default()),
-            name => format!("“{}”", shorten(name, 60)),
-        };
+        let label = label_of(&element);
 
         Ok(Aim {
             point: Some(point),

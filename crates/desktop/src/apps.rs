@@ -61,8 +61,7 @@ fn has_word(app: &str, words: &[&str]) -> bool {
 impl Window {
     /// Of this or any other Reins.
     pub fn is_reins(&self) -> bool {
-        self.process == Some(std::process::id())
-            || ["reins", "reins-app"].contains(&self.app.to_lowercase().as_str())
+        self.process == Some(std::process::id()) || is_reins(&self.app)
     }
 
     pub(crate) fn app_name(&self) -> String {
@@ -77,10 +76,17 @@ impl Window {
     }
 
     fn is_sensitive(&self) -> bool {
-        let name = self.app.to_lowercase();
-        SENSITIVE_PARTS.split(' ').any(|part| name.contains(part))
-            || has_word(&name, SENSITIVE_WORDS)
+        is_sensitive(&self.app)
     }
+}
+
+pub(crate) fn is_sensitive(app: &str) -> bool {
+    let name = app.to_lowercase();
+    SENSITIVE_PARTS.split(' ').any(|part| name.contains(part)) || has_word(&name, SENSITIVE_WORDS)
+}
+
+pub(crate) fn is_reins(app: &str) -> bool {
+    ["reins", "reins-app"].contains(&app.to_lowercase().as_str())
 }
 
 pub(crate) fn own_window() -> ToolError {

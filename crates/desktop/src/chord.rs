@@ -125,6 +125,13 @@ impl FromStr for Chord {
 }
 
 impl Chord {
+    /// Whether nearly every app has it, as for copying or saving.
+    pub fn is_every_apps(&self) -> bool {
+        let has_one =
+            [Modifier::Ctrl, Modifier::Meta].iter().any(|it| self.modifiers.iter().eq([it]));
+        has_one && matches!(self.key, Key::Character('a' | 'c' | 'f' | 's' | 'v' | 'x' | 'z'))
+    }
+
     /// Reads a take-back key, which must not be something that ordinary typing presses.
     pub fn shortcut(text: &str) -> Result<Self, String> {
         let chord: Self = text.parse()?;

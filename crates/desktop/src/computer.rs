@@ -6,13 +6,15 @@ use reins_host::locked;
 use reins_tool::ToolError;
 
 use crate::{
-    Chord, Desktop, Machine, Point, Result, Window, refs::Refs, seen::Seen, shared::Holding,
+    Chord, Desktop, Machine, Point, Result, Window, aim::Aim, gesture::Gesture, refs::Refs,
+    seen::Seen, shared::Holding,
 };
 
 /// Read afresh for each step. Reading them fails once desktop control is off.
 pub struct Rules {
     pub blocks: reins_policy::BlockList,
     pub take_back: Chord,
+    pub workspace: reins_host::Workspace,
     /// A screenshot has been seen only once this has gone up since.
     pub model_requests: u64,
     /// The user's browser accepts debugging connections, so it may show its consent prompt.
@@ -37,6 +39,8 @@ pub(crate) struct Memory {
     pub point: Option<Point>,
     /// The window that was last read, and how many requests the model had been sent by then.
     pub inspected: Option<(u32, u64)>,
+    /// The actions that opened the menu which is showing, in their order.
+    pub menu_path: Vec<(Aim, Gesture)>,
     pub refs: Refs,
     pub holding: Option<Holding>,
 }

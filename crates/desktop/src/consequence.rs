@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, time::Duration};
 use reins_policy::Consequence;
 
 use crate::{
-    Area, Button, Chord, Computer, Element, Key, Modifier, Window, WindowKind, aim::Aim,
+    Area, Button, Chord, Computer, Element, Key, Modifier, Scope, Window, WindowKind, aim::Aim,
     gesture::Gesture,
 };
 
@@ -18,7 +18,12 @@ fn is_command(element: &Element) -> bool {
 }
 
 fn takes_text(element: &Element) -> bool {
-    matches!(element.role, Some("textbox" | "combobox" | "spinbutton"))
+    matches!(
+        element.role,
+        Some(
+            "textbox" | "combobox" | "spinbutton" | "paragraph" | "document" | "grid" | "gridcell"
+        )
+    )
 }
 
 /// A window's controls, and what it asks if it is a prompt.
@@ -74,7 +79,8 @@ impl Contents {
 
 impl Computer {
     fn contents(&self, window: &Window) -> Contents {
-        let elements = self.machine().elements(window, None, PATIENCE).unwrap_or_default().found;
+        let elements =
+            self.machine().elements(window, Scope::Controls, PATIENCE).unwrap_or_default().found;
         let (texts, controls): (Vec<_>, Vec<_>) = elements.iter().partition(|it| it.role.is_none());
         let words = texts.iter().map(|text| text.name.as_str()).chain([window.title.as_str()]);
         let is_prompt = controls.len() <= MOST_IN_PROMPT;
@@ -85,20 +91,18 @@ impl Computer {
     /// The innermost control at the aim's point.
     pub(crate) fn control_at(&self, aim: &Aim) -> Option<Element> {
         let (point, window) = aim.point.zip(aim.window.as_ref())?;
-        let read = |window: &Window, part| {
-            let found = self.machine().elements(window, part, PATIENCE).unwrap_or_default().found;
+        let read = |window: &Window, scope| {
+            let found = self.machine().elements(window, scope, PATIENCE).unwrap_or_default().found;
             found.into_iter().rev().filter(|it| it.role.is_some() && it.area.contains(point))
         };
-        let spot = Area { x: point.x, y: point.y, width: 1, height: 1 };
-        if window.kind != WindowKind::Menu {
-            return read(window, Some(spot)).next();
-        }
         // The items of a menu bar are in the tree of the window that has the bar.
-        let windows = self.machine().windows().ok()?;
-        let owner =
-            windows.iter().find(|it| it.kind == WindowKind::Ordinary && it.is_same_app(window));
-        let mut found = [window].into_iter().chain(owner).flat_map(|window| read(window, None));
-        found.find(|element| matches!(element.role, Some("menuitem" | "option")))
+        let in_menu = |owner: &Window| read(owner, Scope::Controls).find(Element::is_in_menu);
+        if window.kind == WindowKind::Menu {
+            return in_menu(&self.front_window_of(window)?).or_else(|| in_menu(window));
+        }
+        let spot = Area { x: point.x - 4, y: point.y - 4, width: 9, height: 9 };
+        let covering = self.machine().hides_menus().then(|| in_menu(window)).flatten();
+        covering.or_else(|| read(window, Scope::Part(spot)).next())
     }
 
     pub(crate) fn consequence_of(&self, gesture: &Gesture, aims: &[Aim]) -> Option<Consequence> {
@@ -125,7 +129,8 @@ impl Computer {
             Gesture::Drag { .. } => Consequence::named_by(&control?.name)
                 .filter(|_| control.is_some_and(|control| !control.name.contains('.'))),
             Gesture::Press(chord) => of_click().or_else(|| of_keys(&[chord.key], &chord.modifiers)),
-            Gesture::Type(text) => {
+            Gesture::Type { is_exact: true, .. } => of_click(),
+            Gesture::Type { text, .. } => {
                 let key_of = |character| match character {
                     '\n' => Key::Enter,
                     ' ' => Key::Space,

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use reins_tool::{ErrorKind, Permit, ToolError};
 
 use crate::{
-    Button, Chord, Computer, Hands, Key, Modifier, Point, Result, Window, WindowKind,
+    Button, Chord, Computer, Hands, Key, Modifier, Point, Result, Scope, Window, WindowKind,
     aim::{Aim, FOCUS_TIME},
     shared::Leash,
 };
@@ -36,7 +36,11 @@ pub(crate) enum Gesture {
         dx: i32,
         dy: i32,
     },
-    Type(String),
+    /// An exact text is put in past the app's keyboard handling, so that nothing corrects it.
+    Type {
+        text: String,
+        is_exact: bool,
+    },
     Press(Chord),
     /// Uncovering the window is all there is to it.
     Focus,
@@ -52,6 +56,10 @@ struct Performer<'a> {
 }
 
 impl Gesture {
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Type { text, .. } = self { Some(text) } else { None }
+    }
+
     pub fn perform(
         &self,
         computer: &Computer,
@@ -67,7 +75,7 @@ impl Gesture {
         if let Some(point) = aims[0].point {
             performer.hands.move_to(point)?;
             leash.pause(DWELL)?;
-            if matches!(self, Self::Type(_) | Self::Press(_)) {
+            if matches!(self, Self::Type { .. } | Self::Press(_)) {
                 performer.click(Button::Left, 1)?;
             }
         }
@@ -76,7 +84,8 @@ impl Gesture {
             Self::Click { button, clicks, hold } => performer.hold(hold)?.click(*button, *clicks),
             Self::Drag { hold } => performer.hold(hold)?.drag(&aims[1]),
             Self::Scroll { dx, dy } => performer.scroll(*dx, *dy),
-            Self::Type(text) => performer.write(text),
+            Self::Type { text, is_exact: false } => performer.write(text),
+            Self::Type { text, is_exact: true } => performer.insert(text),
             Self::Press(chord) => performer.press(chord),
         }
     }
@@ -175,6 +184,38 @@ impl Performer<'_> {
         })
     }
 
+    fn insert(&mut self, text: &str) -> Result<()> {
+        let window = self.await_focus()?;
+        self.refuse_password_field()?;
+        let machine = self.computer.machine();
+        self.leash.check()?;
+        if machine.insert_text(&window, text)? {
+            return Ok(());
+        }
+        let controls = machine.elements(&window, Scope::Controls, PASSWORD_SEARCH_TIME)?.found;
+        if !controls.iter().any(|control| control.role == Some("grid") && control.has("focused")) {
+            return Err(ToolError::failed(
+                "What has the focus takes no text that way, so none was entered. Type it without `exact`.",
+            ));
+        } else if text.contains(['\n', '\t']) {
+            return Err(ToolError::failed(
+                "With `exact`, give the text of one cell. None was entered.",
+            ));
+        }
+        // A cell has a field only while it is being edited, which its first key begins.
+        let (first, rest) = text.split_at(text.ceil_char_boundary(1));
+        self.write(first)?;
+        match self
+            .leash
+            .wait(FOCUS_TIME, || Ok(rest.is_empty() || machine.insert_text(&window, rest)?))?
+        {
+            true => Ok(()),
+            false => Err(ToolError::failed(
+                "Only the first character was entered. Type the rest without `exact`.",
+            )),
+        }
+    }
+
     fn write_counting(&mut self, text: &str, sent: &mut usize) -> Result<()> {
         let mut focused = self.await_focus()?;
         let mut has_password_field = self.refuse_password_field()?;
@@ -246,7 +287,7 @@ impl Performer<'_> {
         let elements = self
             .computer
             .machine()
-            .elements(&window, None, PASSWORD_SEARCH_TIME)
+            .elements(&window, Scope::Controls, PASSWORD_SEARCH_TIME)
             .unwrap_or_default()
             .found;
         let mut fields =

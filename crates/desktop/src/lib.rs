@@ -6,6 +6,7 @@
 mod act;
 mod aim;
 mod apps;
+mod changes;
 mod chord;
 mod computer;
 mod consequence;
@@ -14,8 +15,10 @@ mod gesture;
 mod likeness;
 mod look;
 mod machine;
+mod menus;
 mod outline;
 mod picture;
+mod read_back;
 pub mod readiness;
 mod refs;
 mod seen;

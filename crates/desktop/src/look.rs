@@ -51,7 +51,22 @@ impl Computer {
         self.show(display, pixels, part, &before)
     }
 
-    pub(crate) fn settled_screenshot(&self, display: Display) -> Result<Output> {
+    /// Of the display that has the point. Something was done, so a failure must not read as a failed action.
+    pub(crate) fn screenshot_after(&self, at: Option<Point>) -> Output {
+        let shot = self.machine().displays().and_then(|displays| {
+            let there =
+                displays.iter().find(|display| at.is_some_and(|at| display.area.contains(at)));
+            self.settled_screenshot(
+                there
+                    .or(displays.first())
+                    .cloned()
+                    .ok_or(ToolError::failed("There is no display."))?,
+            )
+        });
+        shot.unwrap_or_else(|error| format!("No screenshot was taken. {error}").into())
+    }
+
+    fn settled_screenshot(&self, display: Display) -> Result<Output> {
         let started = Instant::now();
         let mut last = self.machine().capture(&display)?;
         let mut changed = Instant::now();
@@ -88,15 +103,20 @@ impl Computer {
         let whole = view_of(&display, &pixels);
         let windows = self.machine().windows()?;
         let greys = Greys::of(&pixels);
-        let mut has_grey = false;
+        let mut has_blocked = false;
+        let mut has_own = false;
         for stack in [before, &windows] {
             let mut in_front = Vec::new();
             for window in stack {
                 let area = whole.pixels_of(window.area);
-                if blocks.covers(&Place::App(window.app.clone())) {
+                let is_blocked = blocks.covers(&Place::App(window.app.clone()));
+                // They show other sessions, and the user's answers.
+                let is_own = window.is_reins() && window.is_solid();
+                if is_blocked || is_own {
                     pixels.grey_out(area, &in_front);
-                    has_grey = true;
                 }
+                has_blocked |= is_blocked;
+                has_own |= is_own;
                 in_front.extend(window.is_solid().then_some(area));
             }
         }
@@ -112,8 +132,11 @@ impl Computer {
             view.width,
             view.height
         );
-        if has_grey {
+        if has_blocked {
             text += " Blocked apps are greyed out.";
+        }
+        if has_own {
+            text += " Reins's own windows are greyed out.";
         }
         let earlier = self.seen().ok();
         self.memory().screenshots = [

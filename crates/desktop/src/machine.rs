@@ -1,6 +1,6 @@
 //! What the tools need of the system. Every method blocks.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 use reins_tool::ToolError;
 
@@ -12,6 +12,8 @@ pub trait Machine: Send + Sync {
     fn capture(&self, display: &Display) -> Result<Pixels>;
     /// All that are showing, menus too, front first.
     fn windows(&self) -> Result<Vec<Window>>;
+    /// Whether that list leaves out menus, which then count as a part of the window that opened them.
+    fn hides_menus(&self) -> bool;
     /// Whether a click there would reach that window. Some systems leave windows out of the list.
     fn would_hit(&self, point: Point, window: &Window) -> bool;
     /// The window that keys would go to.
@@ -19,12 +21,47 @@ pub trait Machine: Send + Sync {
     /// Asks for the window to be raised and focused, which may take a moment.
     fn focus(&self, window: &Window) -> Result<()>;
     fn hands(&self) -> Result<Box<dyn Hands>>;
+    /// Sends input and sees it arrive, on a system that does not tell where the pointer is.
+    fn prove_input(&self) -> Option<Result<()>>;
     /// As much of the window's accessibility tree as can be read in time, in reading order.
-    /// With `part`, only what overlaps it, and cut to it.
-    fn elements(&self, window: &Window, part: Option<Area>, patience: Duration)
-    -> Result<Elements>;
+    fn elements(&self, window: &Window, scope: Scope, patience: Duration) -> Result<Elements>;
+    /// Puts text at the caret with no keys and no clipboard. Returns false, with nothing done, if what
+    /// has the focus takes none so.
+    fn insert_text(&self, window: &Window, text: &str) -> Result<bool>;
     /// How many running apps offer an accessibility tree.
     fn inspectable_apps(&self) -> Result<usize>;
+    fn programs(&self) -> Vec<Program>;
+    /// The usual one for a document or a folder.
+    fn program_for(&self, file: &Path) -> Option<Program>;
+    fn start(&self, program: &Program, file: Option<&Path>) -> Result<()>;
+}
+
+/// A longer text comes with one character more, which shows that it was cut.
+pub const MAX_TEXT_CHARS: usize = 500_000;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Scope {
+    All,
+    /// A spreadsheet's cells, which take longest, may be left out.
+    Controls,
+    /// Only what overlaps this, and cut to it.
+    Part(Area),
+}
+
+impl Scope {
+    pub fn part(self) -> Option<Area> {
+        if let Self::Part(area) = self { Some(area) } else { None }
+    }
+}
+
+/// An installed app.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Program {
+    pub id: String,
+    /// As the system's menu shows it.
+    pub title: String,
+    /// What its windows may call their app, the likeliest first.
+    pub names: Vec<String>,
 }
 
 /// Dropping it releases whatever it holds down, and restores whatever it changed.
@@ -113,6 +150,21 @@ pub struct Element {
     pub row: String,
     pub states: Vec<&'static str>,
     pub area: Area,
+}
+
+impl Element {
+    pub(crate) fn is_in_menu(&self) -> bool {
+        self.role.is_some_and(|role| role.starts_with("menu") || role == "option")
+    }
+
+    pub(crate) fn has(&self, state: &str) -> bool {
+        self.states.contains(&state)
+    }
+
+    /// It holds what the user has written, and is no control of the app's.
+    pub(crate) fn is_content(&self) -> bool {
+        matches!(self.role, Some("gridcell" | "paragraph"))
+    }
 }
 
 pub type Result<T, E = ToolError> = std::result::Result<T, E>;

@@ -5,17 +5,19 @@ use std::time::Duration;
 use reins_page::{State, defuse};
 use reins_tool::{ToolError, quote, shorten};
 
-use crate::{Computer, Element, Result, Window, refs::is_same};
+use crate::{Computer, Element, MAX_TEXT_CHARS, Result, Scope, Window, refs::is_same};
 
 pub(crate) const READ_TIME: Duration = Duration::from_secs(5);
-const MAX_LINES: usize = 150;
+const PAGE_CHARS: usize = 14_000;
+/// A longer value is listed below its element.
 const MAX_VALUE_CHARS: usize = 500;
+const MAX_LINE_CHARS: usize = 2000;
 
 fn defused(text: &str, most: usize) -> String {
     defuse(&shorten(text, most)).into()
 }
 
-fn line(element: &Element, number: u64) -> String {
+pub(crate) fn line(element: &Element, number: u64) -> String {
     let value = element.value.iter().map(|value| State::Value(shorten(value, MAX_VALUE_CHARS)));
     let states = element.states.iter().map(|state| State::Other((*state).into()));
     let node = reins_page::Element {
@@ -29,48 +31,134 @@ fn line(element: &Element, number: u64) -> String {
     node.to_string()
 }
 
+pub(crate) fn plain_line(element: &Element) -> String {
+    defused(&element.name, MAX_LINE_CHARS).replace('\n', " ")
+}
+
+/// An element's lines: its own, and those of a text too long for that.
+fn lines_of(element: &Element, number: u64) -> Vec<String> {
+    let text = element.value.as_deref().unwrap_or_default();
+    if text.trim_end().lines().count() <= 1 && text.chars().count() <= MAX_VALUE_CHARS {
+        return vec![line(element, number)];
+    }
+    let pieces = text.lines().flat_map(|line| {
+        let chars: Vec<char> =
+            format!("{line}{}", if line.is_empty() { " " } else { "" }).chars().collect();
+        chars.chunks(MAX_LINE_CHARS).map(String::from_iter).collect::<Vec<_>>()
+    });
+    let rest = (text.chars().count() > MAX_TEXT_CHARS)
+        .then(|| format!("The text goes on past the {MAX_TEXT_CHARS} characters that are read."));
+    let own = line(&Element { value: None, ..element.clone() }, number);
+    [own]
+        .into_iter()
+        .chain(pieces.map(|piece| format!("  | {}", defuse(&piece))))
+        .chain(rest)
+        .collect()
+}
+
+/// What the reader could take for the whole, and is not.
+fn remark_on(element: &Element) -> Option<&'static str> {
+    match element.role? {
+        "grid" => Some("  These are the filled cells that show. Scroll for others."),
+        "document" => Some("  This is the text that shows. Scroll for the rest."),
+        "region" => Some(
+            "  The app tells nothing of what is in this. Use a screenshot, or another view of it such as a list.",
+        ),
+        _ => None,
+    }
+}
+
 impl Computer {
-    pub(crate) fn outline(&self, window: &Window, query: Option<&str>) -> Result<String> {
-        let elements = self.machine().elements(window, None, READ_TIME)?;
+    /// `from` counts lines from 1.
+    pub(crate) fn outline(
+        &self,
+        window: &Window,
+        query: Option<&str>,
+        from: Option<usize>,
+    ) -> Result<String> {
+        let elements = self.machine().elements(window, Scope::All, READ_TIME)?;
         let query = query.unwrap_or_default().to_lowercase();
-        let fits = |element: &&Element| {
-            [&element.name, &element.row]
-                .into_iter()
-                .chain(&element.value)
-                .any(|text| text.to_lowercase().contains(&query))
+        let mut lines = self.lines_for(window, &elements.found);
+        lines.retain(|line| line.to_lowercase().contains(&query));
+        let skipped = from.unwrap_or(1).saturating_sub(1);
+        let mut room = PAGE_CHARS;
+        let fits = |line: &&String| {
+            std::mem::replace(&mut room, 0)
+                .checked_sub(line.len())
+                .map(|left| room = left)
+                .is_some()
         };
-        let shown: Vec<&Element> = elements.found.iter().filter(fits).collect();
-        let mut lines = vec![format!(
+        let page: Vec<String> = lines.iter().skip(skipped).take_while(fits).cloned().collect();
+        let next = skipped + page.len();
+        let notes = [
+            (next < lines.len()).then(|| {
+                format!(
+                    "More: {} lines are left out. Give from: {}, or a query.",
+                    lines.len() - next,
+                    next + 1
+                )
+            }),
+            page.is_empty()
+                .then(|| "Nothing was found. Use computer_screenshot and coordinates.".into()),
+            (!elements.is_whole).then(|| {
+                "The app was too slow or too large to read whole. A screenshot shows the rest."
+                    .into()
+            }),
+        ];
+        let heading = format!(
             "Window: {} of {}",
             quote(&defused(&window.title, 150)),
             quote(&window.app_name())
-        )];
+        );
+        Ok([heading]
+            .into_iter()
+            .chain(page)
+            .chain(notes.into_iter().flatten())
+            .collect::<Vec<_>>()
+            .join("\n"))
+    }
+
+    /// A sheet's row is one line.
+    pub(crate) fn lines_for<'a>(
+        &self,
+        window: &Window,
+        elements: impl IntoIterator<Item = &'a Element>,
+    ) -> Vec<String> {
         let refs = &mut self.memory().refs;
-        lines.extend(shown.iter().take(MAX_LINES).map(|element| match element.role {
-            Some(_) => line(element, refs.number_for(window, element)),
-            None => defused(&element.name, MAX_VALUE_CHARS).replace('\n', " "),
-        }));
-        if shown.len() > MAX_LINES {
-            lines.push(format!(
-                "More: {} lines are left out. Find them with a query.",
-                shown.len() - MAX_LINES
-            ));
-        } else if shown.is_empty() {
-            lines.push("Nothing was found. Use computer_screenshot and coordinates.".into());
+        let mut lines: Vec<String> = Vec::new();
+        let mut row_top = None;
+        for element in elements {
+            let is_cell = element.role == Some("gridcell");
+            let goes_on = std::mem::replace(&mut row_top, is_cell.then_some(element.area.y))
+                == Some(element.area.y);
+            if element.role.is_none() {
+                lines.push(plain_line(element));
+            } else if is_cell {
+                let value = defused(element.value.as_deref().unwrap_or_default(), MAX_VALUE_CHARS);
+                let cell = format!(
+                    "  {} [e{}] {}",
+                    defused(&element.name, 20),
+                    refs.number_for(window, element),
+                    quote(&value)
+                );
+                match lines.last_mut().filter(|line| goes_on && line.len() < MAX_LINE_CHARS) {
+                    Some(line) => *line += &cell,
+                    None => lines.push(cell),
+                }
+            } else {
+                lines.extend(lines_of(element, refs.number_for(window, element)));
+                lines.extend(remark_on(element).map(Into::into));
+            }
         }
-        if !elements.is_whole {
-            lines.push(
-                "The app was too slow or too large to read whole. A screenshot shows the rest."
-                    .into(),
-            );
-        }
-        Ok(lines.join("\n"))
+        lines
     }
 
     /// The element as it is now, unless its role, name or row has changed.
     pub(crate) fn find_again(&self, window: &Window, bound: &Element) -> Result<Element> {
-        let elements = self.machine().elements(window, None, READ_TIME)?.found;
-        match elements.into_iter().find(|element| element.identity == bound.identity) {
+        let scope = if bound.role == Some("gridcell") { Scope::All } else { Scope::Controls };
+        let elements = self.machine().elements(window, scope, READ_TIME)?.found;
+        let own = elements.iter().find(|element| element.identity == bound.identity);
+        match own.or(elements.iter().find(|element| is_same(element, bound))).cloned() {
             Some(now) if !is_same(&now, bound) => {
                 let number = self.memory().refs.number_for(window, &now);
                 Err(ToolError::refused(format!(
@@ -78,7 +166,7 @@ impl Computer {
                     line(&now, number)
                 )))
             }
-            Some(now) if now.states.contains(&"disabled") => {
+            Some(now) if now.has("disabled") => {
                 Err(ToolError::refused("That element is disabled."))
             }
             Some(now) => Ok(now),

@@ -11,7 +11,7 @@ use quantette::{
 };
 use reins_tool::{Image, ToolError};
 
-use crate::{Area, Pixels, Point, Result};
+use crate::{Area, Pixels, Result};
 
 const FLAT_COLOURS: usize = 32;
 const GREY: [u8; 4] = [0x80, 0x80, 0x80, 0xff];
@@ -26,13 +26,18 @@ impl Pixels {
         let Some(Area { x: left, y: top, width, height }) = area.overlap(self.whole()) else {
             return;
         };
-        for (x, y) in (top..)
-            .take(height as usize)
-            .flat_map(|y| (left..).take(width as usize).map(move |x| (x, y)))
-        {
-            if !in_front.iter().any(|cover| cover.contains(Point { x, y })) {
-                let at = (y as usize * self.width as usize + x as usize) * 4;
-                self.rgba[at..at + 4].copy_from_slice(&GREY);
+        for y in (top..).take(height as usize) {
+            let row = Area { x: left, y, width, height: 1 };
+            let covers: Vec<Area> =
+                in_front.iter().filter_map(|cover| cover.overlap(row)).collect();
+            let start = (y as usize * self.width as usize + left as usize) * 4;
+            for (x, pixel) in
+                (left..).zip(self.rgba[start..][..width as usize * 4].chunks_exact_mut(4))
+            {
+                if !covers.iter().any(|cover| (cover.x..cover.x + cover.width as i32).contains(&x))
+                {
+                    pixel.copy_from_slice(&GREY);
+                }
             }
         }
     }

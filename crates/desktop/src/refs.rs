@@ -45,6 +45,8 @@ impl Refs {
     }
 }
 
+/// An app may make a control anew, with the same name in the same place.
 pub(crate) fn is_same(a: &Element, b: &Element) -> bool {
-    (&a.identity, a.role, &a.name, &a.row) == (&b.identity, b.role, &b.name, &b.row)
+    (a.role, &a.name, &a.row) == (b.role, &b.name, &b.row)
+        && (a.identity == b.identity || !a.name.is_empty() && a.area == b.area)
 }

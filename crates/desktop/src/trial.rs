@@ -21,6 +21,10 @@ impl Desktop {
     pub fn test_input(&self) -> Result<String> {
         const NUDGE: i32 = 24;
         const REST: Duration = Duration::from_millis(150);
+        if let Some(proof) = self.machine.prove_input() {
+            return proof
+                .map(|()| "It works. Reins pressed a key, and the desktop heard it.".into());
+        }
         let mut hands = self.machine.hands()?;
         let start = hands.pointer()?;
         let displays = self.machine.displays()?;

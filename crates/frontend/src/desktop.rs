@@ -50,6 +50,9 @@ impl App {
         {
             return Err(Error::new(cause));
         }
+        if chord.is_every_apps() {
+            bail!("{chord} cannot be used: other apps need it. Choose another key.");
+        }
         let keeper =
             self.desk.keeper.get().cloned().ok_or(Error::new("Reins is still starting."))?;
         let wanted = chord.clone();

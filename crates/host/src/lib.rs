@@ -40,7 +40,7 @@ pub use pipes::Pipes;
 pub use ports::{Reservation, ReservedPorts};
 pub use private::{create_privately, make_private, private_folder};
 pub use programs::{find_command, find_program, run_installer, search_path};
-pub use reveal::{open_file, open_page, reveal};
+pub use reveal::{is_document, open_file, open_page, reveal};
 pub use secrets::{Secrets, is_secret_argument, secrets_in};
 pub use tail::Tail;
 pub use watch::FolderWatch;

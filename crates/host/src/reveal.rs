@@ -11,12 +11,16 @@ pub fn reveal(file: &Path) -> io::Result<()> {
 
 /// Opens a document in its usual program. Any other file might be run, so it is only revealed.
 pub fn open_file(file: &Path) -> io::Result<()> {
+    if is_document(file) { open::that_detached(file) } else { reveal(file) }
+}
+
+/// Whether its usual program would only show it.
+pub fn is_document(file: &Path) -> bool {
     const DOCUMENTS: &str = "txt text md markdown rst adoc org tex bib csv tsv log json yaml yml toml \
         ini srt vtt sql css rs go c h cpp java kt swift pdf docx xlsx pptx odt ods odp \
         png jpg jpeg gif webp";
     let extension = file.extension().unwrap_or_default();
-    let is_document = DOCUMENTS.split(' ').any(|listed| extension.eq_ignore_ascii_case(listed));
-    if is_document && !file.is_symlink() { open::that_detached(file) } else { reveal(file) }
+    DOCUMENTS.split(' ').any(|listed| extension.eq_ignore_ascii_case(listed)) && !file.is_symlink()
 }
 
 /// Opens an http or https address in the user's own browser.

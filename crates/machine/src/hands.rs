@@ -38,7 +38,7 @@ impl EnigoHands {
     }
 }
 
-fn note<T: PartialEq>(held: &mut Vec<T>, one: T, down: bool) {
+pub(crate) fn note<T: PartialEq>(held: &mut Vec<T>, one: T, down: bool) {
     held.retain(|other| *other != one);
     held.extend(down.then_some(one));
 }

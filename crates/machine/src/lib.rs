@@ -1,81 +1,90 @@
-//! This computer's screen, keyboard, mouse and accessibility tree. It makes no decisions.
+//! This computer's screen, keyboard, mouse, accessibility tree and apps. It makes no decisions.
 
 mod fault;
 mod hands;
-#[cfg_attr(target_os = "linux", path = "x11/mod.rs")]
+mod screen;
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "native/mod.rs")]
 mod system;
-mod tree;
 
-use std::time::Duration;
+use std::{path::Path, sync::Arc, time::Duration};
 
-use fault::fault;
-use reins_desktop::{Display, Elements, Hands, Machine, Pixels, Point, Result, Window};
+use reins_desktop::{
+    Display, Elements, Hands, Machine, Pixels, Point, Program, Result, Scope, Window,
+};
+use screen::Screen;
+pub use system::{KeyWatch, keep_aside};
 
-pub use system::KeyWatch;
+pub struct ThisMachine {
+    screen: Box<dyn Screen>,
+    tree: Arc<system::Tree>,
+}
 
-#[derive(Default)]
-pub struct ThisMachine(system::System);
+impl Default for ThisMachine {
+    fn default() -> Self {
+        let (screen, tree) = system::choose();
+        Self { screen, tree }
+    }
+}
 
 impl Machine for ThisMachine {
     fn displays(&self) -> Result<Vec<Display>> {
-        let mut displays = Vec::new();
-        for monitor in xcap::Monitor::all().map_err(fault)? {
-            let display = Display {
-                id: monitor.id().map_err(fault)?,
-                name: monitor.friendly_name().unwrap_or_default(),
-                area: self.0.area_of(&monitor)?,
-                scale: monitor.scale_factor().map_err(fault)?.into(),
-            };
-            displays.insert(
-                if monitor.is_primary().unwrap_or_default() { 0 } else { displays.len() },
-                display,
-            );
-        }
-        Ok(displays)
+        self.screen.displays()
     }
 
     fn capture(&self, display: &Display) -> Result<Pixels> {
-        let mut monitors = xcap::Monitor::all().map_err(fault)?.into_iter();
-        let monitor = monitors
-            .find(|monitor| monitor.id().ok() == Some(display.id))
-            .ok_or_else(|| fault("that display is gone"))?;
-        let image = monitor.capture_image().map_err(fault)?;
-        Ok(Pixels { width: image.width(), height: image.height(), rgba: image.into_raw() })
+        self.screen.capture(display)
     }
 
     fn windows(&self) -> Result<Vec<Window>> {
-        self.0.windows()
+        self.screen.windows()
+    }
+
+    fn hides_menus(&self) -> bool {
+        self.screen.hides_menus()
     }
 
     fn would_hit(&self, point: Point, window: &Window) -> bool {
-        system::would_hit(point, window)
+        self.screen.would_hit(point, window)
     }
 
     fn focused(&self) -> Result<Option<Window>> {
-        self.0.focused()
+        self.screen.focused()
     }
 
     fn focus(&self, window: &Window) -> Result<()> {
-        self.0.focus(window)
+        self.screen.focus(window)
     }
 
     fn hands(&self) -> Result<Box<dyn Hands>> {
-        Ok(Box::new(hands::EnigoHands::new()?))
+        self.screen.hands()
     }
 
-    fn elements(
-        &self,
-        window: &Window,
-        part: Option<reins_desktop::Area>,
-        patience: Duration,
-    ) -> Result<Elements> {
-        let scale =
-            self.displays()?.first().map_or(1.0, |display| system::tree_scale(display.scale));
-        tree::read(window, part.unwrap_or(window.area), scale, patience)
+    fn prove_input(&self) -> Option<Result<()>> {
+        self.screen.prove_input()
+    }
+
+    fn elements(&self, window: &Window, scope: Scope, patience: Duration) -> Result<Elements> {
+        self.tree.read(window, scope, patience)
+    }
+
+    fn insert_text(&self, window: &Window, text: &str) -> Result<bool> {
+        self.tree.insert_text(window, text)
     }
 
     fn inspectable_apps(&self) -> Result<usize> {
-        tree::count_apps()
+        self.tree.count_apps()
+    }
+
+    fn programs(&self) -> Vec<Program> {
+        system::programs()
+    }
+
+    fn program_for(&self, file: &Path) -> Option<Program> {
+        system::program_for(file)
+    }
+
+    fn start(&self, program: &Program, file: Option<&Path>) -> Result<()> {
+        system::start(program, file)
     }
 }

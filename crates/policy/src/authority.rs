@@ -76,7 +76,12 @@ impl Grant {
 
     pub(crate) fn covers(&self, facts: &Facts) -> bool {
         Self::for_call(facts).is_some_and(|needed| {
-            needed.place == self.place
+            let is_same_place = match (&needed.place, &self.place) {
+                // A menu entry and its windows do not agree on capitals.
+                (Place::App(needed), Place::App(held)) => needed.eq_ignore_ascii_case(held),
+                (needed, held) => needed == held,
+            };
+            is_same_place
                 && match (self.scope, needed.scope) {
                     (GrantScope::Tier(held), GrantScope::Tier(needed)) => held.includes(needed),
                     (held, needed) => held == needed,

@@ -7,7 +7,7 @@ use crate::{Card, SchedulesStatus};
 #[serde(rename_all = "camelCase")]
 pub struct DesktopView {
     pub enabled: bool,
-    /// "macOS", "Windows", "X11", "Wayland" or "No display".
+    /// "macOS", "Windows", "X11", "sway", "Wayland" or "No display".
     pub system: String,
     pub checks: Vec<Check>,
     /// Why desktop control cannot be on.

@@ -138,6 +138,7 @@ fn desktop_rules(
     let chrome = permissions.services.browsers.chrome().presence;
     Ok(Rules {
         blocks: config.blocks(),
+        workspace: permissions.workplace.workspace.clone(),
         take_back: config.shortcut.clone(),
         model_requests: model_requests.load(Ordering::Relaxed),
         debugging_is_on: chrome >= ChromeState::Ready,

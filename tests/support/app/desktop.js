@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { until } from "../until.js";
 import { program, startProgram } from "./programs.js";
+import { startSway } from "./sway.js";
 
 // With no service folders the bus starts nothing by itself, so a keychain is there only on request.
 const busConfig = (folder) => `<busconfig>
@@ -31,7 +32,7 @@ async function pixelIn(path, x, y) {
 }
 
 /** A display, a window manager and a session bus that share nothing with the developer's. */
-export async function startDesktop(baseEnv, atEnd, { size = "1440x1080" } = {}) {
+export async function startDesktop(baseEnv, atEnd, { size = "1440x1080", session, scale } = {}) {
   const folder = join(baseEnv.HOME, "run");
   await mkdir(folder, { mode: 0o700 });
   const env = { ...baseEnv, XDG_RUNTIME_DIR: folder, LANG: "C.UTF-8", NO_AT_BRIDGE: "1" };
@@ -47,19 +48,25 @@ export async function startDesktop(baseEnv, atEnd, { size = "1440x1080" } = {}) 
     return (await promisify(execFile)(program(name), args.map(String), options)).stdout.trim();
   }
 
-  const screen = ["-screen", "0", `${size}x24`, "-fbdir", folder];
-  const display = start("Xvfb", ["-displayfd", "1", "-nolisten", "tcp", "-noreset", ...screen]);
-  env.DISPLAY = `:${await display.firstLine()}`;
-
   const config = join(folder, "bus.conf");
   await writeFile(config, busConfig(folder));
   const bus = start("dbus-daemon", ["--nofork", "--print-address", "--config-file", config]);
   env.DBUS_SESSION_BUS_ADDRESS = await bus.firstLine();
 
-  const managed = join(folder, "managed");
-  await start("openbox", ["--startup", `touch "${managed}"`]).ready(() => existsSync(managed));
-  // The first fake key changes the keymap, and openbox misses shortcuts while it takes that in.
-  await run("xdotool", "key", "shift");
+  async function startX11() {
+    const screen = ["-screen", "0", `${size}x24`, "-fbdir", folder];
+    const display = start("Xvfb", ["-displayfd", "1", "-nolisten", "tcp", "-noreset", ...screen]);
+    env.DISPLAY = `:${await display.firstLine()}`;
+
+    const managed = join(folder, "managed");
+    await start("openbox", ["--startup", `touch "${managed}"`]).ready(() => existsSync(managed));
+    // The first fake key changes the keymap, and openbox misses shortcuts while it takes that in.
+    await run("xdotool", "key", "shift");
+  }
+
+  const sway = await (session === "sway"
+    ? startSway({ env, start, run }, { size, scale })
+    : startX11());
 
   const ask = (service, path, ...message) =>
     run("dbus-send", "--session", "--print-reply", `--dest=${service}`, path, ...message);
@@ -82,6 +89,8 @@ export async function startDesktop(baseEnv, atEnd, { size = "1440x1080" } = {}) 
     env,
     run,
     start,
+    /** Present if that is the session. */
+    sway,
 
     /** The id of the first visible window that fits. */
     findWindow,

@@ -14,7 +14,7 @@ export const BROWSER_READY = {
 };
 
 /** A sandbox, a desktop, a scripted model and the fixture site, all ended with the test. */
-export async function setUp(t, { config, size, ...modelOptions } = {}) {
+export async function setUp(t, { config, size, session, scale, ...modelOptions } = {}) {
   const atEnd = endingsOf(t);
   const box = await sandbox({ config });
   atEnd(box.remove);
@@ -24,6 +24,8 @@ export async function setUp(t, { config, size, ...modelOptions } = {}) {
   atEnd(site.close);
   const desktop = await startDesktop({ ...box.env, REINS_WORKSPACE: box.workspace }, atEnd, {
     size,
+    session,
+    scale,
   });
 
   const cli = commandLineOf(box, model);

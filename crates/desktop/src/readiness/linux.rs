@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use reins_host::env_var;
 use x11rb::connection::RequestConnection;
 
@@ -5,13 +7,30 @@ use super::{CheckState, Finding, Permission, Readiness};
 
 const NAMES: [&str; 2] = ["Screen capture", "Keyboard and mouse"];
 
+pub fn is_sway() -> bool {
+    env_var("WAYLAND_DISPLAY").is_some()
+        && env_var("SWAYSOCK").is_some_and(|it| Path::new(&it).exists())
+}
+
 pub fn check() -> Readiness {
+    if is_sway() {
+        let [screen, input] = NAMES.map(|name| {
+            Finding::new(name, CheckState::Ready, "sway needs no permission for this.")
+        });
+        return Readiness {
+            system: "sway",
+            screen,
+            input,
+            inspect: accessibility(),
+            no_shortcut: None,
+        };
+    }
     if env_var("WAYLAND_DISPLAY").is_some()
         || env_var("XDG_SESSION_TYPE").as_deref() == Some("wayland")
     {
         return unable(
             "Wayland",
-            "Wayland does not let Reins send input, see other windows or hear its take-back key. The browser tools work. For desktop control, log in to an X11 session.",
+            "On Wayland, Reins can drive only sway. The browser tools work. For desktop control here, log in to an X11 session.",
             "Wayland gives Reins no global key. Bind one to the command `reins take-back` in your desktop's settings.",
         );
     }
@@ -34,19 +53,21 @@ pub fn check() -> Readiness {
         system: "X11",
         screen: needing(NAMES[0], "RANDR", "X11 needs no permission for this."),
         input: needing(NAMES[1], "XTEST", "X11 needs no permission for this."),
-        inspect: match has_accessibility_bus() {
-            true => Finding::new(
-                "Accessibility",
-                CheckState::Ready,
-                "The accessibility bus is running.",
-            ),
-            false => Finding::new(
-                "Accessibility",
-                CheckState::Unavailable,
-                "There is no accessibility bus, so Reins works from screenshots alone. Install at-spi2-core and log in again.",
-            ),
-        },
+        inspect: accessibility(),
         no_shortcut: None,
+    }
+}
+
+fn accessibility() -> Finding {
+    match has_accessibility_bus() {
+        true => {
+            Finding::new("Accessibility", CheckState::Ready, "The accessibility bus is running.")
+        }
+        false => Finding::new(
+            "Accessibility",
+            CheckState::Unavailable,
+            "There is no accessibility bus, so Reins works from screenshots alone. Install at-spi2-core and log in again.",
+        ),
     }
 }
 

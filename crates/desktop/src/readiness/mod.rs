@@ -6,6 +6,8 @@
 mod system;
 
 use reins_protocol::CheckState;
+#[cfg(target_os = "linux")]
+pub use system::is_sway;
 pub use system::{check, request};
 
 #[derive(Debug, Clone, PartialEq)]

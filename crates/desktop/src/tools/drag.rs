@@ -31,9 +31,8 @@ impl Tool for Drag {
             .off_thread(move |computer| {
                 let hold = held(args.hold.as_deref())?;
                 let (from, to) = (computer.aim(&args.from)?, computer.aim(&args.to)?);
-                let [start, end] = [&from, &to].map(|aim| aim.label.trim_start_matches("at "));
                 let summary = with_held(
-                    Summary::new(["Drag", "Dragged"], format!("from {start} to {end}")),
+                    Summary::new(["Drag", "Dragged"], format!("{} to {}", from.label, to.label)),
                     &hold,
                 );
                 computer.act(vec![from, to], Gesture::Drag { hold }, summary)

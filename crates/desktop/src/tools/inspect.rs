@@ -16,13 +16,15 @@ pub(super) struct Args {
     window: Option<String>,
     /// Shows only lines that hold this text.
     query: Option<String>,
+    /// Goes on from this line.
+    from: Option<usize>,
 }
 
 impl Tool for Inspect {
     type Args = Args;
     const NAME: &'static str = "computer.inspect";
     const TITLE: &'static str = "Read a window";
-    const DESCRIPTION: &'static str = "Reads a desktop app's window as text and controls with refs, which are surer than coordinates.";
+    const DESCRIPTION: &'static str = "Reads a desktop app's window: its text, cells and controls, with refs, which are surer than coordinates.";
     const CORE: bool = true;
     const TIER: Tier = Tier::Desktop;
 
@@ -46,7 +48,7 @@ impl Tool for Inspect {
                     Summary::new(["Read", "Read"], format!("a window of {}", window.app_name()))
                         .detail("Window", shorten(&window.title, 200));
                 Ok(looking(computer, facts, summary, move |computer| {
-                    let outline = computer.outline(&window, args.query.as_deref())?;
+                    let outline = computer.outline(&window, args.query.as_deref(), args.from)?;
                     let inspected = Some((window.id, (computer.rules)()?.model_requests));
                     let mut memory = computer.memory();
                     (memory.window, memory.inspected) = (Some(window), inspected);

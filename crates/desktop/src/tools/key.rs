@@ -36,11 +36,7 @@ impl Tool for PressKey {
                     refuse!("That is the user's take-back key.");
                 }
                 let aim = computer.aim_keys(&args.target)?;
-                let click = match (&aim.element, aim.point) {
-                    (Some(_), _) => format!("after a click on {}", aim.label),
-                    (None, Some(_)) => format!("after a click {}", aim.label),
-                    (None, None) => String::new(),
-                };
+                let click = aim.point.map(|_| format!("after a click on {}", aim.label)).unwrap_or_default();
                 let summary = Summary::new(["Press", "Pressed"], format!("{chord} {click}"));
                 computer.act(vec![aim], Gesture::Press(chord), summary)
             })

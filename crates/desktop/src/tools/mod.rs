@@ -17,6 +17,7 @@ reins_tool::tools! { Arc<Computer>:
     move_to::Move,
     windows::Windows,
     inspect::Inspect,
+    open::Open,
 }
 
 fn whole_screen() -> Facts {

@@ -26,7 +26,7 @@ impl Tool for Move {
         self.0
             .off_thread(move |computer| {
                 let aim = computer.aim(&args.target)?;
-                let summary = Summary::new(["Point", "Pointed"], &aim.label);
+                let summary = Summary::new(["Point at", "Pointed at"], &aim.label);
                 computer.act(vec![aim], Gesture::Move, summary)
             })
             .await

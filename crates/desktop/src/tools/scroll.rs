@@ -40,7 +40,7 @@ if !(1..=MAX_STEPS).contains(&dx.unsigned_abs().max(dy.unsigned_abs())) {
 let ways = [(dy, "down", "up"), (dx, "right", "left")].into_iter().filter(|(steps, ..)| *steps != 0);
 let ways: Vec<String> = ways.map(|(steps, on, back)| format!("{} {}", if steps > 0 { on } else { back }, steps.abs())).collect();
 let aim = computer.aim(&target)?;
-let summary = Summary::new(["Scroll", "Scrolled"], format!("{} {}", ways.join(" and "), aim.label));
+let summary = Summary::new(["Scroll", "Scrolled"], format!("{} over {}", ways.join(" and "), aim.label));
 computer.act(vec![aim], Gesture::Scroll { dx, dy }, summary)
         }).await
     }

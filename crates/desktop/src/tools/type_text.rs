@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use reins_policy::Tier;
-use reins_tool::{Prepared, Summary, Tool, refuse};
+use reins_tool::{Prepared, Summary, Tool, refuse, shorten};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -20,6 +20,9 @@ pub(super) struct Args {
     #[serde(flatten)]
     target: Target,
     text: String,
+    /// Inserts the text with no keys, so that autocorrect leaves it alone.
+    #[serde(default)]
+    exact: bool,
 }
 
 impl Tool for Type {
@@ -47,13 +50,10 @@ impl Tool for Type {
                 {
                     return Err(password_field());
                 }
-                let place = if aim.element.is_some() {
-                    format!("into {}", aim.label)
-                } else {
-                    aim.label.clone()
-                };
+                let place = aim.point.map(|_| format!(" into {}", aim.label)).unwrap_or_default();
+                let place = format!("“{}”{place}", shorten(&text.replace(['\n', '\t'], " "), 40).trim());
                 let summary = Summary::new(["Type", "Typed"], place).detail("Text", &text);
-                computer.act(vec![aim], Gesture::Type(text), summary)
+                computer.act(vec![aim], Gesture::Type { text, is_exact: args.exact }, summary)
             })
             .await
     }

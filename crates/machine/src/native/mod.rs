@@ -4,12 +4,27 @@ mod keys;
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
+mod programs;
+mod tree;
 
 pub(crate) use keys::Keys;
 pub(crate) use os::would_hit;
 use reins_desktop::{Area, Chord, Result, Window, WindowKind};
 
-use crate::{fault::fault, tree};
+pub(crate) use programs::{program_for, programs, start};
+pub(crate) use tree::Tree;
+
+use crate::{
+    fault::fault,
+    screen::{DirectScreen, Screen},
+};
+
+pub(crate) fn choose() -> (Box<dyn Screen>, std::sync::Arc<Tree>) {
+    (Box::new(DirectScreen::default()), Tree.into())
+}
+
+/// Here a window can ask for that itself.
+pub fn keep_aside(_: &str, _: reins_desktop::Point) {}
 
 #[derive(Default)]
 pub(crate) struct System;
@@ -41,7 +56,7 @@ impl System {
     }
 
     pub fn focus(&self, window: &Window) -> Result<()> {
-        tree::root_of(window, 1.0)?.activate().map_err(fault)
+        tree::root_of(window)?.activate().map_err(fault)
     }
 }
 
@@ -72,16 +87,15 @@ fn describe(window: &xcap::Window) -> Option<Window> {
     Some(Window { kind, ..window })
 }
 
-/// The tree's units are those of input.
-pub(crate) fn tree_scale(_display_scale: f64) -> f64 {
-    1.0
-}
-
 /// These systems deliver a registered shortcut whatever holds the keyboard, so nothing more watches.
 pub struct KeyWatch;
 
 impl KeyWatch {
     pub fn start(_: &Chord, _: impl Fn() + Send + 'static) -> Result<Self, String> {
         Ok(Self)
+    }
+
+    pub fn needs_shortcut(&self) -> bool {
+        true
     }
 }

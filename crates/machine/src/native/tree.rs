@@ -1,73 +1,88 @@
-//! The accessibility tree, through xa11y.
+//! The accessibility tree, through xa11y. Its units are those of input.
 
 use std::{
     sync::mpsc,
     time::{Duration, Instant},
 };
 
-use reins_desktop::{Area, Element, Elements, Result, Window};
+use reins_desktop::{Area, Element, Elements, MAX_TEXT_CHARS, Result, Scope, Window};
 use reins_tool::{ToolError, shorten};
 use xa11y::{App, AppExt, Role, Toggled};
 
+use crate::fault::unreadable;
+
 const MAX_ELEMENTS: usize = 3000;
 const MAX_DEPTH: usize = 60;
-const MAX_TEXT_CHARS: usize = 2000;
+const SEARCH_TIME: Duration = Duration::from_secs(3);
 
 enum Message {
     Found(Element),
     Ended(Result<()>),
 }
 
-fn unreadable(cause: impl std::fmt::Display) -> ToolError {
-    ToolError::refused(format!(
-        "That window's controls cannot be read: {cause}. Use computer_screenshot and coordinates."
-    ))
-}
+pub(crate) struct Tree;
 
-pub(crate) fn count_apps() -> Result<usize> {
-    App::list()
-        .map(|apps| apps.len())
-        .map_err(|error| ToolError::failed(format!("The open apps cannot be read: {error}.")))
-}
-
-/// On a thread of its own, since an app that hangs holds up whoever asks it.
-pub(crate) fn read(
-    window: &Window,
-    part: Area,
-    scale: f64,
-    patience: Duration,
-) -> Result<Elements> {
-    let (sender, messages) = mpsc::channel();
-    let window = window.clone();
-    let deadline = Instant::now() + patience;
-    std::thread::spawn(move || {
-        let walk = Walk { sender, scale, deadline };
-        let ended = root_of(&window, scale).map(|root| walk.children(&root, "", part, "", 0));
-        let _ = walk.sender.send(Message::Ended(ended));
-    });
-    let mut elements = Elements::default();
-    while elements.found.len() < MAX_ELEMENTS {
-        match messages.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-            Ok(Message::Found(element)) => elements.found.push(element),
-            Ok(Message::Ended(ended)) => {
-                return ended
-                    .map(|()| Elements { is_whole: Instant::now() < deadline, ..elements });
-            }
-            Err(_) => break,
-        }
+impl Tree {
+    pub fn count_apps(&self) -> Result<usize> {
+        App::list()
+            .map(|apps| apps.len())
+            .map_err(|error| ToolError::failed(format!("The open apps cannot be read: {error}.")))
     }
-    Ok(elements)
+
+    /// On a thread of its own, since an app that hangs holds up whoever asks it.
+    pub fn read(&self, window: &Window, scope: Scope, patience: Duration) -> Result<Elements> {
+        let (sender, messages) = mpsc::channel();
+        let part = scope.part().unwrap_or(window.area);
+        let window = window.clone();
+        let deadline = Instant::now() + patience;
+        std::thread::spawn(move || {
+            let walk = Walk { sender, deadline };
+            let ended = root_of(&window).map(|root| walk.children(&root, "", part, "", 0));
+            let _ = walk.sender.send(Message::Ended(ended));
+        });
+        let mut elements = Elements::default();
+        while elements.found.len() < MAX_ELEMENTS {
+            match messages.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+                Ok(Message::Found(element)) => elements.found.push(element),
+                Ok(Message::Ended(ended)) => {
+                    return ended
+                        .map(|()| Elements { is_whole: Instant::now() < deadline, ..elements });
+                }
+                Err(_) => break,
+            }
+        }
+        Ok(elements)
+    }
+
+    pub fn insert_text(&self, window: &Window, text: &str) -> Result<bool> {
+        let deadline = Instant::now() + SEARCH_TIME;
+        let Some(field) = focused_field(root_of(window)?, deadline, 0) else { return Ok(false) };
+        let inserted = field.type_text(text);
+        inserted
+            .map(|()| true)
+            .map_err(|error| ToolError::lost(format!("The app did not take the text: {error}.")))
+    }
+}
+
+fn focused_field(node: xa11y::Element, deadline: Instant, depth: usize) -> Option<xa11y::Element> {
+    if node.states.focused && matches!(node.role, Role::TextField | Role::TextArea) {
+        return Some(node);
+    } else if depth > MAX_DEPTH || Instant::now() > deadline || node.role == Role::Table {
+        return None;
+    }
+    let mut showing = node.children().ok()?.into_iter().filter(|child| child.states.visible);
+    showing.find_map(|child| focused_field(child, deadline, depth + 1))
 }
 
 /// Of the app's windows, the one whose bounds are nearest, among those with the title if any has it.
-pub(crate) fn root_of(window: &Window, scale: f64) -> Result<xa11y::Element> {
+pub(crate) fn root_of(window: &Window) -> Result<xa11y::Element> {
     let process =
         window.process.ok_or_else(|| unreadable("it does not say which process it is"))?;
     let roots = App::by_pid(process, Duration::ZERO)
         .and_then(|app| app.children())
         .map_err(|_| unreadable("the app does not offer them"))?;
     let unlikeness = |root: &xa11y::Element| {
-        let distance = area_of(root, scale).map(|area| {
+        let distance = area_of(root).map(|area| {
             let (a, b) = (area.centre(), window.area.centre());
             u64::from(a.x.abs_diff(b.x))
                 + u64::from(a.y.abs_diff(b.y))
@@ -78,21 +93,13 @@ pub(crate) fn root_of(window: &Window, scale: f64) -> Result<xa11y::Element> {
     roots.into_iter().min_by_key(unlikeness).ok_or_else(|| unreadable("the app offers no window"))
 }
 
-fn area_of(node: &xa11y::Element, scale: f64) -> Option<Area> {
-    // GTK puts what is not drawn at the lowest coordinate there is.
-    let xa11y::Rect { x, y, width, height } =
-        node.bounds.filter(|bounds| bounds.x > i32::MIN / 8)?.to_physical(scale);
+fn area_of(node: &xa11y::Element) -> Option<Area> {
+    let xa11y::Rect { x, y, width, height } = node.bounds?;
     (width > 0 && height > 0).then_some(Area { x, y, width, height })
-}
-
-/// In GTK, the item that opens a menu is the menu too.
-fn is_menu(node: &xa11y::Element) -> bool {
-    node.role == Role::Menu || node.raw.get("atspi_role").is_some_and(|role| role == "menu")
 }
 
 struct Walk {
     sender: mpsc::Sender<Message>,
-    scale: f64,
     deadline: Instant,
 }
 
@@ -105,10 +112,13 @@ impl Walk {
         let nodes = parent.children().unwrap_or_default();
         for (index, node) in nodes.iter().enumerate().filter(|(_, node)| node.states.visible) {
             let path = format!("{path}/{index}");
-            let area = area_of(node, self.scale);
+            let area = area_of(node);
             // A menu is drawn outside whatever opens it.
-            let showing =
-                if is_menu(parent) { area } else { area.and_then(|area| area.overlap(clip)) };
+            let showing = if parent.role == Role::Menu {
+                area
+            } else {
+                area.and_then(|area| area.overlap(clip))
+            };
             if area.is_some() && showing.is_none() {
                 continue;
             }
@@ -118,18 +128,14 @@ impl Walk {
             {
                 return;
             }
-            // GTK keeps the items of a closed menu, and there can be hundreds.
-            let is_closed = node.role == Role::MenuItem && is_menu(node) && !node.states.selected;
-            if !is_closed {
-                // A tab's own bounds are those of its label, and its page is its child.
-                let inner = showing
-                    .filter(|_| !matches!(node.role, Role::Tab | Role::TreeItem | Role::ComboBox));
-                self.children(node, &path, inner.unwrap_or(clip), &row, depth + 1);
-            }
+            // A tab's own bounds are those of its label, and its page is its child.
+            let inner = showing
+                .filter(|_| !matches!(node.role, Role::Tab | Role::TreeItem | Role::ComboBox));
+            self.children(node, &path, inner.unwrap_or(clip), &row, depth + 1);
         }
     }
 
-    /// GTK lists a table's cells with no rows between, so a row is the cells at one height.
+    /// A table may list its cells with no rows between, and a row is then the cells at one height.
     fn row_of(
         &self,
         node: &xa11y::Element,
@@ -151,12 +157,11 @@ impl Walk {
 
 fn describe(node: &xa11y::Element, path: &str, area: Area, row: &str) -> Option<Element> {
     let raw = |key: &str| node.raw.get(key).and_then(|value| value.as_str());
-    let is_password = raw("atspi_role") == Some("password text")
-        || raw("ax_subrole") == Some("AXSecureTextField")
-        || raw("class_name") == Some("PasswordBox");
+    let is_password =
+        raw("ax_subrole") == Some("AXSecureTextField") || raw("class_name") == Some("PasswordBox");
     let text = |text: &Option<String>| {
         text.as_deref()
-            .map(|text| shorten(text, MAX_TEXT_CHARS))
+            .map(|text| text.chars().take(MAX_TEXT_CHARS + 1).collect::<String>())
             .filter(|text| !text.trim().is_empty())
     };
     let role = role_name(node.role);
@@ -177,7 +182,7 @@ fn describe(node: &xa11y::Element, path: &str, area: Area, row: &str) -> Option<
         (!node.states.enabled, "disabled"),
     ];
     Some(Element {
-        identity: raw("object_path").unwrap_or(path).into(),
+        identity: path.into(),
         role,
         value: text(&node.value).filter(|value| !is_password && Some(value) != name.as_ref()),
         name: name.unwrap_or_default().trim().into(),

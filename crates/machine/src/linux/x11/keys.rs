@@ -22,10 +22,10 @@ use x11rb::{
 
 use super::{
     Answer, Server,
-    layout::{KEYBOARD, Layout, Stroke, symbol_for},
+    layout::{KEYBOARD, Layout, Stroke},
     receipt::Receipt,
 };
-use crate::fault::fault;
+use crate::{fault::fault, system::symbols::symbol_for};
 
 const SETTLE_TIME: Duration = Duration::from_secs(1);
 

@@ -10,9 +10,10 @@ use x11rb::{
         xproto::{ConnectionExt as _, Keycode, ModMask},
     },
 };
-use xkeysym::{Keysym, key as sym};
+use xkeysym::key as sym;
 
 use super::{Answer, Server};
+use crate::system::symbols::symbol_for;
 
 pub(super) const KEYBOARD: xkb::DeviceSpec = 0x100;
 
@@ -115,29 +116,4 @@ fn symbol_of(key: &KeySymMap, types: &[KeyType], group: u8, held: u16) -> Option
     let entry = kind.map.iter().find(|entry| entry.active && entry.mods_mask.bits() == held);
     let level = entry.map_or(0, |entry| entry.level.into());
     key.syms.get(group * usize::from(key.width) + level).copied().filter(|symbol| *symbol != 0)
-}
-
-pub(super) fn symbol_for(key: Key) -> u32 {
-    match key {
-        Key::Enter | Key::Character('\n') => sym::Return,
-        Key::Tab | Key::Character('\t') => sym::Tab,
-        Key::Character(character) => Keysym::from_char(character).raw(),
-        Key::Function(number) => sym::F1 + u32::from(number) - 1,
-        Key::Modifier(Modifier::Ctrl) => sym::Control_L,
-        Key::Modifier(Modifier::Alt) => sym::Alt_L,
-        Key::Modifier(Modifier::Shift) => sym::Shift_L,
-        Key::Modifier(Modifier::Meta) => sym::Super_L,
-        Key::Space => sym::space,
-        Key::Escape => sym::Escape,
-        Key::Backspace => sym::BackSpace,
-        Key::Delete => sym::Delete,
-        Key::Home => sym::Home,
-        Key::End => sym::End,
-        Key::PageUp => sym::Page_Up,
-        Key::PageDown => sym::Page_Down,
-        Key::Left => sym::Left,
-        Key::Right => sym::Right,
-        Key::Up => sym::Up,
-        Key::Down => sym::Down,
-    }
 }

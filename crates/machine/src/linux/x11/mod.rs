@@ -116,12 +116,3 @@ impl System {
 pub(crate) fn would_hit(_: Point, _: &Window) -> bool {
     true
 }
-
-/// xa11y divides by a whole scale, and takes any other to be for fonts alone.
-pub(crate) fn tree_scale(display_scale: f64) -> f64 {
-    if (display_scale - display_scale.round()).abs() < 0.05 {
-        display_scale.round().max(1.0)
-    } else {
-        1.0
-    }
-}

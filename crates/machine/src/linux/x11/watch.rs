@@ -18,10 +18,8 @@ use x11rb::{
     },
 };
 
-use super::{
-    Answer, Server,
-    layout::{Layout, symbol_for},
-};
+use super::{Answer, Server, layout::Layout};
+use crate::system::symbols::symbol_for;
 
 /// It listens until it is dropped.
 pub struct KeyWatch {

@@ -136,7 +136,7 @@ impl Server {
         Ok(Window {
             id,
             process: self.numbers(id, self.atoms._NET_WM_PID)?.first().copied(),
-            app: text(AtomEnum::WM_CLASS.into())?.split('\0').nth(1).unwrap_or_default().into(),
+            app: self.app_of(id)?,
             title: title.unwrap_or(text(AtomEnum::WM_NAME.into())?),
             area: Area {
                 x: corner.dst_x.into(),
@@ -146,6 +146,21 @@ impl Server {
             },
             kind,
         })
+    }
+
+    /// A dialog or a menu is of the app that opened it, whatever it calls itself.
+    fn app_of(&self, mut window: xproto::Window) -> Answer<String> {
+        let process = self.numbers(window, self.atoms._NET_WM_PID)?;
+        for _ in 0..MAX_NESTING {
+            let opener = self.numbers(window, AtomEnum::WM_TRANSIENT_FOR.into())?.pop();
+            let is_own = |opener: &u32| {
+                self.numbers(*opener, self.atoms._NET_WM_PID).is_ok_and(|its| its == process)
+            };
+            let Some(opener) = opener.filter(|_| !process.is_empty()).filter(is_own) else { break };
+            window = opener;
+        }
+        let class = self.property(window, AtomEnum::WM_CLASS)?.value;
+        Ok(String::from_utf8_lossy(&class).split('\0').nth(1).unwrap_or_default().into())
     }
 
     fn own_icons(&self, parent: xproto::Window, depth: usize) -> Answer<Vec<Window>> {

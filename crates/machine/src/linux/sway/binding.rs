@@ -1,0 +1,94 @@
+//! A key that sway itself binds, and so hears whichever app or menu has the keyboard.
+
+use std::{io, net::Shutdown, os::unix::net::UnixStream, sync::mpsc, time::Duration};
+
+use reins_desktop::{Chord, Modifier};
+use serde::{Deserialize, de::IgnoredAny};
+
+use super::{
+    devices::Devices,
+    ipc::{Ipc, Message, command},
+};
+use crate::system::symbols::symbol_for;
+
+const PROOF_TIME: Duration = Duration::from_secs(2);
+/// It also works on a locked screen, and in an app that has asked for all keys.
+const FLAGS: &str = "--no-warn --locked --inhibited";
+
+#[derive(Deserialize)]
+struct Event {
+    change: String,
+    binding: Option<Bound>,
+}
+
+#[derive(Deserialize)]
+struct Bound {
+    command: String,
+}
+
+/// It listens until it is dropped.
+pub struct Binding {
+    keys: String,
+    events: UnixStream,
+}
+
+fn in_sways_words(chord: &Chord) -> String {
+    let modifiers = chord.modifiers.iter().map(|modifier| match modifier {
+        Modifier::Ctrl => "Control",
+        Modifier::Alt => "Mod1",
+        Modifier::Shift => "Shift",
+        Modifier::Meta => "Mod4",
+    });
+    format!(
+        "{}{:#x}",
+        modifiers.map(|name| format!("{name}+")).collect::<String>(),
+        symbol_for(chord.key)
+    )
+}
+
+impl Binding {
+    /// Reins presses the key itself once, and it counts as bound only if that is heard.
+    pub fn start(chord: &Chord, pressed: impl Fn() + Send + 'static) -> Result<Self, String> {
+        let (heard, proof) = mpsc::sync_channel(1);
+        let mut first = Some(heard);
+        let listener = move || match first.take() {
+            Some(heard) => drop(heard.send(())),
+            None => pressed(),
+        };
+        let binding = Self::bind(in_sways_words(chord), listener)
+            .map_err(|error| format!("sway refused it ({error})"))?;
+        let mut devices =
+            Devices::plug_in().map_err(|_| "sway offers no virtual keyboard to try it with")?;
+        devices.press(chord).map_err(|_| "it could not be tried")?;
+        proof.recv_timeout(PROOF_TIME).map_err(|_| "sway did not report it when it was tried")?;
+        Ok(binding)
+    }
+
+    fn bind(keys: String, mut pressed: impl FnMut() + Send + 'static) -> io::Result<Self> {
+        let mut ipc = Ipc::connect()?;
+        ipc.ask::<IgnoredAny>(Message::Subscribe, r#"["binding", "workspace"]"#)?;
+        ipc.0.set_read_timeout(None)?;
+        let mark = format!("nop reins {keys}");
+        let bind = format!("bindsym {FLAGS} {keys} {mark}");
+        command(&bind)?;
+        let binding = Self { keys, events: ipc.0.try_clone()? };
+        std::thread::spawn(move || {
+            while let Ok(event) = ipc.receive::<Event>() {
+                match event.binding {
+                    Some(bound) if bound.command == mark => pressed(),
+                    // Reading the config again forgets it.
+                    None if event.change == "reload" => drop(command(&bind)),
+                    _ => {}
+                }
+            }
+        });
+        Ok(binding)
+    }
+}
+
+impl Drop for Binding {
+    fn drop(&mut self) {
+        let _ = self.events.shutdown(Shutdown::Both);
+        let _ = command(&format!("unbindsym {FLAGS} {}", self.keys));
+    }
+}

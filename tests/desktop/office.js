@@ -1,0 +1,47 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { setUpDesktop } from "./harness.js";
+
+const setting = (path, name, value) =>
+  `<item oor:path="/org.openoffice.${path}"><prop oor:name="${name}"><value>${value}</value></prop></item>`;
+
+const QUIET_START = `<oor:items xmlns:oor="http://openoffice.org/2001/registry">
+${setting("Office.Common/Misc", "ShowTipOfTheDay", false)}
+${setting("Setup/Product", "ooSetupLastVersion", "99.9")}</oor:items>`;
+
+/** A desktop on which the apps that Reins starts can be read, as on a real one. */
+export async function setUpOffice(t, options) {
+  const scene = await setUpDesktop(t, {
+    ...options,
+    async before({ desktop: { env } }) {
+      Object.assign(env, {
+        NO_AT_BRIDGE: "0",
+        SAL_USE_VCLPLUGIN: "gtk3",
+        GSETTINGS_BACKEND: "memory",
+      });
+      const profile = join(env.HOME, ".config/libreoffice/4/user");
+      await mkdir(profile, { recursive: true });
+      await writeFile(join(profile, "registrymodifications.xcu"), QUIET_START);
+      const defaults = "[Default Applications]\ntext/plain=org.xfce.mousepad.desktop\n";
+      await writeFile(join(env.HOME, ".config/mimeapps.list"), defaults);
+    },
+  });
+  const { desktop, workspace } = scene;
+
+  /** Has another LibreOffice than the one on the screen convert a file of the workspace. */
+  const convert = (name, kind, folder = workspace) =>
+    desktop.run(
+      ...["soffice", `-env:UserInstallation=file://${desktop.env.HOME}/converter`, "--headless"],
+      ...["--convert-to", kind, "--outdir", folder, join(workspace, name)],
+    );
+
+  async function makeSheet(name, rows) {
+    const lines = Array.from({ length: rows }, (_, row) => `Item ${row + 1},${row + 1},${row * 2}`);
+    await writeFile(join(workspace, `${name}.csv`), ["Name,Qty,Price", ...lines].join("\n"));
+    await convert(`${name}.csv`, "ods");
+  }
+
+  return { ...scene, convert, makeSheet };
+}
+
+export const cellRef = ({ text }, address) => new RegExp(` ${address} \\[(e\\d+)\\]`).exec(text)[1];
