@@ -165,7 +165,10 @@ impl Small {
             show_main(shell);
         }
         self.tell_of_schedules(shell, &status.schedules);
-        if std::mem::replace(&mut self.has_pill, status.driving.is_some()) != self.has_pill {
+        // Where the pill would take the focus, the desktop has a sign of its own that it is being driven.
+        if std::mem::replace(&mut self.has_pill, status.driving.is_some()) != self.has_pill
+            && reins_machine::can_keep_aside()
+        {
             set_shown(shell, PILL, self.has_pill)?;
         }
 

@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { setTimeout as pause } from "node:timers/promises";
 import { setUpOffice } from "../desktop/office.js";
+import { askPortal, proveKey, setUpGnome, SHARE } from "../desktop/portal.js";
 import { until } from "../support/until.js";
 import { allocatedMegabytes } from "./memory.js";
 import { printParts } from "./report.js";
@@ -32,34 +33,74 @@ async function readSheet(t, rows) {
   return { ms: median(times), megabytes: allocatedMegabytes(pid) - before };
 }
 
-/** From the arrival of a key that the user presses just before the chord, to that of Reins's last. */
-async function takeBacks(t) {
-  const { agent, computer, desktop, insist, app, ...scene } = await setUpOffice(t, {
-    session: "sway",
-  });
-  const viewer = spawn("stdbuf", ["-oL", "wev"], { env: desktop.env });
-  t.after(() => viewer.kill());
+/** When each kind of line last came from a program. `kindOf` names a line's kind. */
+function arrivalsFrom({ desktop, atEnd }, command, kindOf) {
+  const child = spawn("stdbuf", ["-oL", ...command], { env: desktop.env });
+  atEnd(() => child.kill());
   const arrivals = {};
-  createInterface(viewer.stdout).on("line", (line) => {
-    arrivals[/sym: (x|F9) /.exec(line)?.[1]] = performance.now();
-  });
-  const window = `w${await desktop.sway.windowTitled(/^wev$/)}`;
-  await scene.begin();
+  createInterface(child.stdout).on("line", (line) => (arrivals[kindOf(line)] = performance.now()));
+  return arrivals;
+}
+
+/** `press` takes control back, and gives a function that tells when it began to. */
+async function takeBacks({ agent, app, insist }, arrivals, aim, press) {
   const times = [];
   while (times.length < TAKE_BACKS) {
-    await computer.ok("windows", { focus: window });
+    await aim();
     arrivals.x = undefined;
     agent.lastCall("computer_type", { text: "x".repeat(5000) });
     await until("typing", () => arrivals.x);
     await pause((times.length * 7) % 50);
-    await desktop.run("wtype", "-k", "F9", "-M", "ctrl", "-M", "alt", "-k", "k");
+    const pressedAt = await press();
     await app.find("button", "Resume");
-    times.push(Math.max(0, arrivals.x - arrivals.F9));
+    times.push(Math.max(0, arrivals.x - pressedAt()));
     await agent.start(() => insist("Resume"));
   }
   await agent.finish("Done.");
   return quantile(times, 0.99);
 }
+
+/** From the arrival of a key that the user presses just before the chord, to that of Reins's last. */
+async function underSway(t) {
+  const scene = await setUpOffice(t, { session: "sway" });
+  const { computer, desktop } = scene;
+  const arrivals = arrivalsFrom(scene, ["wev"], (line) => /sym: (x|F9) /.exec(line)?.[1]);
+  const focus = `w${await desktop.compositor.windowTitled(/^wev$/)}`;
+  await scene.begin();
+  const press = () =>
+    desktop
+      .run("wtype", "-k", "F9", "-M", "ctrl", "-M", "alt", "-k", "k")
+      .then(() => () => arrivals.F9);
+  return takeBacks(scene, arrivals, () => computer.ok("windows", { focus }), press);
+}
+
+/** From the start of the command that the user's key runs, to the last key that the portal is sent. */
+async function underMutter(t) {
+  const scene = await setUpGnome(t, { size: "1280x800" }, async (own) => {
+    await askPortal(own, ...SHARE);
+    await proveKey(own);
+  });
+  const watch = ["dbus-monitor", "--profile", "interface=org.freedesktop.portal.RemoteDesktop"];
+  const arrivals = arrivalsFrom(scene, watch, (line) => line.includes("Keysym") && "x");
+  await scene.begin();
+  await scene.computer.ok("open", { app: "Mousepad" });
+  async function press() {
+    const now = performance.now();
+    await scene.cli.reins(["take-back"]);
+    return () => now;
+  }
+  return takeBacks(scene, arrivals, () => scene.computer.ok("inspect", { query: "File" }), press);
+}
+
+const takeBackTarget = (where, measure) => async () => [
+  {
+    name: `Shortcut to the last key under ${where}, p99`,
+    value: await asTest(measure),
+    limit: 50,
+    unit: "ms",
+    strict: true,
+  },
+];
 
 await printParts("scripts/bench-office", {
   async sheet() {
@@ -84,15 +125,6 @@ await printParts("scripts/bench-office", {
       },
     ];
   },
-  async sway() {
-    return [
-      {
-        name: "Shortcut to the last key under sway, p99",
-        value: await asTest(takeBacks),
-        limit: 50,
-        unit: "ms",
-        strict: true,
-      },
-    ];
-  },
+  sway: takeBackTarget("sway", underSway),
+  mutter: takeBackTarget("mutter", underMutter),
 });

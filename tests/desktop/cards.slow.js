@@ -26,7 +26,11 @@ test("one grant covers an app with its dialogs, and a menu's item is approved wi
   await open("letter.odt", /Open “letter.odt” in LibreOffice Writer/);
   assertHolds(await computer.ok("key", { key: "Ctrl+H" }), '"Find and Replace"');
   assertHolds(await computer.ok("type", { text: "Ada" }), "in libreoffice-writer", "reads back");
-  await computer.ok("key", { key: "Escape" });
+  const dialog = await computer.ok("inspect");
+  const field = /textbox "[^"]*" \[(e\d+)\] value="Ada"/.exec(dialog.text)[1];
+  assertHolds(await computer.ok("type", { ref: field, text: "m" }), "added to what the field held");
+  assertHolds(await computer.ok("type", { ref: field, text: "Bo", replace: true }), 'value="Bo"');
+  assertHolds(await computer.ok("key", { key: "Escape" }), "closed", "Dear Ada,");
 
   await open("old", /Open “old” in Thunar/);
   const list = await computer.ok("key", { key: "Ctrl+2" });

@@ -8,7 +8,10 @@ import { binary } from "../support/sandbox.js";
 import { until } from "../support/until.js";
 
 /** The app with desktop control on. `computer` makes the model's calls to that family. */
-export async function setUpDesktop(t, { size = "1440x1080", config, before, ...display } = {}) {
+export async function setUpDesktop(
+  t,
+  { size = "1440x1080", config, before, allow, ...display } = {},
+) {
   const tools = { computer: { enabled: true }, ...config?.tools };
   const scene = await setUp(t, {
     ...display,
@@ -19,6 +22,7 @@ export async function setUpDesktop(t, { size = "1440x1080", config, before, ...d
   await desktop.startAccessibility();
   await before?.(scene);
   const app = await scene.start();
+  await allow?.({ ...scene, app });
   await app.find("button", "Desktop on");
   const agent = puppetOf(app, model);
   const computer = callsOf((name, input) =>

@@ -43,7 +43,7 @@ test("each onboarding step proves itself", async (t) => {
 
 for (const [name, config, env, cause] of [
   ["with a key that every app needs", { takeBackShortcut: "Ctrl+C" }, {}, /other apps need it/],
-  ["on Wayland", {}, { XDG_SESSION_TYPE: "wayland" }, /can drive only sway/],
+  ["on Wayland", {}, { XDG_SESSION_TYPE: "wayland" }, /no portal for remote control/],
   [
     "when the take-back key is another app's",
     { takeBackShortcut: "Ctrl+Alt+Left" },

@@ -13,7 +13,7 @@ test("under sway the promises hold", async (t) => {
     scale: 1.5,
     config: { approvalMode: "edits", policy: { blockedApps: ["zenity", "Thunar"] } },
   });
-  const { sway } = desktop;
+  const sway = desktop.compositor;
   const file = join(workspace, "notes.txt");
   await writeFile(file, "");
   await scene.begin();

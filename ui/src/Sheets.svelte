@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { workingKey } from "./desktop/permission";
   import ExtensionsSheet from "./extensions/ExtensionsSheet.svelte";
   import { inboxCount } from "./extensions/inbox";
   import InboxSheet from "./extensions/InboxSheet.svelte";
@@ -53,7 +54,7 @@
 {:else if shell.overlay === "workspace"}
   <WorkspaceSheet current={session.workspace} next={settings.workspace} />
 {:else if shell.overlay === "help"}
-  <HelpSheet takeBackKey={settings.desktop.shortcut} />
+  <HelpSheet takeBackKey={workingKey(settings.desktop)} />
 {:else if shell.overlay === "picker"}
   <SessionPicker {sessions} {orphans} openId={session.id} />
 {:else if shell.overlay === "drawer"}

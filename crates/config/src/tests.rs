@@ -166,9 +166,10 @@ fn every_field_of_settings_saves_its_own_key_and_can_be_reset() {
 fn a_field_refuses_a_bad_value_and_tells_of_a_tighter_workspace() {
     let (_folder, store) = store("{}", &[(".reins", r#"{"agent": {"maxSteps": 5}}"#)]);
     for (key, value, cause) in [
-        ("agent.maxSteps", "ten", "“Steps” takes a number"),
-        ("agent.maxSteps", "0", "nonzero"),
-        ("agent.maxSpend", "-1", "cannot be negative"),
+        ("agent.maxSteps", "ten", "“Steps” takes a whole number"),
+        ("agent.maxSteps", "0", "a whole number from 1"),
+        ("agent.maxSpend", "-1", "above 0"),
+        ("agent.maxSpend", "0", "above 0"),
         ("tools.browser.profile", "../x", "1 to 40 letters"),
         ("tools.mcpServers", "x", "no field"),
     ] {

@@ -8,7 +8,7 @@ use reins_policy::{AlwaysAsk, Consequence};
 use reins_tool::{Action, Output, Permit, Picture, Prepared, Summary, shorten};
 
 use crate::{
-    Computer, Result,
+    Computer, Result, WindowKind,
     aim::{Aim, stale},
     apps,
     gesture::Gesture,
@@ -54,7 +54,8 @@ impl Computer {
             }
             facts.always_ask = facts.always_ask.or(further.always_ask);
         }
-        if let Some(window) = window {
+        if let Some(window) = window.filter(|it| !it.app.is_empty() || it.kind != WindowKind::Panel)
+        {
             for title in [&mut summary.title, &mut summary.done] {
                 *title = format!("{} in {}", title.trim_end(), window.app_name());
             }
@@ -150,6 +151,9 @@ impl Act {
         computer.memory().point = last.point;
         let shot = computer
             .screenshot_after(last.point.or(last.window.as_ref().map(|it| it.area.centre())));
+        if computer.machine().hides_places() && last.point.is_some() {
+            computer.memory().window = computer.machine().focused().ok().flatten();
+        }
         computer.note_menu_step(&aims[0], &gesture, is_in_menu);
         let changes = before
             .map(|before| computer.changes_since(&before, gesture.text()))

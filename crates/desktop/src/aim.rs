@@ -70,7 +70,11 @@ fn place_in(window: &Window, point: Option<Point>) -> String {
         ["left", "", "right"][third(point.x, x, width)],
     ];
     let place = Some(words.join(" ").trim().to_owned()).filter(|place| !place.is_empty());
-    let whole = if window.kind == WindowKind::Menu { "menu" } else { "window" };
+    let whole = match window.kind {
+        WindowKind::Menu => "menu",
+        WindowKind::Panel if window.app.is_empty() => "screen",
+        _ => "window",
+    };
     format!("the {} part of the {whole}", place.as_deref().unwrap_or("middle"))
 }
 
@@ -89,7 +93,16 @@ fn stands_as(now: Option<&Window>, before: Option<&Window>) -> bool {
 
 impl Computer {
     pub(crate) fn aim(&self, target: &Target) -> Result<Aim> {
+        let hides_places = self.machine().hides_places();
+        if hides_places && !(self.rules)()?.blocks.apps.is_empty() {
+            return Err(apps::may_be_blocked());
+        }
         let aim = match (target.x, target.y, &target.r#ref) {
+            (None, None, Some(_)) if hides_places => {
+                refuse!(
+                    "This desktop does not tell where a window is, so a ref cannot be pointed at. Use keys, or `x` and `y`."
+                )
+            }
             (Some(x), Some(y), None) => self.aim_at_pixel(x, y)?,
             (None, None, Some(name)) => self.aim_at_ref(name)?,
             _ => refuse!("Give either both `x` and `y`, or `ref`."),
@@ -107,6 +120,11 @@ impl Computer {
     /// With no target, keys go to the window of the last action.
     pub(crate) fn aim_keys(&self, target: &Target) -> Result<Aim> {
         if target.x.is_some() || target.y.is_some() || target.r#ref.is_some() {
+            if self.machine().hides_places() {
+                refuse!(
+                    "This desktop does not tell which app is at a point. Click first, and then send keys with no target."
+                );
+            }
             return self.aim(target);
         }
         let last = self.memory().window.clone().ok_or_else(|| {

@@ -95,6 +95,12 @@ pub(crate) fn own_window() -> ToolError {
     )
 }
 
+pub(crate) fn may_be_blocked() -> ToolError {
+    ToolError::refused(
+        "This desktop does not tell where a window is, and an app is blocked. So there are no screenshots and no pointer. Use computer_inspect and keys.",
+    )
+}
+
 /// The facts of reading or driving a window, or a place that shows none.
 pub(crate) fn judge(window: Option<&Window>, rules: &Rules) -> Result<Facts> {
     let is_browser = window.is_some_and(|window| has_word(&window.app, BROWSER_WORDS));

@@ -5,14 +5,12 @@ use std::time::Duration;
 use reins_page::defuse;
 use reins_tool::{quote, shorten};
 
-use crate::{
-    Computer, Element, Scope, Window, WindowKind, outline::plain_line, read_back::read_back,
-    refs::is_same,
-};
+use crate::{Computer, Element, Scope, Window, WindowKind, read_back::read_back, refs::is_same};
 
 const READ_TIME: Duration = Duration::from_secs(3);
 const MOST_LINES: usize = 40;
 const MOST_GONE: usize = 5;
+const MOST_IN_DIALOG: usize = 60;
 
 /// An app's foremost window at one moment.
 pub(crate) struct AppState {
@@ -65,7 +63,10 @@ impl Computer {
             Some(_) => {}
         }
         if let Some(opened) = opened {
-            lines.extend(self.introduce(opened));
+            lines.extend(self.introduce(opened, "opened"));
+            return lines;
+        } else if let Some(behind) = windows.first().filter(|_| same.is_none()) {
+            lines.extend(self.introduce(behind, "is now the app's foremost"));
             return lines;
         }
         let after = same.map(|same| self.state_of(same.clone(), &windows));
@@ -80,51 +81,56 @@ impl Computer {
         lines.extend(typed.map(|typed| read_back(typed, then, now)));
         let differences = self.differences(&before.window, then, now);
         if differences.is_empty() && lines.is_empty() {
-            lines.push("The app reports no change.".into());
+            lines.push("No text or control changed.".into());
         }
         [lines, differences].concat()
     }
 
-    /// A window that has just opened, with its first lines.
-    pub(crate) fn introduce(&self, window: &Window) -> Vec<String> {
+    /// What has become of a window, with its first lines.
+    pub(crate) fn introduce(&self, window: &Window, news: &str) -> Vec<String> {
         let elements =
             self.machine().elements(window, Scope::All, READ_TIME).unwrap_or_default().found;
-        let heading = format!("The window {} [w{}] opened.", title_of(window), window.id);
-        [vec![heading], bounded(self.lines_for(window, &elements))].concat()
+        let heading = format!("The window {} [w{}] {news}.", title_of(window), window.id);
+        [vec![heading], bounded(self.lines_for(window, elements.iter().filter(is_telling)))]
+            .concat()
     }
 
     fn differences(&self, window: &Window, then: &[Element], now: &[Element]) -> Vec<String> {
-        // Buttons are switched on and off with every move of the caret.
+        // A toolbar's buttons are switched on and off with every move of the caret.
+        let is_dialog = now.len() < MOST_IN_DIALOG;
         let gist = |it: &Element| {
-            (
-                it.name.clone(),
-                it.value.clone(),
-                ["checked", "selected", "expanded", "focused"].map(|state| it.has(state)),
-            )
+            let states = ["checked", "selected", "expanded", "focused"].map(|state| it.has(state));
+            (it.name.clone(), it.value.clone(), states, is_dialog && it.has("disabled"))
         };
         let earlier_of = |it: &Element| counterpart(it, then);
-        let is_telling =
-            |it: &&Element| !it.name.is_empty() || it.value.is_some() || it.has("focused");
         let changed = now
             .iter()
             .filter(is_telling)
             .filter(|it| earlier_of(it).is_none_or(|old| gist(old) != gist(it)));
         let mut changed: Vec<Element> =
             changed.map(|it| only_new_lines(it, earlier_of(it))).collect();
-        changed.sort_by_key(|it| !it.is_content() && !it.is_in_menu());
-        let gone = then.iter().filter(|it| counterpart(it, now).is_none() && !it.name.is_empty());
-        let gone: Vec<String> = gone
-            .filter(|it| !it.role.is_some_and(|role| role.starts_with("menu")))
-            .map(plain_line)
-            .collect();
+        changed
+            .sort_by_key(|it| (it.role != Some("textbox"), !it.is_content() && !it.is_in_menu()));
+        // A sheet lists no cell while one is being edited, and a menu that closes is no news.
+        let has_cells = now.iter().any(|it| it.role == Some("gridcell"));
+        let is_news =
+            |it: &&Element| !it.is_in_menu() && (has_cells || it.role != Some("gridcell"));
+        let gone = then.iter().filter(is_news).filter(|it| counterpart(it, now).is_none());
+        let words = |it: &Element| {
+            if it.role == Some("paragraph") { it.value.clone() } else { Some(it.name.clone()) }
+        };
+        let gone: Vec<String> = gone.filter_map(words).filter(|words| !words.is_empty()).collect();
         let mut lines = Vec::new();
         if !changed.is_empty() {
             lines.push("New or changed:".into());
             lines.extend(bounded(self.lines_for(window, &changed)));
         }
         if !gone.is_empty() {
-            let named: Vec<String> =
-                gone.iter().take(MOST_GONE).map(|name| quote(&shorten(name, 60))).collect();
+            let named: Vec<String> = gone
+                .iter()
+                .take(MOST_GONE)
+                .map(|name| quote(&defuse(&shorten(name, 60))))
+                .collect();
             let more =
                 gone.len().checked_sub(MOST_GONE + 1).map(|left| format!(" and {} more", left + 1));
             lines.push(format!(
@@ -137,6 +143,13 @@ impl Computer {
     }
 }
 
+fn is_telling(element: &&Element) -> bool {
+    !element.name.is_empty()
+        || element.value.is_some()
+        || element.has("focused")
+        || element.role == Some("textbox")
+}
+
 fn counterpart<'a>(element: &Element, others: &'a [Element]) -> Option<&'a Element> {
     others.iter().find(|other| other.identity == element.identity || is_same(other, element))
 }
@@ -146,6 +159,9 @@ fn only_new_lines(now: &Element, then: Option<&Element>) -> Element {
     let Some((new, old)) = now.value.as_ref().zip(then.and_then(|it| it.value.as_ref())) else {
         return now.clone();
     };
+    if new == old {
+        return Element { value: None, ..now.clone() };
+    }
     let (new, old): (Vec<&str>, Vec<&str>) = (new.lines().collect(), old.lines().collect());
     let start = new.iter().zip(&old).take_while(|(a, b)| a == b).count();
     let end = new[start..]

@@ -40,6 +40,7 @@ pub(crate) enum Gesture {
     Type {
         text: String,
         is_exact: bool,
+        replaces: bool,
     },
     Press(Chord),
     /// Uncovering the window is all there is to it.
@@ -84,8 +85,15 @@ impl Gesture {
             Self::Click { button, clicks, hold } => performer.hold(hold)?.click(*button, *clicks),
             Self::Drag { hold } => performer.hold(hold)?.drag(&aims[1]),
             Self::Scroll { dx, dy } => performer.scroll(*dx, *dy),
-            Self::Type { text, is_exact: false } => performer.write(text),
-            Self::Type { text, is_exact: true } => performer.insert(text),
+            Self::Type { text, is_exact, replaces } => {
+                if *replaces {
+                    let command =
+                        if cfg!(target_os = "macos") { Modifier::Meta } else { Modifier::Ctrl };
+                    performer
+                        .press(&Chord { modifiers: [command].into(), key: Key::Character('a') })?;
+                }
+                if *is_exact { performer.insert(text) } else { performer.write(text) }
+            }
             Self::Press(chord) => performer.press(chord),
         }
     }

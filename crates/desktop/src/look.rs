@@ -100,6 +100,10 @@ impl Computer {
         before: &[Window],
     ) -> Result<Output> {
         let Rules { blocks, model_requests, .. } = (self.rules)()?;
+        let hides_places = self.machine().hides_places();
+        if hides_places && !blocks.apps.is_empty() {
+            return Err(crate::apps::may_be_blocked());
+        }
         let whole = view_of(&display, &pixels);
         let windows = self.machine().windows()?;
         let greys = Greys::of(&pixels);
@@ -111,7 +115,7 @@ impl Computer {
                 let area = whole.pixels_of(window.area);
                 let is_blocked = blocks.covers(&Place::App(window.app.clone()));
                 // They show other sessions, and the user's answers.
-                let is_own = window.is_reins() && window.is_solid();
+                let is_own = window.is_reins() && window.is_solid() && !hides_places;
                 if is_blocked || is_own {
                     pixels.grey_out(area, &in_front);
                 }

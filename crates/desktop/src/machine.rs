@@ -14,6 +14,11 @@ pub trait Machine: Send + Sync {
     fn windows(&self) -> Result<Vec<Window>>;
     /// Whether that list leaves out menus, which then count as a part of the window that opened them.
     fn hides_menus(&self) -> bool;
+    /// Whether no window's place is known. Each display is then listed as one surface with no app, in front.
+    fn hides_places(&self) -> bool;
+    fn access(&self) -> Access;
+    /// Returns once the user has answered the system's own prompt.
+    fn request_access(&self) -> Result<()>;
     /// Whether a click there would reach that window. Some systems leave windows out of the list.
     fn would_hit(&self, point: Point, window: &Window) -> bool;
     /// The window that keys would go to.
@@ -34,6 +39,16 @@ pub trait Machine: Send + Sync {
     /// The usual one for a document or a folder.
     fn program_for(&self, file: &Path) -> Option<Program>;
     fn start(&self, program: &Program, file: Option<&Path>) -> Result<()>;
+}
+
+/// A permission that the system gives to one running program at a time.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Access {
+    /// Or none is needed.
+    Given,
+    /// A request should be granted with no prompt.
+    Remembered,
+    Needed,
 }
 
 /// A longer text comes with one character more, which shows that it was cut.

@@ -17,7 +17,7 @@ fn defused(text: &str, most: usize) -> String {
     defuse(&shorten(text, most)).into()
 }
 
-pub(crate) fn line(element: &Element, number: u64) -> String {
+fn line(element: &Element, number: u64) -> String {
     let value = element.value.iter().map(|value| State::Value(shorten(value, MAX_VALUE_CHARS)));
     let states = element.states.iter().map(|state| State::Other((*state).into()));
     let node = reins_page::Element {
@@ -31,7 +31,7 @@ pub(crate) fn line(element: &Element, number: u64) -> String {
     node.to_string()
 }
 
-pub(crate) fn plain_line(element: &Element) -> String {
+fn plain_line(element: &Element) -> String {
     defused(&element.name, MAX_LINE_CHARS).replace('\n', " ")
 }
 
@@ -98,8 +98,12 @@ impl Computer {
                     next + 1
                 )
             }),
-            page.is_empty()
-                .then(|| "Nothing was found. Use computer_screenshot and coordinates.".into()),
+            page.is_empty().then(|| match query.is_empty() {
+                true => "Nothing was found. Use computer_screenshot and coordinates.".into(),
+                false => {
+                    "Nothing was found in what shows. Scroll, or use the app's own search.".into()
+                }
+            }),
             (!elements.is_whole).then(|| {
                 "The app was too slow or too large to read whole. A screenshot shows the rest."
                     .into()

@@ -8,7 +8,7 @@ use crate::Element;
 
 const MOST_NAMED: usize = 5;
 /// A text that is less like the typed one than this is some other text.
-const LEAST_LIKENESS: f32 = 0.5;
+const LEAST_LIKENESS: u32 = 600;
 
 fn lines_in(elements: &[Element]) -> Vec<&str> {
     elements.iter().filter_map(|element| element.value.as_deref()).flat_map(str::lines).collect()
@@ -22,7 +22,18 @@ pub(crate) fn read_back(typed: &str, then: &[Element], now: &[Element]) -> Strin
     if then.iter().map(naming).eq(now.iter().map(naming)) {
         return "Nothing in the window changed, so the keys may have gone nowhere.".into();
     }
-    judge(typed, &old, &new)
+    let was_added = |it: &Element| {
+        let held = then
+            .iter()
+            .find(|old| old.identity == it.identity)
+            .and_then(|old| old.value.as_deref());
+        let is_longer = |(held, now): (&str, &str)| {
+            !now.contains('\n') && now.replacen(typed, "", 1) == held && now != held
+        };
+        it.role == Some("textbox") && held.zip(it.value.as_deref()).is_some_and(is_longer)
+    };
+    let note = if now.iter().any(was_added) { " It was added to what the field held." } else { "" };
+    judge(typed, &old, &new) + note
 }
 
 fn judge(typed: &str, old: &[&str], new: &[&str]) -> String {
@@ -35,8 +46,12 @@ fn judge(typed: &str, old: &[&str], new: &[&str]) -> String {
     let mut corrections = Vec::new();
     let mut unseen = Vec::new();
     for part in parts.filter(|part| !changed.iter().any(|line| line.contains(part))) {
-        match changed.iter().filter_map(|line| corrected(part, line)).min_by_key(Vec::len) {
-            Some(words) => corrections.extend(words),
+        match changed
+            .iter()
+            .filter_map(|line| corrected(part, line))
+            .max_by_key(|(likeness, _)| *likeness)
+        {
+            Some((_, words)) => corrections.extend(words),
             // It may have been typed over the very same text.
             None if new.iter().any(|line| line.contains(part)) => {}
             None => unseen.push(shown(part)),
@@ -70,8 +85,8 @@ fn shown(text: &str) -> String {
     quote(&defuse(&shorten(text, 60)))
 }
 
-/// The words that differ, if the line holds something like the typed text.
-fn corrected(typed: &str, line: &str) -> Option<Vec<String>> {
+/// How like the typed text the line is, in thousandths, and the words that differ. Nothing if it is some other text.
+fn corrected(typed: &str, line: &str) -> Option<(u32, Vec<String>)> {
     let [typed, line] = [typed, line].map(|text| text.split_whitespace().collect::<Vec<_>>());
     let small = |words: &[&str]| words.join(" ").to_lowercase();
     let wanted = small(&typed);
@@ -96,7 +111,8 @@ fn corrected(typed: &str, line: &str) -> Option<Vec<String>> {
     };
     let words: Vec<String> =
         differing.iter().filter(|op| !matches!(op, DiffOp::Equal { .. })).map(pair).collect();
-    (likeness(&best) as f32 >= LEAST_LIKENESS * 1000.0 && !words.is_empty()).then_some(words)
+    let least = if wanted.len() < 5 { 1000 } else { LEAST_LIKENESS };
+    (likeness(&best) >= least && !words.is_empty()).then_some((likeness(&best), words))
 }
 
 #[test]
@@ -110,6 +126,7 @@ fn what_the_app_changed_or_lost_is_named() {
             r#""iPhone (c)" became "Iphone ©""#,
         ),
         ("Al\tapril\n", &[], &["Al", "April"], r#""april" became "April""#),
+        ("D1\n", &[], &["1"], r#"not read back: "D1""#),
         ("Total", &["Total", "1"], &["Total", "2"], "reads back"),
         ("Invoice", &["1"], &["2"], r#"not read back: "Invoice""#),
     ] {

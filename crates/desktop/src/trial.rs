@@ -4,9 +4,24 @@ use std::{collections::BTreeSet, time::Duration};
 
 use reins_tool::{Image, ToolError};
 
-use crate::{Desktop, Point, Result, geometry::View};
+use crate::{Access, Chord, Desktop, Key, Modifier, Point, Result, geometry::View};
 
 impl Desktop {
+    pub fn access(&self) -> Access {
+        self.machine.access()
+    }
+
+    pub fn request_access(&self) -> Result<()> {
+        self.machine.request_access()
+    }
+
+    /// A key that types nothing, for whichever window has the focus to hear.
+    pub fn press_shift(&self) -> Result<()> {
+        self.machine
+            .hands()?
+            .press(&Chord { modifiers: BTreeSet::new(), key: Key::Modifier(Modifier::Shift) })
+    }
+
     pub fn test_screen(&self) -> Result<(String, Image)> {
         let displays = self.machine.displays()?;
         let display = displays.first().ok_or(ToolError::failed("There is no display."))?;

@@ -124,6 +124,7 @@ impl App {
             Command::Resume => self.supervisor.lift_hold()?,
             Command::SetComputer { enabled } => self.set_computer(enabled).await?,
             Command::SetShortcut { shortcut } => self.set_shortcut(&shortcut).await?,
+            Command::ProveShortcut => self.prove_shortcut().await?,
             Command::TestDesktop { ability } => return self.test_desktop(ability).await,
             Command::RequestPermission { ability } => self.request_permission(ability).await?,
             Command::BlockApp { app } => settings::set_app_blocked(config, &app, true)?,

@@ -1,11 +1,15 @@
 //! The desktop's settings: what the system allows, the switch, and the take-back key.
 
-use std::sync::Arc;
+use std::{
+    path::PathBuf,
+    sync::{Arc, atomic::Ordering},
+    time::Duration,
+};
 
 use reins_config::default_shortcut;
 use reins_desktop::{
-    Chord, Desktop,
-    readiness::{self, Finding, Permission, Readiness},
+    Access, Chord, Desktop,
+    readiness::{self, Finding, KeySource, Permission, Readiness},
 };
 use reins_host::{Error, Result, bail, locked, off_thread};
 use reins_protocol::{Ability, Check, DesktopView, Reply};
@@ -34,7 +38,8 @@ impl App {
             let problem = self.listen_for(&wanted).await.err().map(|error| error.to_string());
             *locked(&self.desk.shortcut) = Some((wanted, problem));
         }
-        let obstacle = locked(&self.desk.readiness).as_ref().and_then(Readiness::obstacle);
+        self.restore_access();
+        let obstacle = self.readiness().as_ref().and_then(Readiness::obstacle);
         let without_key = match locked(&self.desk.shortcut).clone() {
             Some((_, problem)) => {
                 problem.map(|it| format!("It needs a take-back key that works. {it}"))
@@ -44,14 +49,61 @@ impl App {
         *locked(&self.services.desktop_obstacle) = obstacle.or(without_key);
     }
 
-    async fn listen_for(&self, chord: &Chord) -> Result<()> {
-        if let Some(cause) =
-            locked(&self.desk.readiness).as_ref().and_then(|readiness| readiness.no_shortcut)
-        {
-            return Err(Error::new(cause));
+    fn readiness(&self) -> Option<Readiness> {
+        let found = locked(&self.desk.readiness).clone()?;
+        let is_given = cfg!(target_os = "linux") && self.desktop.access() == Access::Given;
+        Some(if is_given { found.with_access() } else { found })
+    }
+
+    fn key_source(&self) -> KeySource {
+        locked(&self.desk.readiness).as_ref().map_or(KeySource::Reins, |readiness| readiness.key)
+    }
+
+    /// Only for a user who has desktop control on, since the desktop shows that it is being shared.
+    fn restore_access(&self) {
+        let is_wanted = self.workplace().config.current().is_ok_and(|config| config.computer);
+        if is_wanted && self.desktop.access() == Access::Remembered {
+            let desktop = self.desktop.clone();
+            tokio::task::spawn_blocking(move || desktop.request_access());
         }
+    }
+
+    /// It holds the key that was last seen to work.
+    fn proof_file(&self) -> PathBuf {
+        self.services.home.data_dir().join("take-back-key")
+    }
+
+    /// A take-back from another process is the key's, and one from the window or the tray is not.
+    pub(crate) async fn prove_shortcut(&self) -> Result<()> {
+        const PATIENCE: Duration = Duration::from_secs(30);
+        self.services.hold.check()?;
+        let chord = self.workplace().config.current()?.shortcut.clone();
+        let own_before = self.supervisor.own_take_backs.load(Ordering::SeqCst);
+        let mut hold = self.services.hold.applied.subscribe();
+        let is_heard = tokio::time::timeout(PATIENCE, hold.wait_for(|is_on| *is_on)).await.is_ok();
+        if !is_heard || self.supervisor.own_take_backs.load(Ordering::SeqCst) != own_before {
+            bail!(
+                "The key was not heard. Check that {chord} runs `reins take-back`, and test again."
+            );
+        }
+        std::fs::write(self.proof_file(), chord.to_string())?;
+        *locked(&self.desk.shortcut) = Some((chord, None));
+        self.supervisor.lift_hold()
+    }
+
+    async fn listen_for(&self, chord: &Chord) -> Result<()> {
         if chord.is_every_apps() {
             bail!("{chord} cannot be used: other apps need it. Choose another key.");
+        }
+        let is_proven =
+            || std::fs::read_to_string(self.proof_file()).is_ok_and(|it| it == chord.to_string());
+        match self.key_source() {
+            KeySource::Reins => {}
+            KeySource::Nobody => bail!("There is no display to hear a key on."),
+            KeySource::User if is_proven() => return Ok(()),
+            KeySource::User => bail!(
+                "In your desktop's keyboard settings, have {chord} run the command `reins take-back`. Then test the key here."
+            ),
         }
         let keeper =
             self.desk.keeper.get().cloned().ok_or(Error::new("Reins is still starting."))?;
@@ -65,9 +117,14 @@ impl App {
         let chord = Chord::shortcut(text)
             .map_err(|cause| format!("That cannot be the take-back key: {cause}."))?;
         let _no_refresh = self.sent.lock().await;
-        self.listen_for(&chord).await?;
+        let problem = match self.listen_for(&chord).await {
+            Err(unproven) if self.key_source() == KeySource::User && !chord.is_every_apps() => {
+                Some(unproven.to_string())
+            }
+            listening => listening.map(|()| None)?,
+        };
         // If saving fails, the next refresh goes back to the config's key.
-        *locked(&self.desk.shortcut) = Some((chord.clone(), None));
+        *locked(&self.desk.shortcut) = Some((chord.clone(), problem));
         self.workplace().config.edit(|_| vec![("takeBackShortcut", chord.to_string().into())])
     }
 
@@ -95,6 +152,10 @@ impl App {
                 *locked(&self.desk.test_picture) = Some(image.png);
                 result
             }
+            Ability::Input if self.key_source() == KeySource::User => {
+                self.on_desktop(Desktop::press_shift).await?;
+                "It works. Reins pressed Shift, and this window heard it.".into()
+            }
             Ability::Input => self.on_desktop(Desktop::test_input).await?,
             Ability::Inspect => self.on_desktop(Desktop::test_inspect).await?,
         };
@@ -114,13 +175,16 @@ impl App {
     }
 
     pub(crate) async fn request_permission(&self, ability: Ability) -> Result<()> {
+        if cfg!(target_os = "linux") {
+            return self.on_desktop(Desktop::request_access).await;
+        }
         let permission =
             if ability == Ability::Screen { Permission::Screen } else { Permission::Accessibility };
         off_thread(move || readiness::request(permission)).await?.map_err(Error::new)
     }
 
     pub(crate) fn desktop_view(&self) -> DesktopView {
-        let readiness = locked(&self.desk.readiness).clone();
+        let readiness = self.readiness();
         let shortcut = locked(&self.desk.shortcut).clone();
         let (chord, shortcut_problem) = shortcut.unwrap_or((default_shortcut(), None));
         let problem = locked(&self.services.desktop_obstacle).clone();
@@ -131,6 +195,7 @@ impl App {
             problem,
             shortcut: chord.to_string(),
             shortcut_problem,
+            is_bound_by_user: self.key_source() == KeySource::User,
         }
     }
 }

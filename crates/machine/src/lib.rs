@@ -10,10 +10,10 @@ mod system;
 use std::{path::Path, sync::Arc, time::Duration};
 
 use reins_desktop::{
-    Display, Elements, Hands, Machine, Pixels, Point, Program, Result, Scope, Window,
+    Access, Display, Elements, Hands, Machine, Pixels, Point, Program, Result, Scope, Window,
 };
 use screen::Screen;
-pub use system::{KeyWatch, keep_aside};
+pub use system::{KeyWatch, can_keep_aside, keep_aside};
 
 pub struct ThisMachine {
     screen: Box<dyn Screen>,
@@ -42,6 +42,18 @@ impl Machine for ThisMachine {
 
     fn hides_menus(&self) -> bool {
         self.screen.hides_menus()
+    }
+
+    fn hides_places(&self) -> bool {
+        self.screen.hides_places()
+    }
+
+    fn access(&self) -> Access {
+        self.screen.access()
+    }
+
+    fn request_access(&self) -> Result<()> {
+        self.screen.request_access()
     }
 
     fn would_hit(&self, point: Point, window: &Window) -> bool {

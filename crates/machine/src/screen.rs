@@ -1,6 +1,6 @@
 //! The screen where a program may simply capture it and send it input: X11, macOS and Windows.
 
-use reins_desktop::{Display, Hands, Pixels, Point, Result, Window};
+use reins_desktop::{Access, Display, Hands, Pixels, Point, Result, Window};
 
 use crate::{fault::fault, hands::EnigoHands, system};
 
@@ -11,6 +11,15 @@ pub(crate) trait Screen: Send + Sync {
     fn windows(&self) -> Result<Vec<Window>>;
     fn hides_menus(&self) -> bool {
         false
+    }
+    fn hides_places(&self) -> bool {
+        false
+    }
+    fn access(&self) -> Access {
+        Access::Given
+    }
+    fn request_access(&self) -> Result<()> {
+        Ok(())
     }
     fn would_hit(&self, point: Point, window: &Window) -> bool;
     fn focused(&self) -> Result<Option<Window>>;

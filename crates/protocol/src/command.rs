@@ -176,6 +176,8 @@ pub enum Command {
     SetShortcut {
         shortcut: String,
     },
+    /// Replies once the user has pressed the key that they bound, and fails after half a minute.
+    ProveShortcut,
     /// Really captures the screen, nudges the pointer, or reads the open apps.
     TestDesktop {
         ability: Ability,

@@ -16,6 +16,8 @@ pub struct DesktopView {
     pub shortcut: String,
     /// Why that key does not work.
     pub shortcut_problem: Option<String>,
+    /// The user binds the key in the desktop's own settings, and `proveShortcut` sees that it works.
+    pub is_bound_by_user: bool,
 }
 
 /// One thing that desktop control needs of the system.
@@ -34,7 +36,7 @@ pub struct Check {
 pub enum Ability {
     /// Taking screenshots.
     Screen,
-    /// Moving the pointer and pressing keys.
+    /// Moving the pointer and pressing keys. On Wayland its test presses Shift, which the window must hear.
     Input,
     /// Reading a window's controls. Desktop control works without it.
     Inspect,

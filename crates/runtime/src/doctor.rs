@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use reins_browser::Chrome;
-use reins_desktop::readiness::{self, Finding};
+use reins_desktop::readiness::{self, Finding, KeySource};
 use reins_protocol::{CheckState, ChromeState};
 use reins_session::Services;
 use serde::Serialize;
@@ -63,8 +63,14 @@ pub fn examine(supervisor: &Supervisor) -> Vec<Fact> {
         facts.push(Fact { name: name.into(), ok: state == CheckState::Ready, detail });
     }
     if let Ok(config) = &config {
-        let key = format!("{}, while the app is open.", config.shortcut);
-        facts.push(fact("Take-back key", desktop.no_shortcut.map_or(Ok(key), Err)));
+        let key = match desktop.key {
+            KeySource::Reins => Ok(format!("{}, while the app is open.", config.shortcut)),
+            KeySource::User => Err(
+                "Bind one to `reins take-back` in your desktop's settings, and test it in the app.",
+            ),
+            KeySource::Nobody => Err("There is no display to hear a key on."),
+        };
+        facts.push(fact("Take-back key", key));
     }
     if hold.is_on() {
         let held = "Nothing runs until you resume, in the app or with `reins resume`.";

@@ -1,6 +1,9 @@
 use std::{
     path::Path,
-    sync::{Arc, Mutex, OnceLock},
+    sync::{
+        Arc, Mutex, OnceLock,
+        atomic::{AtomicU64, Ordering},
+    },
 };
 
 use reins_config::Workplace;
@@ -18,6 +21,8 @@ pub struct Supervisor {
     /// Every session that may run in this process, so that a take-back finds each of them.
     sessions: Mutex<Vec<Arc<Session>>>,
     hold_watch: OnceLock<FolderWatch>,
+    /// How often control has been taken back in this very process.
+    pub own_take_backs: AtomicU64,
 }
 
 impl Supervisor {
@@ -41,6 +46,7 @@ impl Supervisor {
             workplace: Mutex::new(Workplace::open(home, workspace)?),
             sessions: Mutex::default(),
             hold_watch: OnceLock::new(),
+            own_take_backs: AtomicU64::new(0),
         }))
     }
 
@@ -143,6 +149,7 @@ impl Supervisor {
     /// Stops input first, and waits for no task, queue or window.
     pub fn take_back(&self) -> Result<()> {
         self.services.desktop.iter().for_each(|desktop| desktop.halt());
+        self.own_take_backs.fetch_add(1, Ordering::SeqCst);
         let written = self.services.hold.set(true);
         self.stop_everything();
         written

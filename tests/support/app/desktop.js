@@ -4,6 +4,7 @@ import { mkdir, open, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { until } from "../until.js";
+import { startMutter } from "./mutter.js";
 import { program, startProgram } from "./programs.js";
 import { startSway } from "./sway.js";
 
@@ -64,9 +65,8 @@ export async function startDesktop(baseEnv, atEnd, { size = "1440x1080", session
     await run("xdotool", "key", "shift");
   }
 
-  const sway = await (session === "sway"
-    ? startSway({ env, start, run }, { size, scale })
-    : startX11());
+  const startSession = { sway: startSway, mutter: startMutter }[session] ?? startX11;
+  const compositor = await startSession({ env, start, run }, { size, scale });
 
   const ask = (service, path, ...message) =>
     run("dbus-send", "--session", "--print-reply", `--dest=${service}`, path, ...message);
@@ -89,8 +89,8 @@ export async function startDesktop(baseEnv, atEnd, { size = "1440x1080", session
     env,
     run,
     start,
-    /** Present if that is the session. */
-    sway,
+    /** Present on Wayland. */
+    compositor,
 
     /** The id of the first visible window that fits. */
     findWindow,

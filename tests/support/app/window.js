@@ -18,8 +18,9 @@ export async function openWindow(desktop, env, atEnd, name = "reins-app") {
 
   const pid = Number(await readFile(pidFile, "utf8"));
   const xdotool = (...command) => desktop.run("xdotool", ...command);
-  const id = await (desktop.sway?.windowTitled(/^Reins$/) ??
-    desktop.findWindow("--pid", pid, "--name", "^Reins$"));
+  const id = await (desktop.compositor
+    ? desktop.compositor.windowTitled?.(/^Reins$/)
+    : desktop.findWindow("--pid", pid, "--name", "^Reins$"));
 
   /** Real key presses, which pass through the window manager and GTK as a person's do. */
   const press = (...keys) => xdotool("windowactivate", "--sync", id, "key", ...keys);

@@ -4,10 +4,12 @@
   import Failure from "../common/Failure.svelte";
   import { reveal } from "../common/reveal";
   import Spinner from "../common/Spinner.svelte";
-  import type { Check } from "../protocol";
+  import type { Check, Reply } from "../protocol";
   import { Task } from "../state/task.svelte";
+  import { hearingShift } from "./hearing";
 
-  let { check }: { check: Check } = $props();
+  let { check, system }: { check: Check; system: string } = $props();
+  const isPortal = $derived(system === "Wayland");
   const testing = new Task();
   const fixing = new Task();
   let result: string | null = $state(null);
@@ -22,7 +24,8 @@
 
   async function test(): Promise<void> {
     result = null;
-    const reply = await dispatch({ type: "testDesktop", ability: check.ability });
+    const send = (): Promise<Reply> => dispatch({ type: "testDesktop", ability: check.ability });
+    const reply = await (isPortal && check.ability === "input" ? hearingShift(send) : send());
     if (reply.type !== "desktopTested") return;
     result = reply.result;
     if (check.ability === "screen") capture = Date.now();
@@ -41,7 +44,7 @@
         class={["button small", { primary: standing === "needsPermission" }]}
         onclick={() => fixing.dispatch({ type: "requestPermission", ability: check.ability })}
       >
-        Open System Settings
+        {isPortal ? "Ask for permission" : "Open System Settings"}
       </button>
     {/if}
     <button class="button small" aria-disabled={testing.pending} onclick={() => testing.run(test)}>

@@ -20,7 +20,7 @@
     unavailable: "Unavailable",
   };
 
-  let { check }: { check: Check } = $props();
+  let { check, system }: { check: Check; system: string } = $props();
   const id = $props.id();
   const { icon: Icon, why } = $derived(ABILITIES[check.ability]);
 </script>
@@ -34,7 +34,7 @@
     </div>
     <p class="hint">{why}</p>
     <p class="detail" aria-live="polite">{check.detail}</p>
-    {#if check.state !== "unavailable"}<CheckActions {check} />{/if}
+    {#if check.state !== "unavailable"}<CheckActions {check} {system} />{/if}
   </div>
 </div>
 

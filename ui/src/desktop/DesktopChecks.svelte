@@ -2,13 +2,13 @@
   import type { Check } from "../protocol";
   import DesktopCheck from "./DesktopCheck.svelte";
 
-  let { checks }: { checks: Check[] } = $props();
+  let { checks, system }: { checks: Check[]; system: string } = $props();
 </script>
 
 {#if checks.length > 0}
   <ul class="plain-list">
     {#each checks as check (check.ability)}
-      <li><DesktopCheck {check} /></li>
+      <li><DesktopCheck {check} {system} /></li>
     {/each}
   </ul>
 {/if}

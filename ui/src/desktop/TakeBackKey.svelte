@@ -14,6 +14,7 @@
   const saved = $derived(desktop.shortcut);
   let text = $derived(saved);
   let changed = $state(false);
+  const proving = new Task();
 
   function edit(value: string): void {
     text = value;
@@ -46,6 +47,19 @@
   </div>
   {#if desktop.shortcutProblem !== null}
     <Callout level="warning" role="status">{desktop.shortcutProblem}</Callout>
+  {/if}
+  {#if desktop.isBoundByUser}
+    <div class="inline">
+      <button
+        type="button"
+        class="button small"
+        aria-disabled={proving.pending}
+        onclick={() => proving.dispatch({ type: "proveShortcut" })}
+      >
+        {proving.pending ? `Press ${chordLabel(saved)} now` : "Test the key"}
+      </button>
+    </div>
+    <Failure message={proving.error} />
   {/if}
   <div class="inline">
     <input

@@ -7,3 +7,8 @@ export function lacksPermission({ checks }: DesktopView): boolean {
       ability !== "inspect" && (state === "needsPermission" || state === "needsRestart"),
   );
 }
+
+/** Nothing unless it is known to work. */
+export function workingKey({ shortcut, shortcutProblem }: DesktopView): string | null {
+  return shortcutProblem === null ? shortcut : null;
+}

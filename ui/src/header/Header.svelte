@@ -6,6 +6,7 @@
   import PanelRight from "@lucide/svelte/icons/panel-right";
   import Settings2 from "@lucide/svelte/icons/settings-2";
   import { shortcutLabel } from "../common/keys";
+  import { workingKey } from "../desktop/permission";
   import Switch from "../common/Switch.svelte";
   import type { Activity, SessionView, SettingsView } from "../protocol";
   import { shell, toggleSessionAuto } from "../state/shell.svelte";
@@ -39,7 +40,7 @@
   {/if}
   <h1 class="truncate" title={session.title}>{session.title || "New session"}</h1>
   {#if activity === "working" || activity === "waiting"}
-    <TakeBackButton shortcut={settings.desktop.shortcut} />
+    <TakeBackButton shortcut={workingKey(settings.desktop)} />
   {/if}
   <div class="controls">
     <ModeMenu {session} />

@@ -6,7 +6,7 @@
   import { shell } from "../state/shell.svelte";
   import TourOffer from "../tour/TourOffer.svelte";
 
-  let { takeBackKey }: { takeBackKey: string } = $props();
+  let { takeBackKey }: { takeBackKey: string | null } = $props();
 
   const KEYS: [key: string, effect: string][] = [
     ["Esc Esc Esc", "In a tab that Reins is driving, take it back"],
@@ -50,8 +50,10 @@
     <section>
       <h3>Keys</h3>
       <dl>
-        <dt><kbd>{chordLabel(takeBackKey)}</kbd></dt>
-        <dd>Take control back, from any app: stops every run</dd>
+        {#if takeBackKey !== null}
+          <dt><kbd>{chordLabel(takeBackKey)}</kbd></dt>
+          <dd>Take control back, from any app: stops every run</dd>
+        {/if}
         {#each KEYS as [key, effect] (key)}
           <dt><kbd>{key}</kbd></dt>
           <dd>{effect}</dd>

@@ -4,7 +4,8 @@
   import { chordLabel } from "../common/keys";
   import { shell } from "../state/shell.svelte";
 
-  let { shortcut }: { shortcut: string } = $props();
+  let { shortcut }: { shortcut: string | null } = $props();
+  const key = $derived(shortcut === null ? "" : ` (${chordLabel(shortcut)})`);
 
   function takeBack(): void {
     void shell.focusComposer();
@@ -12,7 +13,7 @@
   }
 </script>
 
-<button class="button small" title="Stop every run ({chordLabel(shortcut)})" onclick={takeBack}>
+<button class="button small" title="Stop every run{key}" onclick={takeBack}>
   <Hand size={13} /> Take back
 </button>
 

@@ -88,7 +88,7 @@
     <h3 class="inline" tabindex="-1" bind:this={desktopHeading}>
       Desktop <span class="tag">{desktop.system}</span>
     </h3>
-    <DesktopChecks checks={desktop.checks} />
+    <DesktopChecks system={desktop.system} checks={desktop.checks} />
     <TakeBackKey {desktop} />
   </section>
 </div>

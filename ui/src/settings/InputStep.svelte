@@ -21,7 +21,10 @@
   title="Let Reins use the keyboard and mouse"
   why="Reins clicks and types as you would, and asks before it acts. One key gives you control back."
 >
-  <DesktopChecks checks={desktop.checks.filter(({ ability }) => ability !== "screen")} />
+  <DesktopChecks
+    system={desktop.system}
+    checks={desktop.checks.filter(({ ability }) => ability !== "screen")}
+  />
   <TakeBackKey {desktop} />
   <StepButtons onskip={onfinish}>
     {#snippet obstacle()}

@@ -15,7 +15,10 @@
   title="Let Reins see the screen"
   why="To work in apps other than the browser, Reins has to see them. Its screenshots are sent to your model. Skip this if the browser is all you need."
 >
-  <DesktopChecks checks={desktop.checks.filter(({ ability }) => ability === "screen")} />
+  <DesktopChecks
+    system={desktop.system}
+    checks={desktop.checks.filter(({ ability }) => ability === "screen")}
+  />
   <StepButtons {onskip}>
     <button class="button primary" onclick={onnext}>Next</button>
   </StepButtons>

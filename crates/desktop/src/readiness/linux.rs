@@ -3,43 +3,75 @@ use std::path::Path;
 use reins_host::env_var;
 use x11rb::connection::RequestConnection;
 
-use super::{CheckState, Finding, Permission, Readiness};
+use super::{CheckState, Finding, KeySource, Permission, Readiness};
 
 const NAMES: [&str; 2] = ["Screen capture", "Keyboard and mouse"];
 
-pub fn is_sway() -> bool {
-    env_var("WAYLAND_DISPLAY").is_some()
-        && env_var("SWAYSOCK").is_some_and(|it| Path::new(&it).exists())
+#[derive(Clone, Copy, PartialEq)]
+pub enum Session {
+    X11,
+    Sway,
+    /// Any other compositor.
+    Wayland,
+}
+
+impl Session {
+    pub fn find() -> Self {
+        let is_wayland = env_var("WAYLAND_DISPLAY").is_some()
+            || env_var("XDG_SESSION_TYPE").as_deref() == Some("wayland");
+        match env_var("SWAYSOCK") {
+            _ if !is_wayland => Self::X11,
+            Some(socket) if Path::new(&socket).exists() => Self::Sway,
+            _ => Self::Wayland,
+        }
+    }
 }
 
 pub fn check() -> Readiness {
-    if is_sway() {
-        let [screen, input] = NAMES.map(|name| {
-            Finding::new(name, CheckState::Ready, "sway needs no permission for this.")
-        });
-        return Readiness {
-            system: "sway",
-            screen,
-            input,
-            inspect: accessibility(),
-            no_shortcut: None,
-        };
+    let alike = |system, state, detail: &str| {
+        let [screen, input] = NAMES.map(|name| Finding::new(name, state, detail));
+        Readiness { system, screen, input, inspect: accessibility(), key: KeySource::Reins }
+    };
+    match Session::find() {
+        Session::X11 => check_x11(),
+        Session::Sway => alike("sway", CheckState::Ready, "sway needs no permission for this."),
+        Session::Wayland if has_portal() => {
+            let detail =
+                "The desktop asks whether Reins may see the screen and use the keyboard and mouse.";
+            Readiness {
+                key: KeySource::User,
+                ..alike("Wayland", CheckState::NeedsPermission, detail)
+            }
+        }
+        Session::Wayland => Readiness {
+            key: KeySource::User,
+            ..unable(
+                "Wayland",
+                "This desktop has no portal for remote control, as GNOME and KDE have, and is not sway. The browser tools work.",
+            )
+        },
     }
-    if env_var("WAYLAND_DISPLAY").is_some()
-        || env_var("XDG_SESSION_TYPE").as_deref() == Some("wayland")
-    {
-        return unable(
-            "Wayland",
-            "On Wayland, Reins can drive only sway. The browser tools work. For desktop control here, log in to an X11 session.",
-            "Wayland gives Reins no global key. Bind one to the command `reins take-back` in your desktop's settings.",
-        );
-    }
+}
+
+fn has_portal() -> bool {
+    const PORTAL: &str = "org.freedesktop.portal.Desktop";
+    let ask = |session: zbus::blocking::Connection| {
+        let property = ("org.freedesktop.portal.RemoteDesktop", "version");
+        let path = "/org/freedesktop/portal/desktop";
+        session.call_method(
+            Some(PORTAL),
+            path,
+            Some("org.freedesktop.DBus.Properties"),
+            "Get",
+            &property,
+        )
+    };
+    zbus::blocking::Connection::session().and_then(ask).is_ok()
+}
+
+fn check_x11() -> Readiness {
     let Ok((connection, _)) = x11rb::connect(None) else {
-        return unable(
-            "No display",
-            "No X11 display can be reached. Check the DISPLAY variable.",
-            "There is no display to hear a key on.",
-        );
+        return unable("No display", "No X11 display can be reached. Check the DISPLAY variable.");
     };
     let needing = |name, extension, ready: &str| match connection.extension_information(extension) {
         Ok(Some(_)) => Finding::new(name, CheckState::Ready, ready),
@@ -54,7 +86,7 @@ pub fn check() -> Readiness {
         screen: needing(NAMES[0], "RANDR", "X11 needs no permission for this."),
         input: needing(NAMES[1], "XTEST", "X11 needs no permission for this."),
         inspect: accessibility(),
-        no_shortcut: None,
+        key: KeySource::Reins,
     }
 }
 
@@ -75,7 +107,7 @@ pub fn request(_: Permission) -> Result<(), String> {
     Err("Linux has no such permission to ask for.".into())
 }
 
-fn unable(system: &'static str, cause: &str, no_shortcut: &'static str) -> Readiness {
+fn unable(system: &'static str, cause: &str) -> Readiness {
     let unused = |name| {
         Finding::new(
             name,
@@ -88,7 +120,7 @@ fn unable(system: &'static str, cause: &str, no_shortcut: &'static str) -> Readi
         screen: unused(NAMES[0]),
         input: Finding::new(NAMES[1], CheckState::Unavailable, cause),
         inspect: unused("Accessibility"),
-        no_shortcut: Some(no_shortcut),
+        key: KeySource::Nobody,
     }
 }
 

@@ -5,7 +5,7 @@ use macos_accessibility_client::accessibility::{
 };
 use objc2_core_graphics::{CGPreflightScreenCaptureAccess, CGRequestScreenCaptureAccess};
 
-use super::{CheckState, Finding, Permission, Readiness};
+use super::{CheckState, Finding, KeySource, Permission, Readiness};
 
 /// macOS tells a process of this grant only when it next starts.
 static SCREEN_WAS_REQUESTED: AtomicBool = AtomicBool::new(false);
@@ -36,7 +36,7 @@ pub fn check() -> Readiness {
         screen: Finding::new("Screen Recording", state, detail),
         input: trusted("Accessibility"),
         inspect: trusted("Reading controls"),
-        no_shortcut: None,
+        key: KeySource::Reins,
     }
 }
 

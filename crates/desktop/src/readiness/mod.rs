@@ -7,7 +7,7 @@ mod system;
 
 use reins_protocol::CheckState;
 #[cfg(target_os = "linux")]
-pub use system::is_sway;
+pub use system::Session;
 pub use system::{check, request};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -16,8 +16,17 @@ pub struct Readiness {
     pub screen: Finding,
     pub input: Finding,
     pub inspect: Finding,
-    /// Why no global shortcut can work here.
-    pub no_shortcut: Option<&'static str>,
+    pub key: KeySource,
+}
+
+/// Who can bind a key that works in every app.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum KeySource {
+    Reins,
+    /// To `reins take-back`, in the desktop's own settings.
+    User,
+    /// There is no display.
+    Nobody,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -40,6 +49,16 @@ impl Finding {
 }
 
 impl Readiness {
+    /// The same, once the system has given a permission that lasts while Reins runs.
+    pub fn with_access(mut self) -> Self {
+        for finding in [&mut self.screen, &mut self.input] {
+            if finding.state == CheckState::NeedsPermission {
+                *finding = Finding::new(finding.name, CheckState::Ready, "You have allowed this.");
+            }
+        }
+        self
+    }
+
     /// Why the desktop cannot be driven.
     pub fn obstacle(&self) -> Option<String> {
         let lacking = [&self.input, &self.screen]

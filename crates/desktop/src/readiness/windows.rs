@@ -1,4 +1,4 @@
-use super::{CheckState, Finding, Permission, Readiness};
+use super::{CheckState, Finding, KeySource, Permission, Readiness};
 
 pub fn check() -> Readiness {
     let ready = |name, detail| Finding::new(name, CheckState::Ready, detail);
@@ -10,7 +10,7 @@ pub fn check() -> Readiness {
             "Windows needs no permission for this. Apps that run as administrator ignore Reins's input.",
         ),
         inspect: ready("UI Automation", "Windows needs no permission for this."),
-        no_shortcut: None,
+        key: KeySource::Reins,
     }
 }
 

@@ -53,7 +53,11 @@ fn held(modifiers: Option<&str>) -> Result<Vec<Modifier>> {
 
 fn with_held(summary: Summary, modifiers: &[Modifier]) -> Summary {
     let names: Vec<String> = modifiers.iter().map(|modifier| format!("{modifier:?}")).collect();
-    if names.is_empty() { summary } else { summary.detail("Holding", names.join("+")) }
+    if names.is_empty() {
+        return summary;
+    }
+    let keys = names.join("+");
+    Summary { done: format!("{} with {keys}", summary.done), ..summary }.detail("Holding", keys)
 }
 
 impl Computer {

@@ -96,13 +96,15 @@ fn start(computer: &Computer, program: &Program, file: Option<&Path>, leash: &Le
     let front = shown.and_then(|window| computer.front_window_of(&window));
     let lines = match front.filter(|window| !blocks.covers(&Place::App(window.app.clone()))) {
         Some(window) => {
-            let lines = computer.introduce(&window);
+            let lines = computer.introduce(&window, "opened");
             computer.memory().window = Some(window);
             lines
         }
         None => vec![format!("{} was started, and no window of it has been seen. Do not start it again before you have looked.", program.title)],
     };
-    Ok(Output { text: format!("{}\n{}", lines.join("\n"), shot.text), ..shot })
+    // An app's dialogs for saving know nothing of the workspace.
+    let workspace = quote(&(computer.rules)()?.workspace.root().to_string_lossy());
+    Ok(Output { text: format!("{}\nThe workspace is {workspace}.\n{}", lines.join("\n"), shot.text), ..shot })
 }
 
 impl Tool for Open {

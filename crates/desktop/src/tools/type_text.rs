@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    Computer, Result,
+    Computer, Element, Result,
     aim::Target,
     gesture::{Gesture, password_field},
 };
@@ -20,7 +20,10 @@ pub(super) struct Args {
     #[serde(flatten)]
     target: Target,
     text: String,
-    /// Inserts the text with no keys, so that autocorrect leaves it alone.
+    /// Selects all that the field holds first. Otherwise the text is added to it.
+    #[serde(default)]
+    replace: bool,
+    /// Inserts it with no keys, so that autocorrect leaves it alone. A line end is then no Enter.
     #[serde(default)]
     exact: bool,
 }
@@ -51,9 +54,14 @@ impl Tool for Type {
                     return Err(password_field());
                 }
                 let place = aim.point.map(|_| format!(" into {}", aim.label)).unwrap_or_default();
-                let place = format!("“{}”{place}", shorten(&text.replace(['\n', '\t'], " "), 40).trim());
+                let place = format!("“{}”{place}", shorten(&text.replace('\n', "⏎").replace('\t', "⇥"), 40).trim());
+                let is_field = |it: &Element| matches!(it.role, Some("textbox" | "combobox" | "spinbutton"));
+                if args.replace && !aim.control().is_some_and(is_field) {
+                    refuse!("`replace` needs a text field as its target.");
+                }
+                let place = if args.replace { format!("{place}, in place of what it holds,") } else { place };
                 let summary = Summary::new(["Type", "Typed"], place).detail("Text", &text);
-                computer.act(vec![aim], Gesture::Type { text, is_exact: args.exact }, summary)
+                computer.act(vec![aim], Gesture::Type { text, is_exact: args.exact, replaces: args.replace }, summary)
             })
             .await
     }

@@ -21,11 +21,13 @@ pub(super) struct Args {
 fn list(computer: &Computer) -> Result<Output> {
     let blocks = (computer.rules)()?.blocks;
     let seen = computer.latest();
+    let hides_places = computer.machine().hides_places();
     let displays = computer.machine().displays()?;
     let focused = computer.machine().focused()?.map(|window| window.id);
     let mut windows = computer.machine().windows()?;
     windows.retain(|window| window.kind == WindowKind::Ordinary && !window.is_reins());
     let mut lines = vec![match seen {
+        _ if hides_places => "This desktop tells neither places nor order.".to_owned(),
         Some(_) => "Bounds are in the pixels of the latest screenshot.".to_owned(),
         None => "Bounds are in the system's units, until there is a screenshot.".to_owned(),
     }];
@@ -36,12 +38,16 @@ fn list(computer: &Computer) -> Result<Output> {
         let Area { x, y, width, height } =
             seen.as_ref().map_or(window.area, |seen| seen.view.pixels_of(window.area));
         let display = displays.iter().find(|display| display.area.contains(window.area.centre()));
+        let place = (!hides_places).then(|| {
+            let display = display.map(|display| format!(", display {}", display.id));
+            format!(" at {x}, {y}{}", display.unwrap_or_default())
+        });
         format!(
-            "window {} [w{}] of {}: {width} x {height} at {x}, {y}{}{}",
+            "window {} [w{}] of {}: {width} x {height}{}{}",
             quote(&shorten(&window.title, 100)),
             window.id,
             quote(&window.app_name()),
-            display.map(|display| format!(", display {}", display.id)).unwrap_or_default(),
+            place.unwrap_or_default(),
             if focused == Some(window.id) { ", focused" } else { "" }
         )
     }));

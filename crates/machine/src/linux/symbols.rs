@@ -1,6 +1,6 @@
-//! The keysym of each key.
+//! The keysym of each key, and the kernel's code of each button.
 
-use reins_desktop::{Key, Modifier};
+use reins_desktop::{Button, Key, Modifier};
 use xkeysym::{Keysym, key as sym};
 
 pub(crate) fn symbol_for(key: Key) -> u32 {
@@ -25,5 +25,13 @@ pub(crate) fn symbol_for(key: Key) -> u32 {
         Key::Right => sym::Right,
         Key::Up => sym::Up,
         Key::Down => sym::Down,
+    }
+}
+
+pub(crate) fn code_for(button: Button) -> u32 {
+    match button {
+        Button::Left => 0x110,
+        Button::Right => 0x111,
+        Button::Middle => 0x112,
     }
 }

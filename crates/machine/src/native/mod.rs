@@ -23,6 +23,10 @@ pub(crate) fn choose() -> (Box<dyn Screen>, std::sync::Arc<Tree>) {
     (Box::new(DirectScreen::default()), Tree.into())
 }
 
+pub fn can_keep_aside() -> bool {
+    true
+}
+
 /// Here a window can ask for that itself.
 pub fn keep_aside(_: &str, _: reins_desktop::Point) {}
 

@@ -21,7 +21,7 @@ type Address = (String, OwnedObjectPath);
 #[derive(Clone)]
 pub(super) struct Object {
     bus: Connection,
-    app: String,
+    pub app: String,
     pub path: OwnedObjectPath,
 }
 

@@ -24,12 +24,24 @@ pub(super) fn flatten(
     }
 }
 
+fn first_name_in(node: &Node) -> &str {
+    let mut names = node
+        .children
+        .iter()
+        .map(|it| if it.name.is_empty() { first_name_in(it) } else { &it.name });
+    names.find(|name| !name.is_empty()).unwrap_or_default()
+}
+
 fn name_of(node: &Node) -> String {
     let mut parts: Vec<&str> = node.children.iter().map(|part| part.name.as_str()).collect();
     parts.retain(|part| !part.is_empty());
     parts.dedup();
     match node.role == Role::TableCell && node.name.is_empty() {
         true => parts.join(" "),
+        // A button that drops a list down holds its choice as a label.
+        false if node.role == Role::ToggleButton && node.name.is_empty() => {
+            first_name_in(node).into()
+        }
         false => node.name.trim().into(),
     }
 }

@@ -3,6 +3,7 @@
 mod bus;
 mod elements;
 mod walk;
+mod windows;
 
 use std::{
     collections::HashSet,
@@ -33,6 +34,8 @@ pub(crate) enum Origin {
 pub(crate) struct Tree {
     origin: Origin,
     desktop: Mutex<Option<Object>>,
+    /// The window that last had the focus, which is asked first.
+    active: Mutex<Option<(Object, Window)>>,
 }
 
 /// One of an app's windows.
@@ -77,7 +80,7 @@ impl Placement {
 
 impl Tree {
     pub fn new(origin: Origin) -> Self {
-        Self { origin, desktop: Mutex::default() }
+        Self { origin, desktop: Mutex::default(), active: Mutex::default() }
     }
 
     /// It connects anew if the bus has been restarted.
@@ -125,15 +128,7 @@ impl Tree {
         for app in
             self.apps_of(process).await.map_err(|_| unreadable("there is no accessibility bus"))?
         {
-            let windows =
-                app.children().await.map_err(|_| unreadable("the app does not answer"))?;
-            let root = async |object: Object| {
-                let states = object.states().await.ok().filter(|it| it.contains(State::Showing))?;
-                let (role, naming, area) = join!(object.role(), object.naming(), object.area());
-                let is_active = states.contains(State::Active);
-                Some(Root { object, role, title: naming.name, area: area?, is_active })
-            };
-            roots.extend(join_all(windows.into_iter().map(root)).await.into_iter().flatten());
+            roots.extend(roots_of(&app).await.map_err(|_| unreadable("the app does not answer"))?);
         }
         Ok(roots)
     }
@@ -180,9 +175,7 @@ impl Tree {
         for popup in roots.into_iter().filter(|other| other.role == Role::Window) {
             let clip = part.map(|part| placement.in_app(part));
             let popup = walk.node(popup.object, Within::window(clip)).await;
-            nodes.extend(
-                popup.filter(|popup| popup.children.iter().any(|it| it.role == Role::Menu)),
-            );
+            nodes.extend(popup);
         }
         Ok((nodes, placement))
     }
@@ -192,7 +185,13 @@ impl Tree {
         let (nodes, placement) = zbus::block_on(self.read_nodes(window, scope.part(), &walk))?;
         let mut found = Vec::new();
         for node in &nodes {
+            let start = found.len();
             elements::flatten(node, "", &|area| placement.on_desktop(area), &mut found);
+            // The rows of a list that has dropped down.
+            let rows = found[start..]
+                .iter_mut()
+                .filter(|it| node.role == Role::Window && it.role == Some("cell"));
+            rows.for_each(|row| row.role = Some("option"));
         }
         let mut identities = HashSet::new();
         found.retain(|element| identities.insert(element.identity.clone()));
@@ -208,6 +207,34 @@ impl Tree {
             inserted.map_err(|_| ToolError::lost("The app did not say whether it took the text."))
         })
     }
+
+    /// Whether `text` stands just before the caret, in the field that has the focus.
+    pub fn caret_follows(&self, window: &Window, text: &str) -> Result<bool> {
+        zbus::block_on(async {
+            let walk = Walk::new(Instant::now() + SEARCH_TIME, false);
+            let (nodes, _) = self.read_nodes(window, None, &walk).await?;
+            let Some(Node { object, .. }) = focused_field(&nodes) else { return Ok(false) };
+            let caret: i32 = object.property("Text", "CaretOffset").await.unwrap_or_default();
+            let start = (caret - text.chars().count() as i32).max(0);
+            let found = object.ask::<String>("Text", "GetText", &(start, caret)).await;
+            Ok(found.is_ok_and(|it| it == text))
+        })
+    }
+}
+
+async fn roots_of(app: &Object) -> zbus::Result<Vec<Root>> {
+    let root = async |object: Object| {
+        let states = object.states().await.ok().filter(|it| it.contains(State::Showing))?;
+        let (role, naming, area) = join!(object.role(), object.naming(), object.area());
+        Some(Root {
+            object,
+            role,
+            title: naming.name,
+            area: area?,
+            is_active: states.contains(State::Active),
+        })
+    };
+    Ok(join_all(app.children().await?.into_iter().map(root)).await.into_iter().flatten().collect())
 }
 
 /// A window that draws its own frame counts its shadow as a part of itself.

@@ -22,7 +22,7 @@ use wayland_protocols_wlr::virtual_pointer::v1::client::{
 };
 
 use super::keymap::{self, Keymap};
-use crate::fault::fault;
+use crate::{fault::fault, system::symbols::code_for};
 
 const XKB_FORMAT: u32 = 1;
 const WHEEL_STEP: f64 = 15.0;
@@ -111,11 +111,7 @@ impl Devices {
     }
 
     pub fn button(&mut self, button: Button, down: bool) -> Result<()> {
-        let code = match button {
-            Button::Left => 0x110,
-            Button::Right => 0x111,
-            Button::Middle => 0x112,
-        };
+        let code = code_for(button);
         self.pointer.button(
             self.time(),
             code,
