@@ -108,7 +108,7 @@ for (const [name, options] of Object.entries(SESSIONS)) {
       const read = await computer.ok("inspect");
       assertHolds(read, '"f1999.txt"', '"f1995.txt"');
       assertLacks(read, '"f1001.txt"', "too large");
-      assertHolds(await computer.ok("type", { text: "qq" }), "not read back");
+      assertHolds(await computer.ok("type", { text: "qq" }), 'value="qq" focused');
       await close();
     });
 
