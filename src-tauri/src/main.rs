@@ -36,6 +36,14 @@ fn main() {
         reins_host::withhold(reins_config::key_variables());
         drawing::suit_the_machine();
     }
+    #[cfg(target_os = "linux")]
+    if gtk::init().is_err() {
+        eprintln!(
+            "Reins cannot open its window, since no display can be reached. Check DISPLAY or WAYLAND_DISPLAY.\n\
+             The `reins` command beside this program needs no display. Try `reins --help`."
+        );
+        std::process::exit(1);
+    }
     let builder = tauri::Builder::default();
     #[cfg(target_os = "macos")]
     let builder = builder.on_web_content_process_terminate(|view| drop(view.reload()));

@@ -37,6 +37,9 @@ test("a killed batch is resumed, another file is tried dry, and both files' resu
     await app.answer(CARD, "Allow once");
     await app.find("note", /^2 of 3 rows done\. Outcome unknown/);
     assert.deepEqual(site.guests(), ["Al", "Bo", "Cy"]);
+    await app.type("/new");
+    await app.gone("note", /^2 of 3 rows done/);
+    await app.gone("button", /^Discard .*Guests/);
   });
 
   async function chooseJune() {

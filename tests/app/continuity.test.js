@@ -21,9 +21,9 @@ test("the window picks up where it was", async (t) => {
   let app = await start();
 
   const drafted = (text) => app.find("textbox", "Message", ({ value }) => value === text);
-  const stored = (text) =>
+  const stored = (text, condition = "true") =>
     app.eventually("the draft to be stored", async () => {
-      const query = "SELECT text FROM drafts";
+      const query = `SELECT text FROM drafts WHERE ${condition}`;
       return (await desktop.run("sqlite3", join(home, "journal.sqlite"), query)) === text;
     });
   const size = async () =>
@@ -43,15 +43,20 @@ test("the window picks up where it was", async (t) => {
     assert.equal(await readFile(join(workspace, "note.txt"), "utf8"), "kept");
   });
 
-  await step("the draft and the window's size outlive a restart", async () => {
+  await step("the draft, its file and the window's size outlive a restart", async () => {
     await desktop.run("xdotool", "windowsize", "--sync", app.id, 1000, 700);
     await app.eventually("the resize", () => app.evaluate(() => innerWidth === 1000));
+    await app.click("button", "Attach files");
+    await desktop.chooseInDialog("Attach files", join(workspace, "note.txt"));
+    await app.find("button", /^Remove note\.txt/);
+    await stored(DRAFT, "attachments LIKE '%note.txt%'");
     await app.quit();
     app = await start();
     await app.eventually("the same size", async () => (await size()) === "1000x700");
     await drafted("");
     await app.click("button", /^Write a note/);
     await drafted(DRAFT);
+    await app.click("button", /^Remove note\.txt/);
   });
 
   await step("a message that was sent is no draft any more", async () => {

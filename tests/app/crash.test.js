@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { test } from "node:test";
 import { startShop } from "../cli/shop.js";
 import { navigate } from "../cli/steps.js";
 import { BROWSER_READY, setUp } from "../support/app/index.js";
 import { assertIncludes } from "../support/cli.js";
 import { call, say } from "../support/model/index.js";
+import { binary } from "../support/sandbox.js";
 
 test("SIGKILL during a click leaves an orphan whose click is never repeated", async (t) => {
   const shop = await startShop(t);
@@ -33,4 +35,10 @@ test("SIGKILL during a click leaves an orphan whose click is never repeated", as
   assert.match(text, /unknown/i);
   assert.equal(shop.orders(), 1);
   await app.gone("button", /^Place the order Orphaned/);
+});
+
+test("with no display the app says so, and names the command that needs none", () => {
+  const { status, stderr } = spawnSync(binary("reins-app"), { env: {}, encoding: "utf8" });
+  assert.equal(status, 1);
+  assert.match(stderr, /no display can be reached[^]*`reins` command/);
 });

@@ -45,6 +45,7 @@ test("a session shows what it costs, waits and pauses openly, and changes its mo
     await app.find("timer", "Trying again in 1 s");
     await app.finished("Through.");
     assert.deepEqual(await app.all("timer"), []);
+    await app.find("note", /That held up the reply/);
   });
 
   await step("a limit pauses the run and asks, and Continue goes on", async () => {

@@ -74,6 +74,9 @@ test("what changes while a card is open still counts", async (t) => {
     await app.openSettings("Permissions");
     await app.click("button", `Remove ${host}`);
     await app.gone("button", `Remove ${host}`);
+    await app.fill("Site to block", "bücher.example");
+    await app.click("button", "Block site");
+    await app.find("region", "Blocked sites", ({ text }) => /xn--bcher-kva[^]*bücher/.test(text));
     await app.closeDialog();
   });
 

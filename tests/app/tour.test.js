@@ -64,6 +64,7 @@ test("on a fresh home with no model, the tour is offered and completes", async (
     await coachSays("Ctrl+Alt+K");
     await desktop.run("xdotool", "key", "ctrl+alt+k");
     await coachSays("Everything has stopped");
+    await app.find("button", /Practice tidy-up.* Stopped$/);
     await app.click("button", "Allow Reins again");
     await coachSays("That was a take-back");
   });

@@ -106,6 +106,37 @@ test("a read-only home is reported before the model is asked", async (t) => {
   assert.deepEqual(model.requests, []);
 });
 
+test("on a read-only home, sessions can be read, and nothing is run", async (t) => {
+  const { model, start, launch, home } = await setUp(t);
+  model.add(say("Hello there."));
+  assertExit(await start("Say hello").finish(), 0);
+  const readOnly = ["bwrap", "--dev-bind", "/", "/", "--ro-bind", home, home];
+  const reins = async (...args) => {
+    const result = await launch(args, {}, readOnly).finished;
+    assertExit(result, 0);
+    return result.stdout;
+  };
+  const [id] = /\b[0-9a-f]{12}\b/.exec(await reins("sessions", "list"));
+  assertIncludes(await reins("sessions", "show", id), "Hello there.");
+  assertIncludes(await reins("sessions", "export", id), "Hello there.");
+  assert.match((await launch(["doctor"], {}, readOnly).finished).stdout, /^ok +Config/);
+
+  const refused = await start("Say it again", [], {}, readOnly).finish();
+  assertExit(refused, 1);
+  assert.match(refused.stderr, /can be written to/);
+  assert.equal(model.requests.length, 1);
+});
+
+test("the locks of sessions that have ended do not pile up", async (t) => {
+  const { model, start, home } = await setUp(t);
+  for (let run = 0; run < 3; run++) {
+    model.add(say("Hello."));
+    assertExit(await start("Say hello").finish(), 0);
+  }
+  const locks = await readdir(join(home, "locks"));
+  assert.equal(locks.filter((name) => /^[0-9a-f]{12}$/.test(name)).length, 1);
+});
+
 async function filesHolding(folder, text) {
   const found = [];
   for (const name of await readdir(folder, { recursive: true })) {

@@ -174,6 +174,10 @@ isRecorded: boolean,
  */
 isUndone: boolean, 
 /**
+ * It fell short because the user stopped the run.
+ */
+wasStopped: boolean, 
+/**
  * The file that the changed one was copied from, if it is an attachment.
  */
 original: string | null, 
@@ -257,7 +261,11 @@ model: ModelView | null,
 /**
  * Keys that the environment offers.
  */
-offeredKeys: Array<OfferedKey>, local: LocalView, browser: BrowserView, desktop: DesktopView, grants: Array<GrantView>, blockedSites: Array<string>, blockedApps: Array<string>, allowedHosts: Array<string>, subagents: SubagentSettings, preferences: Array<Preference>, 
+offeredKeys: Array<OfferedKey>, local: LocalView, browser: BrowserView, desktop: DesktopView, grants: Array<GrantView>, blockedSites: Array<string>, 
+/**
+ * How people write each of those that is in punycode.
+ */
+siteSpellings: { [key in string]: string }, blockedApps: Array<string>, allowedHosts: Array<string>, subagents: SubagentSettings, preferences: Array<Preference>, 
 /**
  * The folder in which a new session works.
  */
@@ -437,7 +445,7 @@ export type Draft = {
 /**
  * Absent for a session that has not begun.
  */
-sessionId: string | null, text: string, };
+sessionId: string | null, text: string, attachments: Array<Attachment>, };
 
 export type DesktopView = { enabled: boolean, 
 /**

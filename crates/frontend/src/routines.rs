@@ -2,7 +2,10 @@
 
 use reins_browser::Venue;
 use reins_host::{Result, bail, typed_path};
-use reins_protocol::{NamedValue, RecordingBrowser, Reply, RoutineCommand, RowsToRun, Update};
+use reins_journal::SessionStatus;
+use reins_protocol::{
+    EarlierRows, NamedValue, RecordingBrowser, Reply, RoutineCommand, RowsToRun, Update,
+};
 use reins_replay::{Job, Rows, Tabs};
 use reins_runtime::{
     Proposal,
@@ -58,6 +61,8 @@ impl App {
                 return Ok(Reply::RowsChecked { preview: preview.await? });
             }
             Run { name, values, rows, is_dry } => {
+                let resumes = !is_dry
+                    && rows.as_ref().is_some_and(|it| it.earlier == Some(EarlierRows::Skip));
                 let rows = rows.map(|RowsToRun { path, earlier, redo, allows_empty }| {
                     typed_path(&path).map(|file| Rows {
                         file,
@@ -76,6 +81,9 @@ impl App {
                 job.observer = Box::new(move |_| changed.notify_one());
                 let permissions = supervisor.permissions(Launch::attended());
                 let run = RoutineRun::new(job, &permissions)?;
+                if resumes {
+                    self.discard_killed_batch(&name).await?;
+                }
                 let session = supervisor.start_run(permissions, run.title(), run).await?;
                 self.shown.switch_to(&session).await;
             }
@@ -90,6 +98,22 @@ impl App {
             EndTour => self.end_tour().await?,
         }
         Ok(Reply::Done)
+    }
+
+    /// The run that resumes it tells of its unknown rows from here on.
+    async fn discard_killed_batch(&self, routine: &str) -> Result<()> {
+        let journal = &self.services.journal;
+        match journal.batch_session(routine).await? {
+            Some(id)
+                if journal
+                    .session(&id)
+                    .await
+                    .is_ok_and(|it| it.status == SessionStatus::Orphaned) =>
+            {
+                self.discard_run(&id).await
+            }
+            _ => Ok(()),
+        }
     }
 
     pub(crate) async fn follow_routines(&self) -> Option<Update> {

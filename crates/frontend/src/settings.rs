@@ -37,6 +37,11 @@ impl App {
             blocked_apps: config.map(|config| names(&config.blocked_apps)).unwrap_or_default(),
             grants: self.grants().await,
             blocked_sites: config.map(|config| names(&config.blocked_sites)).unwrap_or_default(),
+            site_spellings: config
+                .iter()
+                .flat_map(|config| &config.blocked_sites)
+                .filter_map(|site| Some((site.to_string(), site.in_own_script()?)))
+                .collect(),
             allowed_hosts: config.map(|config| names(&config.allowed_hosts)).unwrap_or_default(),
             subagents: subagent_settings(
                 config.map(|config| config.subagents.clone()).unwrap_or_default(),

@@ -282,7 +282,14 @@ impl Passage<'_> {
                 }
             }
         };
-        Ok(Outcome { refused_host, report, refusal, ..Outcome::new(call, status, text) })
+        let was_stopped = status == Status::Failed && self.stop.is_cancelled();
+        Ok(Outcome {
+            refused_host,
+            report,
+            refusal,
+            was_stopped,
+            ..Outcome::new(call, status, text)
+        })
     }
 }
 

@@ -33,7 +33,7 @@ pub use environment::{env_var, start_again, withhold};
 pub use error::{Error, Result, off_thread};
 pub use executed::is_executed;
 pub use home::{Home, typed_path};
-pub use id::new_id;
+pub use id::{is_id, new_id};
 pub use lock::locked;
 pub use outputs::{ignores_all, save_new_file};
 pub use pipes::Pipes;

@@ -43,3 +43,6 @@ BEGIN
     UPDATE occurrences SET session = NULL, summary = iif(run IS NULL AND file IS NULL, '', summary)
     WHERE session = old.id;
 END;
+
+-- The paths of the files that wait to go with a draft, as a JSON list.
+ALTER TABLE drafts ADD COLUMN attachments TEXT NOT NULL DEFAULT '[]';

@@ -155,6 +155,12 @@ impl Journal {
             .map_err(self.failed())
     }
 
+    /// The session that ran the routine's latest batch.
+    pub async fn batch_session(&self, routine: &str) -> Result<Option<String>> {
+        let query = sqlx::query_as("SELECT session FROM batches WHERE routine = ?").bind(routine);
+        Ok(self.select(query).await?.pop().and_then(|(session,)| session))
+    }
+
     /// How many rows of the latest batch are in each state, without reading them.
     pub async fn batch_counts(&self, routine: &str) -> Result<Vec<(RunState, u32)>> {
         let is_live = self.batch_is_running(routine);

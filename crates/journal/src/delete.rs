@@ -4,7 +4,7 @@ use std::path::Path;
 
 use sqlx::{ConnectOptions, Connection, sqlite::SqliteConnectOptions};
 
-use crate::{Journal, JournalError, Result, SessionLog, lock, open, pace::Pace};
+use crate::{Journal, JournalError, Result, SessionLog, open, pace::Pace};
 
 /// Few enough that another process's run does not wait long for its turn to write.
 const PASSAGES_AT_ONCE: i64 = 50;
@@ -47,7 +47,6 @@ impl SessionLog {
         journal.execute(query).await?;
         for log in logs {
             log.close().await;
-            let _ = std::fs::remove_file(lock::path(&journal.folder, log.id()));
         }
         journal.checkpoint().await
     }

@@ -36,6 +36,7 @@ pub use batch::{Batch, BatchLog, BatchRow, PastRow};
 pub use database::Journal;
 use database::now;
 pub use digest::{Digest, Spent};
+pub use drafts::StoredDraft;
 pub use error::JournalError;
 use error::Result;
 pub use grants::StoredGrant;

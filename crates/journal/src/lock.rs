@@ -6,9 +6,11 @@ use std::{
     time::Duration,
 };
 
+use same_file::Handle;
+
 use crate::{JournalError, Result};
 
-pub(crate) fn path(folder: &Path, name: &str) -> PathBuf {
+fn path(folder: &Path, name: &str) -> PathBuf {
     folder.join("locks").join(name)
 }
 
@@ -28,18 +30,36 @@ pub(crate) async fn wait_for(folder: &Path, name: &str) -> Result<File> {
 }
 
 pub(crate) async fn take_session(folder: &Path, id: &str) -> Result<File> {
-    let file = open(folder, id)?;
-    // `is_held` takes the lock for an instant, which must not look like a live session.
+    let path = path(folder, id);
+    // `is_held` and `sweep` take the lock for an instant, which must not look like a live session.
     for _ in 0..10 {
+        let file = open(folder, id)?;
         match file.try_lock() {
-            Ok(()) => return Ok(file),
+            Ok(()) if is_at(&file, &path) => return Ok(file),
+            Ok(()) => {}
             Err(TryLockError::WouldBlock) => tokio::time::sleep(Duration::from_millis(10)).await,
-            Err(TryLockError::Error(error)) => {
-                return Err(JournalError::from_io(path(folder, id))(error));
-            }
+            Err(TryLockError::Error(error)) => return Err(JournalError::from_io(path)(error)),
         }
     }
     Err(JournalError::InUse(id.into()))
+}
+
+/// A file that was removed between its opening and its locking keeps nobody out.
+fn is_at(file: &File, path: &Path) -> bool {
+    let opened = file.try_clone().and_then(Handle::from_file);
+    matches!((opened, Handle::from_path(path)), (Ok(opened), Ok(named)) if opened == named)
+}
+
+/// Removes the files of the sessions that nobody holds. Only one process may do so at a time.
+pub(crate) fn sweep(folder: &Path) {
+    let entries = fs::read_dir(folder.join("locks")).into_iter().flatten().flatten();
+    for entry in entries.filter(|it| it.file_name().to_str().is_some_and(reins_host::is_id)) {
+        if let Ok(file) = File::open(entry.path())
+            && file.try_lock_shared().is_ok()
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 pub(crate) fn is_held(folder: &Path, id: &str) -> bool {

@@ -32,11 +32,18 @@ impl Journal {
     pub(crate) async fn open_with(folder: &Path, migrations: &[&'static str]) -> Result<Self> {
         let file = database_file(folder);
         let failed = JournalError::from_sql(file.clone());
-        let _one_opener = lock::wait_for(folder, "open").await?;
+        let one_opener = lock::wait_for(folder, "open").await;
         let options = SqliteConnectOptions::new()
             .filename(&file)
             .busy_timeout(Duration::from_secs(10))
             .disable_statement_logging();
+        let _one_opener = match one_opener {
+            Ok(lock) => lock,
+            Err(error) => {
+                return Self::open_to_read(folder, options, migrations).await.ok_or(error);
+            }
+        };
+        lock::sweep(folder);
 
         // A connection that can write would checkpoint a file that turns out not to be ours.
         let (version, tables) = match file.exists() {
@@ -80,6 +87,23 @@ impl Journal {
                 .map_err(&failed)?;
         }
         Ok(Self { folder: Arc::new(folder.into()), connection: Arc::new(connection.into()) })
+    }
+
+    /// For a folder that cannot be written to, where a journal cannot be migrated either.
+    async fn open_to_read(
+        folder: &Path,
+        options: SqliteConnectOptions,
+        migrations: &[&'static str],
+    ) -> Option<Self> {
+        // With no log beside it, SQLite would have to make one, unless it is told that nothing will change.
+        let has_log = database_file(folder).with_extension("sqlite-wal").exists();
+        let options = options.read_only(true).immutable(!has_log);
+        let (version, _) = inspect(options.clone()).await.ok()?;
+        let connection = options.connect().await.ok()?;
+        (version as usize == FIRST_VERSION + migrations.len() - 1).then(|| Self {
+            folder: Arc::new(folder.into()),
+            connection: Arc::new(connection.into()),
+        })
     }
 
     /// Moves the write-ahead log into the main file, so that a copy of that file is whole.

@@ -297,6 +297,9 @@ pub struct Outcome {
     pub original: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub refusal: Option<Refusal>,
+    /// It fell short because the user stopped the run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub was_stopped: bool,
 }
 
 /// How the rule of a call begins if the user denied it on its card. Their note follows a colon.
@@ -324,6 +327,7 @@ impl Outcome {
             change: None,
             original: None,
             refusal: None,
+            was_stopped: false,
         }
     }
 }

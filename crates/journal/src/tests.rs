@@ -10,6 +10,10 @@ fn user(text: &str) -> Record {
     Record::User { text: text.into(), attachments: Vec::new() }
 }
 
+fn draft(session: Option<&str>, text: &str) -> crate::StoredDraft {
+    crate::StoredDraft { session: session.map(Into::into), text: text.into(), ..Default::default() }
+}
+
 #[tokio::test]
 async fn a_session_has_one_writer_and_is_an_orphan_only_without_it() {
     let folder = tempfile::tempdir().unwrap();
@@ -38,7 +42,7 @@ async fn deleting_a_session_leaves_no_trace_and_spares_the_others() {
         let log = journal.new_session("");
         let subagent = log.new_subagent();
         log.append_with(&[user(text)], &subagent, &[user(text)]).await.unwrap();
-        journal.save_draft(Some(log.id()), text).await.unwrap();
+        journal.save_draft(draft(Some(log.id()), text)).await.unwrap();
         made.push((log.id().to_owned(), subagent.store_image(vec![1, 2, 3]).await.unwrap()));
     }
     assert_eq!(found(&journal, "xylophone").await.len(), 1);
@@ -81,13 +85,10 @@ async fn each_session_has_one_draft_and_so_has_the_one_not_begun() {
     for (session, text) in
         [(None, "a"), (Some(log.id()), "b"), (None, "c"), (Some(log.id()), "d"), (Some(OLD), "e")]
     {
-        journal.save_draft(session, text).await.unwrap();
+        journal.save_draft(draft(session, text)).await.unwrap();
     }
-    assert_eq!(
-        journal.drafts().await.unwrap(),
-        [(None, "c".into()), (Some(log.id().into()), "d".into())]
-    );
-    journal.save_draft(None, "").await.unwrap();
+    assert_eq!(journal.drafts().await.unwrap(), [draft(None, "c"), draft(Some(log.id()), "d")]);
+    journal.save_draft(draft(None, "")).await.unwrap();
     assert_eq!(journal.drafts().await.unwrap().len(), 1);
 }
 

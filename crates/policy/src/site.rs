@@ -119,6 +119,14 @@ impl FromStr for BlockedSite {
     }
 }
 
+impl BlockedSite {
+    /// As people write it, if that is not how it is stored.
+    pub fn in_own_script(&self) -> Option<String> {
+        Some(url::quirks::domain_to_unicode(&self.host))
+            .filter(|name| !name.is_empty() && *name != self.host)
+    }
+}
+
 impl fmt::Display for BlockedSite {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.host)?;

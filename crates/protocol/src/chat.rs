@@ -167,6 +167,8 @@ pub struct ActionView {
     pub is_recorded: bool,
     /// For a recorded step, that the user removed it.
     pub is_undone: bool,
+    /// It fell short because the user stopped the run.
+    pub was_stopped: bool,
     /// The file that the changed one was copied from, if it is an attachment.
     pub original: Option<String>,
     /// Present while `status` is `waiting`.
@@ -278,6 +280,7 @@ pub struct Draft {
     /// Absent for a session that has not begun.
     pub session_id: Option<String>,
     pub text: String,
+    pub attachments: Vec<crate::Attachment>,
 }
 
 /// What a subagent item in its parent's chat tells of.

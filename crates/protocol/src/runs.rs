@@ -110,7 +110,7 @@ pub enum ExportFormat {
 }
 
 /// A file that can go with a message.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, serde::Deserialize, TS)]
 pub struct Attachment {
     /// What `send` takes.
     pub path: String,

@@ -15,6 +15,8 @@ pub struct SettingsView {
     pub desktop: DesktopView,
     pub grants: Vec<GrantView>,
     pub blocked_sites: Vec<String>,
+    /// How people write each of those that is in punycode.
+    pub site_spellings: std::collections::BTreeMap<String, String>,
     pub blocked_apps: Vec<String>,
     pub allowed_hosts: Vec<String>,
     pub subagents: SubagentSettings,

@@ -33,7 +33,11 @@ impl Audience for SessionAudience {
     fn retrying(&self, cause: &str, delay: Duration) {
         let text = reins_host::redact::tokens(cause);
         let due = UNIX_EPOCH.elapsed().unwrap_or_default() + delay;
-        let notice = format!("{text}. Trying again in {:.1} s.", delay.as_secs_f64());
+        // The window counts down by itself, and shows the notice only afterwards.
+        let notice = match self.feed.permissions.launch.attendance.is_watching() {
+            true => format!("{text}. That held up the reply."),
+            false => format!("{text}. Trying again in {:.1} s.", delay.as_secs_f64()),
+        };
         self.feed.change(|state| {
             state.transcript.retract_reply(&notice);
             state.delay = Some(Delay { text, retry_at: due.as_millis().try_into().ok() });

@@ -18,6 +18,7 @@ pub(crate) fn action(call: &Call, status: ActionStatus) -> ActionView {
         change: None,
         is_recorded: false,
         is_undone: false,
+        was_stopped: false,
         original: None,
         card: None,
         refused_host: None,

@@ -232,6 +232,7 @@ impl Transcript {
                 view.picture = outcome.image.as_ref().map(shown_picture).or(view.picture);
                 (view.change, view.original) = (outcome.change, outcome.original.clone());
                 view.refused_host = outcome.refused_host.clone();
+                view.was_stopped = outcome.was_stopped;
                 self.put_action(&outcome.call, view);
                 let index = self.open_calls.remove(&outcome.call.id);
                 self.next_cut.take_if(|cut| index.is_some_and(|index| index < cut.item));

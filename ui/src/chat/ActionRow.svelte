@@ -13,7 +13,7 @@
   import type { ActionView } from "../protocol";
   import { RECORDED_LABELS, type RecordedState } from "../recording/steps";
   import ActionDetails from "./ActionDetails.svelte";
-  import { adviceOf, reasonOf, STATUS_LABELS } from "./actionStatus";
+  import { adviceOf, reasonOf, shownStatus, STATUS_LABELS } from "./actionStatus";
   import RefusedHost from "./RefusedHost.svelte";
 
   const ICONS = {
@@ -21,6 +21,7 @@
     running: Spinner,
     done: Check,
     failed: X,
+    stopped: Minus,
     denied: Ban,
     pending: Inbox,
     notStarted: CircleDashed,
@@ -39,16 +40,17 @@
 
   let { action, allowedHosts, recorded }: Props = $props();
   let open = $state(false);
-  const Icon = $derived(ICONS[recorded ?? action.status]);
+  const status = $derived(shownStatus(action));
+  const Icon = $derived(ICONS[recorded ?? status]);
   const reason = $derived(recorded === "removed" ? null : reasonOf(action));
 </script>
 
-<div class="action {recorded ?? action.status}">
+<div class="action {recorded ?? status}">
   <button class="inline" aria-expanded={open} onclick={() => (open = !open)}>
     <span class="symbol"><Icon size={14} /></span>
     <span class={["title", { truncate: !open }]}><Verbatim text={action.title} /></span>
     <span class="status">
-      {recorded ? RECORDED_LABELS[recorded] : STATUS_LABELS[action.status]}
+      {recorded ? RECORDED_LABELS[recorded] : STATUS_LABELS[status]}
     </span>
     <span class={["chevron", { open }]}><ChevronRight size={13} /></span>
   </button>

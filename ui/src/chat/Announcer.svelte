@@ -3,7 +3,7 @@
   import type { Card, Item, Question } from "../protocol";
   import { RECORDED_LABELS, recordedStateOf } from "../recording/steps";
   import { NEWS_VERBS } from "../subagents/states";
-  import { STATUS_LABELS } from "./actionStatus";
+  import { shownStatus, STATUS_LABELS } from "./actionStatus";
 
   interface Props {
     card: Card | null;
@@ -23,7 +23,7 @@
     if (item?.type !== "action" || item.status === "waiting" || item.status === "running")
       return "";
     const recorded = recordedStateOf(item);
-    return `${item.title}: ${recorded ? RECORDED_LABELS[recorded] : STATUS_LABELS[item.status]}`;
+    return `${item.title}: ${recorded ? RECORDED_LABELS[recorded] : STATUS_LABELS[shownStatus(item)]}`;
   }
 </script>
 

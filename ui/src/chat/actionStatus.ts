@@ -1,10 +1,17 @@
 import type { ActionStatus, ActionView } from "../protocol";
 
-export const STATUS_LABELS: Record<ActionStatus, string> = {
+type ShownStatus = ActionStatus | "stopped";
+
+export function shownStatus({ status, wasStopped }: ActionView): ShownStatus {
+  return wasStopped ? "stopped" : status;
+}
+
+export const STATUS_LABELS: Record<ShownStatus, string> = {
   waiting: "Waiting",
   running: "Running",
   done: "Done",
   failed: "Failed",
+  stopped: "Stopped",
   denied: "Denied",
   pending: "Sent to the inbox",
   notStarted: "Not started",

@@ -27,7 +27,7 @@
   import DropZone from "./DropZone.svelte";
   import MessageBox from "./MessageBox.svelte";
   import { perform } from "./perform";
-  import { attachments, drafts } from "./unsent";
+  import { drafts } from "./unsent";
 
   const LIST_ID = "completions";
 
@@ -53,7 +53,7 @@
 
   const sessionId = $derived(session.id);
   const text = $derived(drafts.get(draftKey(session)));
-  const files = $derived(attachments.get(draftKey(session)));
+  const files = $derived(drafts.files(draftKey(session)));
   const failure = $derived(attaching.error ?? task.error);
   const empty = $derived(text.trim() === "" && files.length === 0);
   const completions = $derived(
@@ -115,7 +115,6 @@
     untrack(() => {
       if (task.pending || before.id !== keyed.id || before.key === keyed.key) return;
       drafts.removeSent(before.key, "", keyed.key);
-      attachments.remove(before.key, [], keyed.key);
     });
   });
 
@@ -140,8 +139,7 @@
       )
     ) {
       const starts = intent.type === "message" || (intent.type === "spawn" && intent.goal !== null);
-      drafts.removeSent(key, sent, starts ? id : key);
-      attachments.remove(key, paths, starts ? id : key);
+      drafts.removeSent(key, sent, starts ? id : key, paths);
     }
   }
 
@@ -151,11 +149,11 @@
     void shell.focusComposer();
     if (paths.length === 0) return;
     const reply = await dispatch({ type: "checkAttachments", paths });
-    if (reply.type === "attachments") attachments.add(key, reply.files);
+    if (reply.type === "attachments") drafts.attach(key, reply.files);
   }
 
   function detach(path: string): void {
-    attachments.remove(draftKey(session), [path]);
+    drafts.detach(draftKey(session), [path]);
     task.error = null;
     void shell.focusComposer();
   }

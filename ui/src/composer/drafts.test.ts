@@ -27,8 +27,8 @@ test("typing is saved together, and a sent message is removed at once", async ()
   drafts.removeSent("", "hi", "a");
   await vi.advanceTimersByTimeAsync(0);
   expect(save.mock.calls).toEqual([
-    [{ sessionId: null, text: "hi" }],
-    [{ sessionId: null, text: "" }],
+    [{ sessionId: null, text: "hi", attachments: [] }],
+    [{ sessionId: null, text: "", attachments: [] }],
   ]);
   vi.useRealTimers();
 });
@@ -37,8 +37,18 @@ test("a stored draft does not replace what was typed while it loaded", () => {
   const drafts = new Drafts(async () => {});
   drafts.set("a", "new");
   drafts.restore([
-    { sessionId: "a", text: "old" },
-    { sessionId: null, text: "unstarted" },
+    { sessionId: "a", text: "old", attachments: [] },
+    { sessionId: null, text: "unstarted", attachments: [] },
   ]);
   expect([drafts.get("a"), drafts.get("")]).toEqual(["new", "unstarted"]);
+});
+
+test("a file is attached once, and one added while a message is on its way is kept", () => {
+  const file = (name: string) => ({ path: `/${name}`, name, bytes: 1 });
+  const drafts = new Drafts(async () => {});
+  drafts.attach("", [file("a")]);
+  drafts.attach("", [file("a"), file("b")]);
+  expect(drafts.files("")).toEqual([file("a"), file("b")]);
+  drafts.removeSent("", "", "started", ["/a"]);
+  expect([drafts.files(""), drafts.files("started")]).toEqual([[], [file("b")]]);
 });

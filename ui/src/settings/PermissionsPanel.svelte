@@ -34,6 +34,7 @@
     entries={[...new Set(settings.blockedSites)].map((site) => ({
       key: site,
       name: site,
+      description: settings.siteSpellings[site],
       remove: { type: "unblockSite", site },
     }))}
     adding={{

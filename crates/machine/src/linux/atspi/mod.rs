@@ -208,16 +208,14 @@ impl Tree {
         })
     }
 
-    /// Whether `text` stands just before the caret, in the field that has the focus.
-    pub fn caret_follows(&self, window: &Window, text: &str) -> Result<bool> {
+    /// At most that many characters, of the field that has the focus.
+    pub fn text_before_caret(&self, window: &Window, most: usize) -> Result<Option<String>> {
         zbus::block_on(async {
             let walk = Walk::new(Instant::now() + SEARCH_TIME, false);
             let (nodes, _) = self.read_nodes(window, None, &walk).await?;
-            let Some(Node { object, .. }) = focused_field(&nodes) else { return Ok(false) };
+            let Some(Node { object, .. }) = focused_field(&nodes) else { return Ok(None) };
             let caret: i32 = object.property("Text", "CaretOffset").await.unwrap_or_default();
-            let start = (caret - text.chars().count() as i32).max(0);
-            let found = object.ask::<String>("Text", "GetText", &(start, caret)).await;
-            Ok(found.is_ok_and(|it| it == text))
+            Ok(object.ask("Text", "GetText", &((caret - most as i32).max(0), caret)).await.ok())
         })
     }
 }

@@ -16,13 +16,16 @@ use crate::{
 
 /// The portal answers before the app has the key.
 const DELIVERY: Duration = Duration::from_millis(10);
-/// How long a key that leaves no text to look for is taken to be on its way.
-const SLOWEST_DELIVERY: Duration = Duration::from_millis(1500);
+/// How long a key is taken to be on its way, if it leaves no text to look for, and if it does.
+const UNSEEN_DELIVERY: Duration = Duration::from_millis(1500);
+const SLOWEST_DELIVERY: Duration = Duration::from_secs(15);
+/// Autocorrect may change what came before these.
+const LOOKED_FOR: usize = 3;
 
 /// Input that text inserted now could overtake.
 pub(super) struct Underway {
-    /// What stands before the caret once it has arrived, if that can be told.
-    text: Option<String>,
+    /// What stands before the caret once it has arrived. It is empty if that cannot be told.
+    text: Vec<char>,
     sent: Instant,
 }
 
@@ -54,18 +57,24 @@ impl PortalHands {
     }
 
     fn note_sent(&mut self, character: Option<char>) {
-        let before = self.underway.take().and_then(|it| it.text).unwrap_or_default();
-        let text = character.map(|character| format!("{before}{character}"));
+        let mut text = self.underway.take().map(|it| it.text).unwrap_or_default();
+        // A line end or a tab may move the focus.
+        match character.filter(|it| !it.is_control()) {
+            Some(character) => text.push(character),
+            None => text.clear(),
+        }
         self.underway = Some(Underway { text, sent: Instant::now() });
     }
 
     fn has_arrived(&self, window: &Window) -> Result<bool> {
         let Some(Underway { text, sent }) = &self.underway else { return Ok(true) };
-        match text {
-            _ if sent.elapsed() > SLOWEST_DELIVERY => Ok(true),
-            Some(text) => self.tree.caret_follows(window, text),
-            None => Ok(false),
-        }
+        let last: String = text[text.len().saturating_sub(LOOKED_FOR)..].iter().collect();
+        Ok(match self.tree.text_before_caret(window, last.chars().count())? {
+            Some(found) if !last.is_empty() => {
+                found.eq_ignore_ascii_case(&last) || sent.elapsed() > SLOWEST_DELIVERY
+            }
+            _ => sent.elapsed() > UNSEEN_DELIVERY,
+        })
     }
 }
 
