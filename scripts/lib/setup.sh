@@ -8,7 +8,7 @@ TEST_PACKAGES=(chromium dbus-x11 fonts-dejavu-core gnome-keyring imagemagick lib
   microsocks mousepad openbox openssl poppler-utils procps python3 python3-venv sqlite3 squid-openssl trayer webkit2gtk-driver
   x11-utils x11-xkb-utils xauth xdotool xvfb zenity)
 OFFICE_PACKAGES=(desktop-file-utils libreoffice-calc libreoffice-gtk3 libreoffice-writer mutter pipewire python3-gi
-  shared-mime-info sway thunar wev wireplumber wtype xdg-desktop-portal xdg-desktop-portal-gnome)
+  shared-mime-info sway thunar wireplumber wtype xdg-desktop-portal xdg-desktop-portal-gnome)
 BROWSERS=(google-chrome google-chrome-stable chromium chromium-browser microsoft-edge brave-browser)
 RUST_MINOR=95
 NODE_RELEASE=v22.20.0

@@ -62,6 +62,8 @@ test("a killed batch is resumed, another file is tried dry, and both files' resu
   await step("the results of the first file stay", async () => {
     await chooseJune();
     await app.click("button", "Run 2 rows");
+    await app.card(CARD);
+    await app.gone("button", "Results of Guests");
     await app.answer(CARD, "Allow once");
     await app.find("note", "2 of 2 rows done.");
     await app.click("button", "Results of Guests");

@@ -5,8 +5,8 @@ import { setTimeout as pause } from "node:timers/promises";
 import { whileWebViewHangs } from "../desktop/hang.js";
 import { ofType, setUpDesktop } from "../desktop/harness.js";
 import { usersChrome } from "../support/app/users-chrome.js";
-import { newConversation } from "../support/model/index.js";
 import { until } from "../support/until.js";
+import { startAfresh } from "./afresh.js";
 import { printTargets } from "./report.js";
 import { asTest, median, quantile, timed } from "./timing.js";
 
@@ -14,16 +14,6 @@ const TAKE_BACKS = 100;
 const CAPTURES = 15;
 const PRINTABLE = String.fromCharCode(...Array.from({ length: 95 }, (_, n) => 0x20 + n));
 const TEXT = `${PRINTABLE}\n`.repeat(50);
-
-/** Every request holds all the earlier pictures, which would be timed along with the next. */
-async function startAfresh({ app, agent, model, begin }) {
-  await agent.finish("Done.");
-  await app.send("/new");
-  model.add(newConversation);
-  // Reins takes no message while it could be an echo of its own input.
-  await pause(400);
-  await begin();
-}
 
 /** Runs in the page. The set-up's test of the screen captures, scales and encodes as the tool does. */
 const testScreen = () =>

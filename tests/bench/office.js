@@ -1,16 +1,20 @@
-// What reading a large sheet costs Calc, and how soon the take-back key stops input under sway.
+// What reading a large sheet costs Calc, and how soon the take-back key stops input on Wayland.
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { setTimeout as pause } from "node:timers/promises";
 import { setUpOffice } from "../desktop/office.js";
 import { askPortal, proveKey, setUpGnome, SHARE } from "../desktop/portal.js";
 import { until } from "../support/until.js";
+import { startAfresh } from "./afresh.js";
 import { allocatedMegabytes } from "./memory.js";
 import { printParts } from "./report.js";
 import { asTest, median, quantile, timed } from "./timing.js";
 
+const KEY_NAMES = new URL("key_names.py", import.meta.url).pathname;
 const READS = 7;
 const TAKE_BACKS = 100;
+// A longer session would be compacted.
+const ROUNDS_IN_SESSION = 10;
 
 async function readSheet(t, rows) {
   const { computer, makeSheet, desktop, xdotool, ...scene } = await setUpOffice(t);
@@ -36,16 +40,18 @@ async function readSheet(t, rows) {
 /** When each kind of line last came from a program. `kindOf` names a line's kind. */
 function arrivalsFrom({ desktop, atEnd }, command, kindOf) {
   const child = spawn("stdbuf", ["-oL", ...command], { env: desktop.env });
-  atEnd(() => child.kill());
+  atEnd(async () => child.kill());
   const arrivals = {};
   createInterface(child.stdout).on("line", (line) => (arrivals[kindOf(line)] = performance.now()));
   return arrivals;
 }
 
 /** `press` takes control back, and gives a function that tells when it began to. */
-async function takeBacks({ agent, app, insist }, arrivals, aim, press) {
+async function takeBacks(scene, arrivals, aim, press) {
+  const { agent, app, insist } = scene;
   const times = [];
   while (times.length < TAKE_BACKS) {
+    if (times.length > 0 && times.length % ROUNDS_IN_SESSION === 0) await startAfresh(scene);
     await aim();
     arrivals.x = undefined;
     agent.lastCall("computer_type", { text: "x".repeat(5000) });
@@ -57,6 +63,7 @@ async function takeBacks({ agent, app, insist }, arrivals, aim, press) {
     await agent.start(() => insist("Resume"));
   }
   await agent.finish("Done.");
+  console.error({ median: median(times), most: Math.max(...times) });
   return quantile(times, 0.99);
 }
 
@@ -64,8 +71,8 @@ async function takeBacks({ agent, app, insist }, arrivals, aim, press) {
 async function underSway(t) {
   const scene = await setUpOffice(t, { session: "sway" });
   const { computer, desktop } = scene;
-  const arrivals = arrivalsFrom(scene, ["wev"], (line) => /sym: (x|F9) /.exec(line)?.[1]);
-  const focus = `w${await desktop.compositor.windowTitled(/^wev$/)}`;
+  const arrivals = arrivalsFrom(scene, ["/usr/bin/python3", KEY_NAMES], (name) => name);
+  const focus = `w${await desktop.compositor.windowTitled(/^Key names$/)}`;
   await scene.begin();
   const press = () =>
     desktop

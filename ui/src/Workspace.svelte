@@ -128,7 +128,7 @@
       {:else if recording.state !== null}
         <RecordingBar id={COMPOSER_ID} sessionId={session.id} phase={recording.state} />
       {:else}
-        <FollowedBatch />
+        <FollowedBatch {items} />
         <Composer {session} {sessions} {held} {stoppable} {settings} {charts} {extensions} />
         <Footer
           {session}
