@@ -90,9 +90,8 @@ fn corrected(typed: &str, line: &str) -> Option<(u32, Vec<String>)> {
     let [typed, line] = [typed, line].map(|text| text.split_whitespace().collect::<Vec<_>>());
     let small = |words: &[&str]| words.join(" ").to_lowercase();
     let wanted = small(&typed);
-    let likeness = |stretch: &&[&str]| {
-        (TextDiff::from_chars(&wanted, &small(stretch)).ratio() * 1000.0) as u32
-    };
+    let likeness =
+        |stretch: &&[&str]| (TextDiff::from_chars(&wanted, small(stretch)).ratio() * 1000.0) as u32;
     // Each stretch is compared, so a long text is taken to be where its first word is.
     let stretches = line.windows(typed.len().min(line.len()).max(1));
     let is_candidate = |stretch: &&[&str]| {

@@ -16,11 +16,11 @@ const LOOK_FIRST: &str = "Look on the site, and then resume the schedule.";
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Cut {
     /// Stop, take-back, or the end of the approval.
-    ByUser,
+    User,
     /// Reins quit, or was killed.
-    ByQuitting,
+    Quitting,
     /// Between two rows.
-    ByWindingDown,
+    WindingDown,
 }
 
 pub(super) struct Conclusion {
@@ -73,14 +73,14 @@ impl Supervisor {
             {
                 Done
             }
-            (true, Some(Cut::ByUser)) => Stopped,
-            (true, Some(Cut::ByWindingDown)) if count(&[RunState::Waiting]) == 0 => Failed,
+            (true, Some(Cut::User)) => Stopped,
+            (true, Some(Cut::WindingDown)) if count(&[RunState::Waiting]) == 0 => Failed,
             (true, Some(_)) => Waiting,
             (true, None) => Failed,
             (false, _) if run.state == RunState::Done => Done,
             (false, _) if matches!(run.state, RunState::Running | RunState::Unknown) => Unknown,
-            (false, Some(Cut::ByUser)) => Stopped,
-            (false, Some(Cut::ByQuitting)) if !run.was_begun() => Waiting,
+            (false, Some(Cut::User)) => Stopped,
+            (false, Some(Cut::Quitting)) if !run.was_begun() => Waiting,
             (false, _) => Failed,
         };
         Ok(Conclusion { drifted: run.drifted, ..Conclusion::new(state, words) })
@@ -121,8 +121,7 @@ impl Supervisor {
                 } else {
                     ENDED.into()
                 };
-                self.judge_routine(occurrence.id, routine, &[], Some(Cut::ByQuitting), words)
-                    .await?
+                self.judge_routine(occurrence.id, routine, &[], Some(Cut::Quitting), words).await?
             }
             (None, Some(session)) => {
                 self.unknown_change_in(session).await?.unwrap_or(Conclusion::failed(ENDED))

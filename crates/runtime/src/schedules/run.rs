@@ -151,15 +151,15 @@ impl ScheduledRun {
         };
         let cut = tokio::select! {
             () = session.settled() => None,
-            () = revoked.cancelled() => Some(Cut::ByUser),
-            () = has_quit => Some(Cut::ByQuitting),
+            () = revoked.cancelled() => Some(Cut::User),
+            () = has_quit => Some(Cut::Quitting),
         };
         session.stop();
         session.settled().await;
         let ending = session.outcome().await.unwrap_or(RunEnd::Stopped.into());
         let is_taken_back = session.permissions.is_taken_back() || session.services.hold.is_on();
         let by_user = ending.end == RunEnd::Stopped || ending.end != RunEnd::Done && is_taken_back;
-        (cut.or(by_user.then_some(Cut::ByUser)), ending.end, ending.message.unwrap_or_default())
+        (cut.or(by_user.then_some(Cut::User)), ending.end, ending.message.unwrap_or_default())
     }
 
     async fn run_routine(
@@ -237,7 +237,7 @@ impl ScheduledRun {
         session.start(Some(run.title()), run).await?;
         let (cut, _, words) = self.see_through(session, FINISHING).await;
         let seen = std::mem::take(&mut *locked(&seen));
-        let cut = cut.or(self.controls.wind_down.is_cancelled().then_some(Cut::ByWindingDown));
+        let cut = cut.or(self.controls.wind_down.is_cancelled().then_some(Cut::WindingDown));
         let mut conclusion = self
             .supervisor
             .judge_routine(self.occurrence.id, name, &seen.counts, cut, words)
@@ -276,9 +276,7 @@ impl ScheduledRun {
             _ => None,
         });
         Ok(match (cut, end, denial) {
-            (Some(Cut::ByQuitting), ..) => {
-                Conclusion::failed("Reins quit before the run had ended.")
-            }
+            (Some(Cut::Quitting), ..) => Conclusion::failed("Reins quit before the run had ended."),
             (Some(_), ..) => Conclusion::new(OccurrenceState::Stopped, "You stopped it."),
             (None, RunEnd::Done, None) => {
                 Conclusion::new(OccurrenceState::Done, answer.unwrap_or_default())

@@ -1,7 +1,7 @@
 //! The loop that gives each time and each file its record, and starts the runs.
 
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::{BTreeSet, HashMap, hash_map::Entry},
     path::PathBuf,
     sync::Arc,
     time::{Duration, Instant},
@@ -270,9 +270,9 @@ impl Scheduler {
         let services = self.supervisor.services.clone();
         self.watch.follow(&services.home, wanted.values().cloned().collect());
         for (id, folder) in wanted {
-            if !self.folders.contains_key(&id) {
+            if let Entry::Vacant(unwatched) = self.folders.entry(id) {
                 let recorded = services.journal.recorded_files(id).await?;
-                self.folders.insert(id, Arrivals::new(folder, recorded));
+                unwatched.insert(Arrivals::new(folder, recorded));
                 self.look_in_folder(id).await?;
             }
         }
