@@ -7,6 +7,7 @@ import { ANY, ref } from "../support/mcp.js";
 import { until } from "../support/until.js";
 import { cellRef, setUpOffice } from "./office.js";
 
+const TWO_STEPS = new URL("two_step_login.py", import.meta.url).pathname;
 const SESSIONS = {
   X11: {},
   "sway at scale 2": { session: "sway", size: "3200x1800", scale: 2 },
@@ -110,6 +111,29 @@ for (const [name, options] of Object.entries(SESSIONS)) {
       assertLacks(read, '"f1001.txt"', "too large");
       assertHolds(await computer.ok("type", { text: "qq" }), 'value="qq" focused');
       await close();
+    });
+
+    await t.test("typing stops at a password field that an Enter brings up", async () => {
+      const login = desktop.start("/usr/bin/python3", [TWO_STEPS]);
+      const focus = await until("its window", async () => {
+        return /Two steps.* \[(w\d+)\]/.exec((await computer.ok("windows")).text)?.[1];
+      });
+      await computer.ok("windows", { focus });
+      await computer.refused("type", { text: "ada\nguess" }, /4 of 9 .*password field/);
+      await login.stop();
+    });
+
+    await t.test("a blocked app is not told of for sharing a process with another", async () => {
+      await computer.ok("open", { path: "stock.ods" });
+      await computer.ok("open", { path: "letter.odt" });
+      const file = join(scene.home, "config.json");
+      const config = await readFile(file, "utf8");
+      const policy = { blockedApps: ["libreoffice-calc"] };
+      await writeFile(file, JSON.stringify({ ...JSON.parse(config), policy }));
+      const closed = await computer.ok("key", { key: "Ctrl+W" });
+      assertHolds(closed, "closed");
+      assertLacks(closed, "stock", "Item");
+      await writeFile(file, config);
     });
 
     await t.test("an app that hangs is said to", async () => {

@@ -57,9 +57,10 @@ test("under sway the promises hold", async (t) => {
   );
 
   await t.test(
-    "the take-back key stops typing, also after sway has read its config again",
+    "the take-back key stops typing, also after sway has read its config again and changed its mode",
     async () => {
       await sway.command("reload");
+      await sway.command("mode resize");
       agent.lastCall("computer_type", { text: "Long ".repeat(4000) });
       await sway.windowTitled(/^\*.*notes.txt/);
       await sway.press("ctrl+alt+k");

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { ALLOWED, does, guestRoutine, LOOPBACK, step } from "../routines/harness.js";
 import { page, serve } from "../routines/sites/serve.js";
 import { assertExit, assertIncludes, outcomes } from "../support/cli.js";
-import { call, newConversation, say } from "../support/model/index.js";
+import { call, hold, newConversation, say } from "../support/model/index.js";
 import { setUpSchedules, statesOf } from "./harness.js";
 
 const DAILY = ["--cron", "0 9 * * *"];
@@ -167,4 +167,20 @@ test("a request has its stated grants, no window, and a limit on spending", asyn
   await json("sessions", "delete", runs[0].sessionId);
   const [{ summary, sessionId }] = await history("Ask");
   assert.deepEqual([summary, sessionId], ["", null]);
+});
+
+test("narrowing a request's grants stops the run that has the old ones", async (t) => {
+  const { json, launch, history, model, site, clock } = await setUpSchedules(t);
+  clock.now = day(1, "08:00:00");
+  const request = (...flags) =>
+    json("schedule", "request", "Ask", "Add Al.", ...DAILY, "--max-spend", "1", ...flags);
+  await request("--allow", `control@${site.host}`);
+  const pause = hold();
+  model.add(call("local_list", {}, { hold: pause }));
+  clock.now = day(1);
+  const runner = launch("schedule", "run", "--once");
+  await runner.reach(pause.reached);
+  await request("--replace");
+  assertExit(await runner.finished, 0);
+  assert.deepEqual(statesOf(await history("Ask")), ["stopped"]);
 });

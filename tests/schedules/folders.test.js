@@ -101,6 +101,55 @@ test("quitting lets a row finish, and take-back leaves the rest of a file to the
   assert.deepEqual([site.guests(), statesOf(await history())], [["Al", "Bo", "Cy"], ["done"]]);
 });
 
+test("changing a schedule's value sends no row of a file again", async (t) => {
+  const { schedule, write, runAt, drop, history, site } = await setUpSchedules(t);
+  const routine = guestRoutine(site);
+  routine.parameters.push({ name: "title" });
+  routine.steps[1] = step.type("Guest", "{{title}} {{guest}}");
+  await write("Guests", routine);
+  await schedule("--watch", "in", "--param", "title=Dr");
+  await drop("a.csv", ["guest", "Al"]);
+  await runAt();
+  await schedule("--watch", "in", "--param", "title=Prof", "--replace");
+  await drop("a.csv", ["guest", "Al", "Bo"]);
+  await runAt();
+  assert.deepEqual(site.guests(), ["Dr Al"]);
+  assertIncludes((await history()).at(-1).summary, "Line 2 was run before the schedule's values");
+});
+
+for (const [how, secret, first, second] of [
+  ["a secret", true, "Al", "Bo"],
+  ["a number's form", false, "0123", "123"],
+]) {
+  test(`a skipped row that may differ in ${how} raises an alert`, async (t) => {
+    const { schedule, write, runAt, drop, listed, site } = await setUpSchedules(t);
+    await write("Guests", { ...guestRoutine(site), parameters: [{ name: "guest", secret }] });
+    await schedule("--watch", "in");
+    await drop("a.csv", ["guest", first]);
+    await runAt();
+    assert.equal((await listed()).alert, null);
+    await drop("b.csv", ["guest", second]);
+    await runAt();
+    assert.match(JSON.stringify((await listed()).alert), /Skipped as begun before.*from line 2/);
+  });
+}
+
+test("approving again tells of a file that was cut short, and does not run it", async (t) => {
+  const { schedule, launch, reins, runAt, drop, listed, site } = await setUpSchedules(t);
+  await schedule("--watch", "in");
+  await drop("a.csv", ["guest", "Al", "Bo"]);
+  const reached = hangAt(site.book, "form", () => site.posts.length === 1);
+  const runner = launch("schedule", "run", "--once");
+  await runner.reach(reached);
+  await reins("take-back");
+  await runner.finished;
+  await reins("resume");
+  await schedule("--watch", "in", "--replace");
+  await runAt();
+  assert.deepEqual(site.guests(), ["Al"]);
+  assert.match(JSON.stringify((await listed()).alert), /a\.csv has rows that were not run/);
+});
+
 test("a folder that has gone pauses its schedule, and says so", async (t) => {
   const { schedule, runAt, listed, folder } = await setUpSchedules(t);
   await schedule("--watch", "in");

@@ -156,8 +156,23 @@ impl Computer {
 
     /// The foremost ordinary window of the same app.
     pub(crate) fn front_window_of(&self, window: &Window) -> Option<Window> {
-        let mut windows = self.machine().windows().ok()?.into_iter();
-        windows.find(|other| other.kind == WindowKind::Ordinary && other.is_same_app(window))
+        self.windows_of_app(window).into_iter().next()
+    }
+
+    /// The ordinary ones, front first.
+    pub(crate) fn windows_of_app(&self, of: &Window) -> Vec<Window> {
+        let mut windows = self.machine().windows().unwrap_or_default();
+        windows.retain(|it| it.kind == WindowKind::Ordinary && self.goes_with(it, of));
+        windows
+    }
+
+    /// One process can be several apps, as an office suite is, and some of them blocked.
+    pub(crate) fn goes_with(&self, window: &Window, other: &Window) -> bool {
+        let is_blocked = || {
+            let app = reins_policy::Place::App(window.app.clone());
+            (self.rules)().map_or(true, |rules| rules.blocks.covers(&app))
+        };
+        window.is_same_app(other) && (window.app == other.app || !is_blocked())
     }
 
     /// The same item, in a menu that has been opened anew.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use reins_page::defuse;
 use reins_tool::{quote, shorten};
 
-use crate::{Computer, Element, Scope, Window, WindowKind, read_back::read_back, refs::is_same};
+use crate::{Computer, Element, Scope, Window, read_back::read_back, refs::is_same};
 
 const READ_TIME: Duration = Duration::from_secs(3);
 const MOST_LINES: usize = 40;
@@ -27,8 +27,7 @@ fn title_of(window: &Window) -> String {
 
 impl Computer {
     pub(crate) fn app_state(&self, of: &Window) -> Option<AppState> {
-        let mut windows = self.machine().windows().ok()?;
-        windows.retain(|window| window.kind == WindowKind::Ordinary && window.is_same_app(of));
+        let windows = self.windows_of_app(of);
         let window = windows.iter().find(|it| it.id == of.id).or(windows.first())?.clone();
         Some(self.state_of(window, &windows))
     }
@@ -48,10 +47,7 @@ impl Computer {
 
     /// `typed` is the text that was sent, if any.
     pub(crate) fn changes_since(&self, before: &AppState, typed: Option<&str>) -> Vec<String> {
-        let mut windows = self.machine().windows().unwrap_or_default();
-        windows.retain(|window| {
-            window.kind == WindowKind::Ordinary && window.is_same_app(&before.window)
-        });
+        let windows = self.windows_of_app(&before.window);
         let same = windows.iter().find(|window| window.id == before.window.id);
         let opened = windows.iter().find(|window| !before.windows.contains(&window.id));
         let mut lines = Vec::new();

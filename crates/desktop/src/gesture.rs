@@ -226,7 +226,7 @@ impl Performer<'_> {
 
     fn write_counting(&mut self, text: &str, sent: &mut usize) -> Result<()> {
         let mut focused = self.await_focus()?;
-        let mut has_password_field = self.refuse_password_field()?;
+        let mut may_meet_password = self.refuse_password_field()?;
         let mut checked = None::<Instant>;
         let mut may_have_moved = false;
         for (at, character) in text.char_indices() {
@@ -239,8 +239,8 @@ impl Performer<'_> {
             {
                 let now = self.focused()?.ok_or_else(lost_focus)?;
                 checked = Some(Instant::now());
-                if now.id != focused.id || may_have_moved && has_password_field {
-                    (has_password_field, checked) = (self.refuse_password_field()?, None);
+                if now.id != focused.id || may_have_moved && may_meet_password {
+                    (may_meet_password, checked) = (self.refuse_password_field()?, None);
                 }
                 (focused, may_have_moved) = (now, false);
             }
@@ -280,7 +280,7 @@ impl Performer<'_> {
         let is_another = now.id != aimed.id
             && (aimed.kind == WindowKind::Ordinary
                 || self.earlier.iter().all(|earlier| earlier.id != now.id));
-        Ok((!now.is_reins() && now.is_same_app(aimed) && !is_another).then_some(now))
+        Ok((!now.is_reins() && self.computer.goes_with(&now, aimed) && !is_another).then_some(now))
     }
 
     fn await_focus(&mut self) -> Result<Window> {
@@ -289,7 +289,7 @@ impl Performer<'_> {
         self.focused()?.ok_or_else(lost_focus)
     }
 
-    /// Returns whether the window has such a field at all. An app with no tree cannot be asked.
+    /// Returns whether a Tab or an Enter could lead to one, which it cannot within a sheet. An app with no tree cannot be asked.
     fn refuse_password_field(&self) -> Result<bool> {
         let window = self.focused()?.ok_or_else(lost_focus)?;
         let elements = self
@@ -300,10 +300,11 @@ impl Performer<'_> {
             .found;
         let mut fields =
             elements.iter().filter(|element| element.states.contains(&"password")).peekable();
-        let has_one = fields.peek().is_some();
+        let is_in_sheet = elements.iter().any(|it| it.role == Some("grid") && it.has("focused"));
+        let may_meet_one = fields.peek().is_some() || !is_in_sheet && !elements.is_empty();
         match fields.any(|field| field.states.contains(&"focused")) {
             true => Err(password_field()),
-            false => Ok(has_one),
+            false => Ok(may_meet_one),
         }
     }
 }

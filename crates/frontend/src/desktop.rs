@@ -16,6 +16,11 @@ use reins_protocol::{Ability, Check, DesktopView, Reply};
 
 use crate::{App, ShortcutKeeper};
 
+/// Each desktop has bindings of its own.
+fn proof_of(chord: &Chord) -> String {
+    format!("{chord} in {}", reins_host::env_var("XDG_CURRENT_DESKTOP").unwrap_or_default())
+}
+
 impl App {
     /// Desktop control stays off until this is called and the key works.
     pub fn keep_shortcut_with(&self, keeper: Arc<dyn ShortcutKeeper>) {
@@ -86,7 +91,7 @@ impl App {
                 "The key was not heard. Check that {chord} runs `reins take-back`, and test again."
             );
         }
-        std::fs::write(self.proof_file(), chord.to_string())?;
+        std::fs::write(self.proof_file(), proof_of(&chord))?;
         *locked(&self.desk.shortcut) = Some((chord, None));
         self.supervisor.lift_hold()
     }
@@ -96,7 +101,7 @@ impl App {
             bail!("{chord} cannot be used: other apps need it. Choose another key.");
         }
         let is_proven =
-            || std::fs::read_to_string(self.proof_file()).is_ok_and(|it| it == chord.to_string());
+            || std::fs::read_to_string(self.proof_file()).is_ok_and(|it| it == proof_of(chord));
         match self.key_source() {
             KeySource::Reins => {}
             KeySource::Nobody => bail!("There is no display to hear a key on."),

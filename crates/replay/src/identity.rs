@@ -73,7 +73,9 @@ fn is_same_value(a: &str, b: &str) -> bool {
     let is_other_text = date_in(&a.to_lowercase()).or(number_in(a)).is_none()
         && a != b
         && !["true", "false"].contains(&essence(a).as_str());
-    essence(a) == essence(b) && !is_reordered() && !is_other_text
+    let currency = |value: &str| value.chars().find(|c| "$€£¥".contains(*c));
+    let is_other_money = currency(a).zip(currency(b)).is_some_and(|(a, b)| a != b);
+    essence(a) == essence(b) && !is_other_money && !is_reordered() && !is_other_text
 }
 
 /// Rows that could be the same have the same.
@@ -141,6 +143,7 @@ mod tests {
             ("2031-03-04", "2031-04-03", false),
             ("12.5", "125", false),
             ("-5", "5", false),
+            ("$100", "€100", false),
             ("1.2.3", "1.3.2", false),
             ("Bob", "bob", false),
         ] {

@@ -111,6 +111,9 @@ impl Job {
         if is_resumed && (!rows.may_be_new || plan.has_been_run()) {
             plan.check_resumable()?;
         }
+        if rows.may_be_new {
+            plan.check_given_are_unchanged()?;
+        }
         plan.choose(rows.earlier, &rows.redo)?;
         Ok(Self::new(name, routine, given, Some((plan, log))))
     }
@@ -161,6 +164,11 @@ impl Job {
     /// How many rows it has to run.
     pub fn rows_left(&self) -> usize {
         self.batch.as_ref().map_or(0, |(plan, _)| plan.waiting().count())
+    }
+
+    /// The lines that are skipped as begun before, and might be new.
+    pub fn doubtful_lines(&self) -> &[u32] {
+        self.batch.as_ref().map_or(&[], |(plan, _)| &plan.doubtful)
     }
 
     pub fn profile(&self) -> Option<&str> {

@@ -51,6 +51,9 @@ pub(crate) struct RowPlan {
     /// Of each row, secret ones too.
     pub values: Vec<Values>,
     pub notes: Vec<String>,
+    /// The lines of begun rows that may in truth be new: their secrets cannot be compared, or
+    /// another file had them only in another form.
+    pub doubtful: Vec<u32>,
     /// The routine's earlier batches, the latest first.
     earlier: Vec<Batch>,
 }
@@ -153,6 +156,15 @@ impl RowPlan {
         let mut kept = HashSet::new();
         past.retain(|past| kept.insert(past.row.key.clone()));
         let known = recognise(&cells, &given, &past);
+        let source = source.to_string_lossy().into_owned();
+        let is_doubtful = |((_, all), known): &(&(u32, Values), &Option<&PastRow>)| {
+            known.filter(|past| past.row.result.was_begun()).is_some_and(|past| {
+                routine.without_secrets(all).len() < all.len()
+                    || past.source != source && !identity::are_equal(all, &past.row.cells)
+            })
+        };
+        let doubtful =
+            rows.iter().zip(&known).filter(is_doubtful).map(|((line, _), _)| *line).collect();
         let mut counts: HashMap<String, usize> = HashMap::new();
         let mut new_key = |cells: &Values| loop {
             let hash = hash([cells, &given]);
@@ -176,10 +188,10 @@ impl RowPlan {
             }
         };
         let rows = rows.iter().zip(&cells).zip(known).map(row).collect();
-        let batch = Batch { source: source.to_string_lossy().into(), given, rows };
+        let batch = Batch { source, given, rows };
         let earlier = journal.batches(name).await.map_err(|error| error.to_string())?;
         notes.extend(earlier.iter().filter_map(|other| left_in(other, &batch)));
-        Ok(Self { batch, values, notes, earlier })
+        Ok(Self { batch, values, notes, doubtful, earlier })
     }
 
     pub fn begun(&self) -> usize {
@@ -234,6 +246,21 @@ impl RowPlan {
             gone.get(&row.line).is_some_and(|old| identity::may_be_same(old, &row.cells))
         };
         waiting.find(may_be_done).map(|row| row.line)
+    }
+
+    /// Other given values make other rows, which only a person who is there can mean.
+    pub fn check_given_are_unchanged(&self) -> Result<()> {
+        let Batch { source, given, .. } = &self.batch;
+        let before = self.earlier.iter().filter(|it| it.source == *source && it.given != *given);
+        let begun = before.flat_map(|it| &it.rows).filter(|row| row.result.was_begun());
+        let begun: HashSet<&Values> = begun.map(|row| &row.cells).collect();
+        match self.waiting().find(|(row, _)| begun.contains(&row.cells)) {
+            Some((row, _)) => Err(format!(
+                "Line {} was run before the schedule's values changed, and would be sent again. Save the rows that should run under a new name.",
+                row.line
+            )),
+            None => Ok(()),
+        }
     }
 
     /// Refuses to resume where a row that was run could be taken for one that was not.

@@ -12,7 +12,11 @@ const inside = (node) => [node, ...[...node.nodes, ...node.floating_nodes].flatM
 export async function startSway({ env, start, run }, { size, scale = 1 }) {
   const folder = env.XDG_RUNTIME_DIR;
   const config = join(folder, "sway.conf");
-  const lines = [`output * resolution ${size} scale ${scale}`, "input * xkb_layout de"];
+  const lines = [
+    `output * resolution ${size} scale ${scale}`,
+    "input * xkb_layout de",
+    "mode resize bindsym Escape mode default",
+  ];
   await writeFile(config, [...lines, "xwayland disable", "swaybg_command -"].join("\n"));
   const sway = start("bwrap", [...AS_A_USER, "sway", "--config", config], { env: HEADLESS });
   const socket = (pattern) =>

@@ -36,7 +36,10 @@ impl Tool for PressKey {
                     refuse!("That is the user's take-back key.");
                 }
                 let aim = computer.aim_keys(&args.target)?;
-                let click = aim.point.map(|_| format!("after a click on {}", aim.label)).unwrap_or_default();
+                let click = aim
+                    .point
+                    .map(|_| format!("after a click on {}", aim.label))
+                    .unwrap_or_default();
                 let summary = Summary::new(["Press", "Pressed"], format!("{chord} {click}"));
                 computer.act(vec![aim], Gesture::Press(chord), summary)
             })

@@ -54,14 +54,26 @@ impl Tool for Type {
                     return Err(password_field());
                 }
                 let place = aim.point.map(|_| format!(" into {}", aim.label)).unwrap_or_default();
-                let place = format!("“{}”{place}", shorten(&text.replace('\n', "⏎").replace('\t', "⇥"), 40).trim());
-                let is_field = |it: &Element| matches!(it.role, Some("textbox" | "combobox" | "spinbutton"));
+                let place = format!(
+                    "“{}”{place}",
+                    shorten(&text.replace('\n', "⏎").replace('\t', "⇥"), 40).trim()
+                );
+                let is_field =
+                    |it: &Element| matches!(it.role, Some("textbox" | "combobox" | "spinbutton"));
                 if args.replace && !aim.control().is_some_and(is_field) {
                     refuse!("`replace` needs a text field as its target.");
                 }
-                let place = if args.replace { format!("{place}, in place of what it holds,") } else { place };
+                let place = if args.replace {
+                    format!("{place}, in place of what it holds,")
+                } else {
+                    place
+                };
                 let summary = Summary::new(["Type", "Typed"], place).detail("Text", &text);
-                computer.act(vec![aim], Gesture::Type { text, is_exact: args.exact, replaces: args.replace }, summary)
+                computer.act(
+                    vec![aim],
+                    Gesture::Type { text, is_exact: args.exact, replaces: args.replace },
+                    summary,
+                )
             })
             .await
     }

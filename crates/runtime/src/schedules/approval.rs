@@ -4,7 +4,7 @@ use std::path::Path;
 
 use reins_browser::{DOWNLOADS, ProfileName};
 use reins_host::{Error, Result, bail, off_thread, redact, typed_path};
-use reins_journal::NewOccurrence;
+use reins_journal::{NewOccurrence, ScheduleChange};
 use reins_net::AllowedHost;
 use reins_policy::{Allowance, Authority, Facts, Mode, Place, Tier, Verdict, decide};
 use reins_protocol::{ScheduleCard, ScheduleSetup, ScheduledTask, Trigger};
@@ -121,11 +121,20 @@ impl Supervisor {
         };
         let present: Vec<_> = present.into_iter().map(left_alone).collect();
         let text = serde_json::to_string(&terms)?;
-        let replaces = earlier.map(|earlier| earlier.stored.id);
+        let replaces = earlier.as_ref().map(|earlier| earlier.stored.id);
         self.services
             .journal
             .approve_schedule(replaces, &terms.setup.name, &text, &present)
             .await?;
+        // The card did not offer these rows, so they wait for the user's word.
+        if let Some(earlier) = &earlier
+            && let Some(file) = self.file_cut_short(earlier).await?.and_then(|it| it.file)
+        {
+            let alert = format!(
+                "{file} has rows that were not run. Choose “Run the rest” in the history, or save it again."
+            );
+            self.change_schedule(earlier.stored.id, ScheduleChange::Alert(Some(&alert))).await?;
+        }
         self.list_watched_folders(None).await?;
         self.signal_schedules()
     }

@@ -13,7 +13,7 @@ use super::stored::{OFF_FILE, Schedule, cannot_write, now};
 use crate::Supervisor;
 
 impl Supervisor {
-    async fn change_schedule(&self, id: u32, change: ScheduleChange<'_>) -> Result<()> {
+    pub(super) async fn change_schedule(&self, id: u32, change: ScheduleChange<'_>) -> Result<()> {
         self.services.journal.change_schedule(id, &[change]).await?;
         self.signal_schedules()
     }
@@ -29,22 +29,21 @@ impl Supervisor {
             bail!("{why} Approve the schedule again, in the app or with `reins schedule approve`.");
         } else if schedule.stored.pause.is_some() {
             self.settle_times(&schedule, Some("Skipped, since the schedule was paused.")).await?;
-            self.requeue_file_cut_short(&schedule).await?;
+            if let Some(file) = self.file_cut_short(&schedule).await? {
+                self.requeue(file).await?;
+            }
         }
         let changes = [ScheduleChange::Resume, ScheduleChange::Alert(None)];
         self.services.journal.change_schedule(id, &changes).await?;
         self.signal_schedules()
     }
 
-    async fn requeue_file_cut_short(&self, schedule: &Schedule) -> Result<()> {
+    pub(super) async fn file_cut_short(&self, schedule: &Schedule) -> Result<Option<Occurrence>> {
         use OccurrenceState::*;
         let journal = &self.services.journal;
         let most = if schedule.terms.folder().is_some() { u32::MAX } else { 0 };
         let mut latest = journal.occurrences(schedule.stored.id, None, most).await?.into_iter();
-        match latest.find(|it| !matches!(it.state, Waiting | Skipped)).filter(can_retry) {
-            Some(last) => self.requeue(last).await,
-            None => Ok(()),
-        }
+        Ok(latest.find(|it| !matches!(it.state, Waiting | Skipped)).filter(can_retry))
     }
 
     async fn requeue(&self, occurrence: Occurrence) -> Result<()> {

@@ -29,6 +29,8 @@ pub(super) struct Conclusion {
     pub files: Vec<String>,
     pub rows: Vec<(RunState, u32)>,
     pub drifted: bool,
+    /// What the user must hear of even if the run went well.
+    pub doubt: Option<String>,
 }
 
 impl Conclusion {
@@ -39,6 +41,7 @@ impl Conclusion {
             files: Vec::new(),
             rows: Vec::new(),
             drifted: false,
+            doubt: None,
         }
     }
 
@@ -134,7 +137,7 @@ impl Supervisor {
     pub(super) async fn conclude(&self, id: u32, conclusion: Conclusion) -> Result<()> {
         use OccurrenceState::*;
         let journal = &self.services.journal;
-        let Conclusion { state, summary, files, rows, drifted } = conclusion;
+        let Conclusion { state, summary, files, rows, drifted, doubt } = conclusion;
         let before = journal.occurrence(id).await?;
         let failures = self.load_schedule(before.schedule).await?.stored.failures + 1;
         let is_file = before.file.is_some();
@@ -154,7 +157,7 @@ impl Supervisor {
             (None, Refused) => {
                 Some(format!("A file was not run, and is left as it is. {headline}"))
             }
-            _ => None,
+            _ => doubt,
         };
         let changes = [
             pause.as_deref().map(ScheduleChange::Pause),

@@ -228,6 +228,10 @@ impl ScheduledRun {
                 ));
             }
         };
+        let doubt = job.doubtful_lines().first().map(|line| {
+            let rows = counted(job.doubtful_lines().len(), "row");
+            format!("Skipped as begun before, though a secret value or a number's form may differ: {rows}, from line {line}. If they are new, run the routine on them yourself.")
+        });
         let seen = Arc::new(Mutex::new(RowsSeen::default()));
         let observed = seen.clone();
         job.observer = Box::new(move |progress| locked(&observed).note(progress));
@@ -248,7 +252,7 @@ impl ScheduledRun {
         }
         conclusion.summary.extend(seen.first_trouble.map(|trouble| format!("\n{trouble}")));
         conclusion.drifted |= seen.has_drifted;
-        conclusion.rows = seen.counts;
+        (conclusion.rows, conclusion.doubt) = (seen.counts, doubt);
         Ok(conclusion)
     }
 

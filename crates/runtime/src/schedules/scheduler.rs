@@ -227,10 +227,11 @@ impl Scheduler {
                         controls.wind_down.cancel();
                     }
                 }
-                // The run has its own copy of the steps that were approved.
+                // A routine has its own copy of the steps that were approved, and may finish its row.
                 Some(now)
-                    if now.terms != then.terms
-                        || self.supervisor.what_has_changed(&now.terms).is_some() =>
+                    if then.terms.routine_name().is_some()
+                        && (now.stored.lapse.is_none()
+                            || self.supervisor.what_has_changed(&now.terms).is_some()) =>
                 {
                     controls.wind_down.cancel()
                 }

@@ -19,6 +19,8 @@ const FLAGS: &str = "--no-warn --locked --inhibited";
 struct Event {
     change: String,
     binding: Option<Bound>,
+    /// Only a change of mode has it.
+    pango_markup: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -66,18 +68,22 @@ impl Binding {
 
     fn bind(keys: String, mut pressed: impl FnMut() + Send + 'static) -> io::Result<Self> {
         let mut ipc = Ipc::connect()?;
-        ipc.ask::<IgnoredAny>(Message::Subscribe, r#"["binding", "workspace"]"#)?;
+        ipc.ask::<IgnoredAny>(Message::Subscribe, r#"["binding", "mode", "workspace"]"#)?;
         ipc.0.set_read_timeout(None)?;
         let mark = format!("nop reins {keys}");
-        let bind = format!("bindsym {FLAGS} {keys} {mark}");
+        // By its place too, for a layout that has no such letter.
+        let bind =
+            format!("bindsym {FLAGS} {keys} {mark}; bindsym {FLAGS} --to-code {keys} {mark}");
         command(&bind)?;
         let binding = Self { keys, events: ipc.0.try_clone()? };
         std::thread::spawn(move || {
             while let Ok(event) = ipc.receive::<Event>() {
                 match event.binding {
                     Some(bound) if bound.command == mark => pressed(),
-                    // Reading the config again forgets it.
-                    None if event.change == "reload" => drop(command(&bind)),
+                    // Reading the config again forgets it, and each mode has bindings of its own.
+                    None if event.change == "reload" || event.pango_markup.is_some() => {
+                        drop(command(&bind))
+                    }
                     _ => {}
                 }
             }
@@ -89,6 +95,8 @@ impl Binding {
 impl Drop for Binding {
     fn drop(&mut self) {
         let _ = self.events.shutdown(Shutdown::Both);
-        let _ = command(&format!("unbindsym {FLAGS} {}", self.keys));
+        for flag in ["", "--to-code"] {
+            let _ = command(&format!("unbindsym {FLAGS} {flag} {}", self.keys));
+        }
     }
 }

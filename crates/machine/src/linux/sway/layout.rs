@@ -124,18 +124,22 @@ impl Container {
                 Window { id: window.id | FRAME, area, kind: WindowKind::Panel, ..window.clone() };
             windows.extend([(window, container.focused), (frame, false)]);
         }
-        // A dialog is of the app that opened it, whatever it calls itself. That window is the older.
-        let openers = windows.clone();
+        // A dialog that has only its program's name is of that program's app, if there is just one.
+        let tiled: Vec<Window> = windows
+            .iter()
+            .map(|(it, _)| it.clone())
+            .filter(|it| !self.floats(it.id & !FRAME))
+            .collect();
         for (window, _) in windows.iter_mut().filter(|(window, _)| self.floats(window.id & !FRAME))
         {
-            let own = openers
-                .iter()
-                .map(|(it, _)| it)
-                .filter(|it| it.process.is_some() && it.is_same_app(window));
-            let opener = own
-                .filter(|it| it.id < window.id & !FRAME && !self.floats(it.id))
-                .max_by_key(|it| it.id);
-            opener.inspect(|opener| window.app.clone_from(&opener.app));
+            let own = tiled.iter().filter(|it| it.process.is_some() && it.is_same_app(window));
+            let mut names = own.map(|it| &it.app);
+            if let Some(name) = names.next()
+                && names.all(|other| other == name)
+                && has_programs_name(window)
+            {
+                window.app.clone_from(name);
+            }
         }
         windows
     }
@@ -143,4 +147,10 @@ impl Container {
     fn floats(&self, id: u32) -> bool {
         self.front_first().iter().any(|parent| parent.floating_nodes.iter().any(|it| it.id == id))
     }
+}
+
+fn has_programs_name(window: &Window) -> bool {
+    let program = window.process.map(|id| std::fs::read_to_string(format!("/proc/{id}/comm")));
+    let name = window.app.to_lowercase();
+    program.and_then(Result::ok).is_some_and(|program| program.to_lowercase().starts_with(&name))
 }
