@@ -6,13 +6,14 @@ use std::sync::{
 };
 
 use percent_encoding::percent_decode_str;
-use reins_frontend::App;
 use reins_protocol::{Command, Reply, Status, Update};
 use tauri::{
     AppHandle, Manager, State, UriSchemeContext, UriSchemeResponder, Url, Wry,
     http::{Request, Response, StatusCode, header},
     ipc::Channel,
 };
+
+use crate::started::Started;
 
 #[tauri::command]
 pub async fn subscribe(
@@ -104,9 +105,6 @@ pub fn serve_image(
         responder.respond(response.expect("the headers are constants"));
     });
 }
-
-/// The core, or why it could not start, which the window then shows.
-pub(crate) struct Started(pub Result<Arc<App>, String>);
 
 /// Tauri's own restart would lose the keys that were taken out of the environment.
 #[derive(Default)]

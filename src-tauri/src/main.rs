@@ -6,6 +6,7 @@ mod drawing;
 mod files;
 mod ipc;
 mod shortcut;
+mod started;
 mod tray;
 mod tray_host;
 #[cfg(target_os = "linux")]
@@ -17,9 +18,10 @@ use std::{
     time::Duration,
 };
 
-use ipc::{Restarting, Started};
+use ipc::Restarting;
 use reins_frontend::{App, HIDDEN};
 use reins_machine::ThisMachine;
+use started::Started;
 use tauri::{AppHandle, Manager, RunEvent, async_runtime};
 
 /// How soon a minimised window or a vanished tray is noticed. Neither raises an event.

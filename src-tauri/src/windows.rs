@@ -18,7 +18,7 @@ use tauri_plugin_notification::NotificationExt;
 use tauri_plugin_window_state::StateFlags;
 use tokio::sync::Notify;
 
-use crate::{ipc::Started, tray_host};
+use crate::{started::Started, tray_host};
 
 const MAIN: &str = "main";
 const PILL: &str = "pill";

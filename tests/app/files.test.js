@@ -119,6 +119,7 @@ test("workspace files in the app", async (t) => {
     await holds("tea;9\n");
     await app.click("button", "Overwrite");
     await holds("tea;4\n");
+    await app.gone("button", "Overwrite");
   });
 
   await step("a change that cannot be kept asks first, even in auto", async () => {

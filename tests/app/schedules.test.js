@@ -96,6 +96,11 @@ test("a routine is scheduled, runs with no model, and stops when it is changed",
     await writeRoutine("Dr {{guest}}");
     await app.find("status", /^Schedule “Weekly”/);
     await app.click("button", "Show");
+    // The sheet's foot moves until the history has been read and the alert dismissed.
+    await app.find("listitem", /:\d\d Done/);
+    await app.eventually("the alert to go", () =>
+      app.evaluate(() => !document.body.textContent.includes("Schedule “Weekly”:")),
+    );
     await app.click("button", "Approve again: Weekly");
     assertIncludes((await app.find("region", CARD)).text, "Dr ");
     await app.click("button", "Approve");

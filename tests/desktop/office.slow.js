@@ -114,7 +114,7 @@ for (const [name, options] of Object.entries(SESSIONS)) {
     });
 
     await t.test("typing stops at a password field that an Enter brings up", async () => {
-      const login = desktop.start("/usr/bin/python3", [TWO_STEPS]);
+      const login = desktop.start("env", ["/usr/bin/python3", TWO_STEPS]);
       const focus = await until("its window", async () => {
         return /Two steps.* \[(w\d+)\]/.exec((await computer.ok("windows")).text)?.[1];
       });
@@ -125,7 +125,7 @@ for (const [name, options] of Object.entries(SESSIONS)) {
 
     await t.test("a blocked app is not told of for sharing a process with another", async () => {
       await computer.ok("open", { path: "stock.ods" });
-      await computer.ok("open", { path: "letter.odt" });
+      assertLacks(await computer.ok("open", { path: "letter.odt" }), "stock");
       const file = join(scene.home, "config.json");
       const config = await readFile(file, "utf8");
       const policy = { blockedApps: ["libreoffice-calc"] };

@@ -8,11 +8,7 @@ use reins_policy::{AlwaysAsk, Consequence};
 use reins_tool::{Action, Output, Permit, Picture, Prepared, Summary, shorten};
 
 use crate::{
-    Computer, Result, WindowKind,
-    aim::{Aim, stale},
-    apps,
-    gesture::Gesture,
-    shared::Leash,
+    Computer, Result, WindowKind, aim::stale, apps, input::Aim, input::Gesture, shared::Leash,
 };
 
 struct Act {

@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    Area, Computer, Element, Point, Result, Window, WindowKind, apps, seen::Seen, shared::Leash,
-    sight::Sight,
+    Area, Computer, Element, Point, Result, Window, WindowKind, apps, input::Aim, seen::Seen,
+    shared::Leash, sight::Sight,
 };
 
 pub(crate) const FOCUS_TIME: Duration = Duration::from_secs(2);
@@ -19,23 +19,6 @@ pub(crate) struct Target {
     pub y: Option<f64>,
     /// From computer_inspect, in place of x and y.
     pub r#ref: Option<String>,
-}
-
-#[derive(Clone)]
-pub(crate) struct Aim {
-    /// Absent for keys that go to the window with no click.
-    pub point: Option<Point>,
-    /// Absent where the system shows no window.
-    pub window: Option<Window>,
-    pub element: Option<Element>,
-    /// For a point given as coordinates: the control that is there, if the app tells.
-    found: Option<Element>,
-    /// What must still look as it did.
-    pub sights: Vec<Sight>,
-    /// The window whose tree holds the element. A menu is drawn in a window of its own.
-    owner: Option<Window>,
-    /// "“Save”", "cell B2" or "the top left part of the window".
-    pub label: String,
 }
 
 pub(crate) fn stale(what: &str) -> ToolError {

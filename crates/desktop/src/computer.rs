@@ -6,7 +6,7 @@ use reins_host::locked;
 use reins_tool::ToolError;
 
 use crate::{
-    Chord, Desktop, Machine, Point, Result, Window, aim::Aim, gesture::Gesture, refs::Refs,
+    Chord, Desktop, Machine, Point, Result, Window, input::Aim, input::Gesture, refs::Refs,
     seen::Seen, shared::Holding,
 };
 

@@ -5,8 +5,8 @@ use std::{collections::BTreeSet, time::Duration};
 use reins_policy::Consequence;
 
 use crate::{
-    Area, Button, Chord, Computer, Element, Key, Modifier, Scope, Window, WindowKind, aim::Aim,
-    gesture::Gesture,
+    Area, Button, Chord, Computer, Element, Key, Modifier, Scope, Window, WindowKind, input::Aim,
+    input::Gesture,
 };
 
 const PATIENCE: Duration = Duration::from_secs(2);

@@ -6,8 +6,7 @@ use reins_tool::{ErrorKind, Permit, ToolError};
 
 use crate::{
     Button, Chord, Computer, Hands, Key, Modifier, Point, Result, Scope, Window, WindowKind,
-    aim::{Aim, FOCUS_TIME},
-    shared::Leash,
+    aim::FOCUS_TIME, input::Aim, input::Gesture, shared::Leash,
 };
 
 /// Apps ignore a press that comes with the motion, and a drop where the pointer never rested.
@@ -20,32 +19,6 @@ const PASSWORD_SEARCH_TIME: Duration = Duration::from_secs(2);
 /// Keys that an app has yet to handle cannot be taken back.
 const BACKLOG_KEYS: usize = 32;
 const FOCUS_CHECK_INTERVAL: Duration = Duration::from_millis(20);
-
-#[derive(Clone)]
-pub(crate) enum Gesture {
-    Move,
-    Click {
-        button: Button,
-        clicks: u8,
-        hold: Vec<Modifier>,
-    },
-    Drag {
-        hold: Vec<Modifier>,
-    },
-    Scroll {
-        dx: i32,
-        dy: i32,
-    },
-    /// An exact text is put in past the app's keyboard handling, so that nothing corrects it.
-    Type {
-        text: String,
-        is_exact: bool,
-        replaces: bool,
-    },
-    Press(Chord),
-    /// Uncovering the window is all there is to it.
-    Focus,
-}
 
 struct Performer<'a> {
     computer: &'a Computer,

@@ -12,6 +12,7 @@ mod computer;
 mod consequence;
 mod geometry;
 mod gesture;
+mod input;
 mod likeness;
 mod look;
 mod machine;

@@ -6,8 +6,9 @@ use reins_tool::Permit;
 
 use crate::{
     Button, Computer, Key, Modifier, Result, Scope, WindowKind,
-    aim::{Aim, FOCUS_TIME, stale},
-    gesture::Gesture,
+    aim::{FOCUS_TIME, stale},
+    input::Aim,
+    input::Gesture,
     outline::READ_TIME,
     shared::Leash,
 };

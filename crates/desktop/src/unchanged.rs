@@ -5,7 +5,8 @@ use std::{sync::Arc, time::Duration};
 
 use crate::{
     Computer, Point, Result,
-    aim::{Aim, stale},
+    aim::stale,
+    input::Aim,
     likeness::Greys,
     seen::Seen,
     sight::{Sight, round},

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use sqlx::{AssertSqlSafe, Connection, SqliteConnection};
 
-use crate::{Journal, JournalError, Result, RunResult, RunState, ScheduleChange, read::to_json};
+use crate::{
+    Journal, JournalError, Result, RunResult, RunState, ScheduleChange, now, read::to_json,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -95,6 +97,33 @@ impl NewOccurrence {
 }
 
 impl Journal {
+    /// Stores a schedule as approved from now on, together with the files that it is to leave alone.
+    pub async fn approve_schedule(
+        &self,
+        replaces: Option<u32>,
+        name: &str,
+        terms: &str,
+        left_alone: &[NewOccurrence],
+    ) -> Result<()> {
+        let mut connection = self.connection.lock().await;
+        let stored = async {
+            let mut transaction = connection.begin_with("BEGIN IMMEDIATE").await?;
+            let id = sqlx::query_scalar(
+                "INSERT INTO schedules (id, name, terms, settled_to) VALUES (?1, ?2, ?3, ?4)
+                 ON CONFLICT (id) DO UPDATE SET name = ?2, terms = ?3, settled_to = ?4,
+                 lapse = NULL, pause = NULL, alert = NULL, alerted_at = NULL, failures = 0
+                 RETURNING id",
+            );
+            let id = id.bind(replaces).bind(name).bind(terms).bind(now());
+            let id = id.fetch_one(&mut *transaction).await?;
+            for file in left_alone {
+                file.insert(&mut transaction, id).await?;
+            }
+            transaction.commit().await
+        };
+        stored.await.map_err(self.failed())
+    }
+
     /// `rest` is what follows WHERE, with `?1`, `?2` and `?3` for the numbers.
     async fn occurrences_where(
         &self,

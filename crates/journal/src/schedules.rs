@@ -4,7 +4,7 @@ use std::fs::File;
 
 use sqlx::{Connection, SqliteConnection};
 
-use crate::{Journal, JournalError, NewOccurrence, Result, lock, now};
+use crate::{Journal, JournalError, Result, lock, now};
 
 const SCHEDULER_LOCK: &str = "scheduler";
 
@@ -99,33 +99,6 @@ impl Journal {
                 }
             };
         Ok(rows.into_iter().map(schedule).collect())
-    }
-
-    /// Stores a schedule as approved from now on, together with the files that it is to leave alone.
-    pub async fn approve_schedule(
-        &self,
-        replaces: Option<u32>,
-        name: &str,
-        terms: &str,
-        left_alone: &[NewOccurrence],
-    ) -> Result<()> {
-        let mut connection = self.connection.lock().await;
-        let stored = async {
-            let mut transaction = connection.begin_with("BEGIN IMMEDIATE").await?;
-            let id = sqlx::query_scalar(
-                "INSERT INTO schedules (id, name, terms, settled_to) VALUES (?1, ?2, ?3, ?4)
-                 ON CONFLICT (id) DO UPDATE SET name = ?2, terms = ?3, settled_to = ?4,
-                 lapse = NULL, pause = NULL, alert = NULL, alerted_at = NULL, failures = 0
-                 RETURNING id",
-            );
-            let id = id.bind(replaces).bind(name).bind(terms).bind(now());
-            let id = id.fetch_one(&mut *transaction).await?;
-            for file in left_alone {
-                file.insert(&mut transaction, id).await?;
-            }
-            transaction.commit().await
-        };
-        stored.await.map_err(self.failed())
     }
 
     /// Commits all of the changes or none.

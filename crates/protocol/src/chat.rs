@@ -273,6 +273,16 @@ pub struct Rect {
     pub height: f64,
 }
 
+/// A file that can go with a message.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Attachment {
+    /// What `send` takes.
+    pub path: String,
+    pub name: String,
+    #[ts(type = "number")]
+    pub bytes: u64,
+}
+
 /// What was typed in a session and not yet sent.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -280,7 +290,7 @@ pub struct Draft {
     /// Absent for a session that has not begun.
     pub session_id: Option<String>,
     pub text: String,
-    pub attachments: Vec<crate::Attachment>,
+    pub attachments: Vec<Attachment>,
 }
 
 /// What a subagent item in its parent's chat tells of.

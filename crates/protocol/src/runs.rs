@@ -108,13 +108,3 @@ pub enum ExportFormat {
     Markdown,
     Json,
 }
-
-/// A file that can go with a message.
-#[derive(Debug, Clone, PartialEq, Serialize, serde::Deserialize, TS)]
-pub struct Attachment {
-    /// What `send` takes.
-    pub path: String,
-    pub name: String,
-    #[ts(type = "number")]
-    pub bytes: u64,
-}

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{held, with_held};
-use crate::{Button, Computer, Result, aim::Target, gesture::Gesture};
+use crate::{Button, Computer, Result, aim::Target, input::Gesture};
 
 pub(super) struct Click(pub Arc<Computer>);
 

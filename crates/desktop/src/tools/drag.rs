@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{held, with_held};
-use crate::{Computer, Result, aim::Target, gesture::Gesture};
+use crate::{Computer, Result, aim::Target, input::Gesture};
 
 pub(super) struct Drag(pub Arc<Computer>);
 

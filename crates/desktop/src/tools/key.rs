@@ -5,7 +5,7 @@ use reins_tool::{Prepared, Summary, Tool, ToolError, refuse};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{Chord, Computer, Result, aim::Target, gesture::Gesture};
+use crate::{Chord, Computer, Result, aim::Target, input::Gesture};
 
 pub(super) struct PressKey(pub Arc<Computer>);
 

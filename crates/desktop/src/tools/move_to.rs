@@ -5,7 +5,7 @@ use reins_tool::{Prepared, Summary, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{Computer, Result, aim::Target, gesture::Gesture};
+use crate::{Computer, Result, aim::Target, input::Gesture};
 
 pub(super) struct Move(pub Arc<Computer>);
 

@@ -5,11 +5,7 @@ use reins_tool::{Prepared, Summary, Tool, refuse, shorten};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{
-    Computer, Element, Result,
-    aim::Target,
-    gesture::{Gesture, password_field},
-};
+use crate::{Computer, Element, Result, aim::Target, gesture::password_field, input::Gesture};
 
 const MAX_CHARS: usize = 20_000;
 

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{looking, whole_screen};
-use crate::{Area, Computer, Result, WindowKind, aim::Aim, gesture::Gesture};
+use crate::{Area, Computer, Result, WindowKind, input::Aim, input::Gesture};
 
 const MAX_LISTED: usize = 60;
 

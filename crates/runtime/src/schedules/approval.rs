@@ -8,15 +8,12 @@ use reins_journal::{NewOccurrence, ScheduleChange};
 use reins_net::AllowedHost;
 use reins_policy::{Allowance, Authority, Facts, Mode, Place, Tier, Verdict, decide};
 use reins_protocol::{ScheduleCard, ScheduleSetup, ScheduledTask, Trigger};
-use reins_routine::{
-    Routine,
-    step::Act,
-    values::{Values, value_of},
-};
+use reins_routine::{Routine, step::Act, values::Values};
 use reins_schedule::{Arrival, files_in, system_zone};
 use reins_session::{Launch, MAX_MESSAGE_BYTES};
 
 use super::{
+    candidate::Candidate,
     card::card,
     stored::{Schedule, Terms, now, parse_all, profile_in_force},
 };
@@ -25,30 +22,6 @@ use crate::Supervisor;
 const MOST_SCHEDULES: usize = 500;
 const MAX_NAME_CHARS: usize = 80;
 const MOST_ROWS: u32 = 10_000;
-
-/// A schedule that could be approved as it is.
-pub(super) struct Candidate {
-    pub terms: Terms,
-    pub routine: Option<Routine>,
-    /// Those of its next run, without the ones that a file's columns give.
-    pub values: Values,
-    /// The files that are in its folder already.
-    pub present: Vec<Arrival>,
-    /// How many files came to its folder while it did not run.
-    pub waiting: usize,
-    earlier: Option<Schedule>,
-}
-
-impl Candidate {
-    /// What policy will be told of each step.
-    pub fn calls(&self) -> Vec<Facts> {
-        let Some(routine) = &self.routine else { return Vec::new() };
-        let steps = routine.steps.iter().zip(routine.step_sites().into_iter().flatten());
-        steps
-            .map(|(step, site)| step.filled(|name| value_of(&self.values, name)).facts(site, false))
-            .collect()
-    }
-}
 
 impl Supervisor {
     /// Stores nothing.

@@ -11,7 +11,7 @@ use reins_tool::{counted, shorten};
 use sha2::{Digest, Sha256};
 
 use super::{
-    approval::Candidate,
+    candidate::Candidate,
     stored::{Terms, now, parse_all},
 };
 

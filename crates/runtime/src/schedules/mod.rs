@@ -3,6 +3,7 @@
 //! Any process can change a schedule. One at a time runs them all, and hears of a change by a file.
 
 mod approval;
+mod candidate;
 mod card;
 mod commands;
 mod conclusion;

@@ -21,6 +21,8 @@ pub(super) struct Container {
     deco_rect: Rect,
     scale: Option<f64>,
     focused: bool,
+    /// The ids of its children, the last focused first.
+    focus: Vec<u32>,
     visible: Option<bool>,
     fullscreen_mode: Option<u8>,
     pid: Option<u32>,
@@ -82,7 +84,10 @@ impl Container {
     }
 
     fn front_first(&self) -> Vec<&Self> {
-        let inner = self.floating_nodes.iter().rev().chain(&self.nodes);
+        // Tiles do not overlap, so the one last used counts as the foremost.
+        let mut tiles: Vec<&Self> = self.nodes.iter().collect();
+        tiles.sort_by_key(|tile| self.focus.iter().position(|id| *id == tile.id));
+        let inner = self.floating_nodes.iter().rev().chain(tiles);
         [self].into_iter().chain(inner.flat_map(Self::front_first)).collect()
     }
 
