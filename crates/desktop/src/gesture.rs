@@ -16,6 +16,7 @@ const DRAG_STEP_PIXELS: u32 = 8;
 const RESPONSE_TIME: Duration = Duration::from_secs(10);
 const CROWD_TIME: Duration = Duration::from_secs(3);
 const PASSWORD_SEARCH_TIME: Duration = Duration::from_secs(2);
+const APPEARING: Duration = Duration::from_secs(1);
 /// Keys that an app has yet to handle cannot be taken back.
 const BACKLOG_KEYS: usize = 32;
 const FOCUS_CHECK_INTERVAL: Duration = Duration::from_millis(20);
@@ -199,7 +200,7 @@ impl Performer<'_> {
 
     fn write_counting(&mut self, text: &str, sent: &mut usize) -> Result<()> {
         let mut focused = self.await_focus()?;
-        let mut may_meet_password = self.refuse_password_field()?;
+        let mut fields = self.refuse_password_field()?;
         let mut checked = None::<Instant>;
         let mut may_have_moved = false;
         for (at, character) in text.char_indices() {
@@ -212,8 +213,8 @@ impl Performer<'_> {
             {
                 let now = self.focused()?.ok_or_else(lost_focus)?;
                 checked = Some(Instant::now());
-                if now.id != focused.id || may_have_moved && may_meet_password {
-                    (may_meet_password, checked) = (self.refuse_password_field()?, None);
+                if now.id != focused.id || may_have_moved && fields.may_meet_password {
+                    (fields, checked) = (self.refuse_next_password_field(fields)?, None);
                 }
                 (focused, may_have_moved) = (now, false);
             }
@@ -262,24 +263,38 @@ impl Performer<'_> {
         self.focused()?.ok_or_else(lost_focus)
     }
 
-    /// Returns whether a Tab or an Enter could lead to one, which it cannot within a sheet. An app with no tree cannot be asked.
-    fn refuse_password_field(&self) -> Result<bool> {
+    /// An app with no tree cannot be asked.
+    fn refuse_password_field(&self) -> Result<Fields> {
         let window = self.focused()?.ok_or_else(lost_focus)?;
-        let elements = self
-            .computer
-            .machine()
-            .elements(&window, Scope::Controls, PASSWORD_SEARCH_TIME)
-            .unwrap_or_default()
-            .found;
-        let mut fields =
-            elements.iter().filter(|element| element.states.contains(&"password")).peekable();
-        let is_in_sheet = elements.iter().any(|it| it.role == Some("grid") && it.has("focused"));
-        let may_meet_one = fields.peek().is_some() || !is_in_sheet && !elements.is_empty();
-        match fields.any(|field| field.states.contains(&"focused")) {
-            true => Err(password_field()),
-            false => Ok(may_meet_one),
+        let read = self.computer.machine().elements(&window, Scope::Controls, PASSWORD_SEARCH_TIME);
+        let elements = read.unwrap_or_default().found;
+        let focused = || elements.iter().filter(|it| it.has("focused"));
+        if focused().any(|it| it.has("password")) {
+            return Err(password_field());
         }
+        let is_in_sheet = focused().any(|it| it.role == Some("grid"));
+        Ok(Fields {
+            may_meet_password: elements.iter().any(|it| it.has("password") || !is_in_sheet),
+            shows_focus: focused().next().is_some(),
+        })
     }
+
+    /// A field that has just appeared takes keys before the app tells of it.
+    fn refuse_next_password_field(&self, before: Fields) -> Result<Fields> {
+        let mut now = before;
+        self.leash.wait(APPEARING, || {
+            now = self.refuse_password_field()?;
+            Ok(now.shows_focus || !before.shows_focus)
+        })?;
+        Ok(now)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Fields {
+    /// A Tab or an Enter could lead to a password field, which it cannot within a sheet.
+    may_meet_password: bool,
+    shows_focus: bool,
 }
 
 pub(crate) fn password_field() -> ToolError {
