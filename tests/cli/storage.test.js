@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { written } from "../fixtures/routes.js";
 import { assertExit, assertIncludes, setUp, WITH_CONTROL } from "../support/cli.js";
-import { call, PROTOCOLS, rejected, say } from "../support/model/index.js";
+import { call, hold, PROTOCOLS, rejected, say } from "../support/model/index.js";
 import { navigate } from "./steps.js";
 
 const USER_VERSION_OFFSET = 60;
@@ -126,6 +126,25 @@ test("on a read-only home, sessions can be read, and nothing is run", async (t) 
   assert.match(refused.stderr, /can be written to/);
   assert.equal(model.requests.length, 1);
 });
+
+for (const lost of [[], ["journal.sqlite-shm"]]) {
+  test(`a read-only home is read whole after a crash, with ${lost[0] ?? "no file"} lost`, async (t) => {
+    const { model, start, launch, home } = await setUp(t);
+    const thinking = hold("end");
+    model.add(say("Thinking", { hold: thinking }));
+    const running = start("Wait for the answer");
+    await running.reach(thinking.reached);
+    running.kill("SIGKILL");
+    await running.finished;
+    assert.ok((await stat(join(home, "journal.sqlite-wal"))).size > 0);
+    for (const name of lost) await rm(join(home, name));
+
+    const readOnly = ["bwrap", "--dev-bind", "/", "/", "--ro-bind", home, home];
+    const listed = await launch(["sessions", "list"], {}, readOnly).finished;
+    assertExit(listed, 0);
+    assertIncludes(listed.stdout, "Wait for the answer");
+  });
+}
 
 test("the locks of sessions that have ended do not pile up", async (t) => {
   const { model, start, home } = await setUp(t);

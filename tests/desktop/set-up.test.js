@@ -41,6 +41,24 @@ test("each onboarding step proves itself", async (t) => {
   });
 });
 
+test("the window opens while a service of the desktop does not answer", async (t) => {
+  const config = { tools: { computer: { enabled: true } } };
+  const { start, model, desktop } = await setUp(t, { config });
+  const launcher = await desktop.startAccessibility();
+  process.kill(launcher.pid, "SIGSTOP");
+  try {
+    // With an address, the web view does not ask that service for one.
+    const app = await start({ ...model.env, AT_SPI_BUS_ADDRESS: "unix:path=/nonexistent" });
+    await app.click("button", "Desktop off");
+    await app.find("dialog", "Settings", ({ text }) => /waiting for the desktop/.test(text));
+    await app.closeDialog();
+    process.kill(launcher.pid, "SIGCONT");
+    await app.find("button", "Desktop on");
+  } finally {
+    process.kill(launcher.pid, "SIGCONT");
+  }
+});
+
 for (const [name, config, env, cause] of [
   ["with a key that every app needs", { takeBackShortcut: "Ctrl+C" }, {}, /other apps need it/],
   ["on Wayland", {}, { XDG_SESSION_TYPE: "wayland" }, /no portal for remote control/],

@@ -1,10 +1,22 @@
 // libfaketime moves the clocks of Reins, so that a test need not wait out a long time limit.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
 import { mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
+function compiled(name) {
+  const folder = mkdtempSync(join(tmpdir(), "reins-preload-"));
+  process.on("exit", () => rmSync(folder, { recursive: true }));
+  const library = join(folder, `${name}.so`);
+  execFileSync("cc", ["-shared", "-fPIC", "-o", library, join(import.meta.dirname, `${name}.c`)]);
+  return library;
+}
+
 // The loader fills in $LIB. The programs that Reins starts do not inherit the variable.
-const FAKED = { LD_PRELOAD: "/usr/$LIB/faketime/libfaketimeMT.so.1" };
+const FAKED = {
+  LD_PRELOAD: `${compiled("futex_deadlines")} /usr/$LIB/faketime/libfaketimeMT.so.1`,
+};
 
 /** The environment of a Reins whose time runs five times as fast. */
 export const FAST_CLOCK = { ...FAKED, FAKETIME: "+0 x5" };

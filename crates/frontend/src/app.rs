@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashSet,
-    sync::{Arc, Mutex, OnceLock},
+    sync::{Arc, Mutex, OnceLock, atomic::AtomicBool},
 };
 
 use reins_config::Workplace;
@@ -59,7 +59,9 @@ pub trait ShortcutKeeper: Send + Sync {
 #[derive(Default)]
 pub(crate) struct Desk {
     pub keeper: OnceLock<Arc<dyn ShortcutKeeper>>,
-    pub readiness: Mutex<Option<Readiness>>,
+    pub is_asked: AtomicBool,
+    /// `None` until the system has answered.
+    pub readiness: Arc<Mutex<Option<Readiness>>>,
     /// The configured key, and why it does not work.
     pub shortcut: Mutex<Option<(Chord, Option<String>)>>,
     pub test_picture: Mutex<Option<Vec<u8>>>,

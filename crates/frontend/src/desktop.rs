@@ -29,10 +29,11 @@ impl App {
     }
 
     pub(crate) async fn follow_desktop_settings(&self) {
-        // Only there does a permission change while Reins runs, and elsewhere finding out costs more.
-        if cfg!(target_os = "macos") || locked(&self.desk.readiness).is_none() {
-            let found = off_thread(readiness::check).await.ok();
-            *locked(&self.desk.readiness) = found;
+        self.check_readiness().await;
+        if self.readiness().is_none() {
+            *locked(&self.services.desktop_obstacle) =
+                Some("Reins is waiting for the desktop's services to answer.".into());
+            return;
         }
         let tried = locked(&self.desk.shortcut).clone().map(|(chord, _)| chord);
         // A broken config must not take the key away.
@@ -52,6 +53,23 @@ impl App {
             None => Some("Reins is still starting.".into()),
         };
         *locked(&self.services.desktop_obstacle) = obstacle.or(without_key);
+    }
+
+    /// Just after login the desktop's services can be slow to start, so the window does not wait long.
+    async fn check_readiness(&self) {
+        const PATIENCE: Duration = Duration::from_secs(1);
+        // Only on macOS does a permission change while Reins runs, and elsewhere finding out costs more.
+        if self.desk.is_asked.swap(true, Ordering::SeqCst) && !cfg!(target_os = "macos") {
+            return;
+        }
+        let (known, changed) = (self.desk.readiness.clone(), self.services.changed.clone());
+        let checking = tokio::task::spawn_blocking(move || {
+            let found = readiness::check();
+            if locked(&known).replace(found).is_none() {
+                changed.notify_one();
+            }
+        });
+        let _ = tokio::time::timeout(PATIENCE, checking).await;
     }
 
     fn readiness(&self) -> Option<Readiness> {
@@ -195,7 +213,7 @@ impl App {
         let problem = locked(&self.services.desktop_obstacle).clone();
         DesktopView {
             enabled: self.computer_is_on(),
-            system: readiness.as_ref().map_or("No display", |readiness| readiness.system).into(),
+            system: readiness.as_ref().map_or("This desktop", |readiness| readiness.system).into(),
             checks: readiness.map_or_else(Vec::new, checks),
             problem,
             shortcut: chord.to_string(),

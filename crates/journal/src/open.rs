@@ -10,7 +10,7 @@ use std::{
 use reins_host::{make_private, private_folder};
 use sqlx::{
     AssertSqlSafe, ConnectOptions, Connection, SqliteConnection,
-    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous},
+    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteLockingMode, SqliteSynchronous},
 };
 
 use crate::{Journal, JournalError, Result, database::database_file, lock};
@@ -23,6 +23,8 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/007_rows_of_each_file.sql"),
     include_str!("../migrations/008_schedules.sql"),
 ];
+
+const WITHOUT_LOCKS: &str = if cfg!(windows) { "win32-none" } else { "unix-none" };
 
 impl Journal {
     pub async fn open(folder: &Path) -> Result<Self> {
@@ -95,9 +97,14 @@ impl Journal {
         options: SqliteConnectOptions,
         migrations: &[&'static str],
     ) -> Option<Self> {
-        // With no log beside it, SQLite would have to make one, unless it is told that nothing will change.
-        let has_log = database_file(folder).with_extension("sqlite-wal").exists();
-        let options = options.read_only(true).immutable(!has_log);
+        let has = |extension| database_file(folder).with_extension(extension).exists();
+        let options = options.read_only(true);
+        // SQLite would have to make whichever of the log and its index is missing, which tells that nobody writes.
+        let options = match (has("sqlite-wal"), has("sqlite-shm")) {
+            (true, true) => options,
+            (true, false) => options.vfs(WITHOUT_LOCKS).locking_mode(SqliteLockingMode::Exclusive),
+            (false, _) => options.immutable(true),
+        };
         let (version, _) = inspect(options.clone()).await.ok()?;
         let connection = options.connect().await.ok()?;
         (version as usize == FIRST_VERSION + migrations.len() - 1).then(|| Self {

@@ -112,10 +112,13 @@ export async function startDesktop(baseEnv, atEnd, { size = "1440x1080", session
     pixel: (x, y) => pixelIn(join(folder, "Xvfb_screen0"), x, y),
 
     /** Starts the accessibility bus, which programs started after it can be read through. */
-    startAccessibility: () =>
-      start("at-spi-bus-launcher", ["--launch-immediately"]).ready(() =>
+    async startAccessibility() {
+      const launcher = start("at-spi-bus-launcher", ["--launch-immediately"]);
+      await launcher.ready(() =>
         ask("org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus.GetAddress").catch(() => false),
-      ),
+      );
+      return launcher;
+    },
 
     /** Starts an unlocked GNOME Keyring on the bus. */
     async startKeychain() {
