@@ -7,7 +7,7 @@ RUN_PACKAGES=(at-spi2-core bubblewrap libayatana-appindicator3-1)
 TEST_PACKAGES=(chromium dbus-x11 fonts-dejavu-core gnome-keyring imagemagick libfaketime libnss3-tools
   microsocks mousepad openbox openssl poppler-utils procps python3 python3-venv sqlite3 squid-openssl trayer webkit2gtk-driver
   x11-utils x11-xkb-utils xauth xdotool xvfb zenity)
-OFFICE_PACKAGES=(desktop-file-utils libreoffice-calc libreoffice-gtk3 libreoffice-writer mutter pipewire python3-gi
+OFFICE_PACKAGES=(desktop-file-utils fuzzel libreoffice-calc libreoffice-gtk3 libreoffice-writer mutter pipewire python3-gi
   shared-mime-info sway thunar wireplumber wtype xdg-desktop-portal xdg-desktop-portal-gnome)
 BROWSERS=(google-chrome google-chrome-stable chromium chromium-browser microsoft-edge brave-browser)
 RUST_MINOR=95

@@ -95,7 +95,7 @@ await asTest(async (lifetime) => {
   const [ours, theirs, wholeCall] = await captures(scene);
   await Promise.all([editor.stop(), chrome.quit()]);
 
-  const target = await scene.recorder("Easel", "1800x300+20+20");
+  const target = await scene.recorder("Easel", { x: 20, y: 20, width: 1800, height: 300 });
   const latencies = [];
   for (const around of [(work) => work(), (work) => whileWebViewHangs(app, work)]) {
     const times = [];

@@ -3,14 +3,13 @@ import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { setTimeout as pause } from "node:timers/promises";
 import { setUpOffice } from "../desktop/office.js";
-import { askPortal, proveKey, setUpGnome, SHARE } from "../desktop/portal.js";
+import { RECORDER } from "../desktop/recorders.js";
 import { until } from "../support/until.js";
 import { startAfresh } from "./afresh.js";
 import { allocatedMegabytes } from "./memory.js";
 import { printParts } from "./report.js";
 import { asTest, median, quantile, timed } from "./timing.js";
 
-const KEY_NAMES = new URL("key_names.py", import.meta.url).pathname;
 const READS = 7;
 const TAKE_BACKS = 100;
 // A longer session would be compacted.
@@ -67,11 +66,16 @@ async function takeBacks(scene, arrivals, aim, press) {
   return quantile(times, 0.99);
 }
 
+function pressedKey(line) {
+  const { type, key } = JSON.parse(line);
+  return type === "KeyPress" && key;
+}
+
 /** From the arrival of a key that the user presses just before the chord, to that of Reins's last. */
 async function underSway(t) {
-  const scene = await setUpOffice(t, { session: "sway" });
+  const scene = await setUpOffice(t, { session: "sway", scale: 1 });
   const { computer, desktop } = scene;
-  const arrivals = arrivalsFrom(scene, ["/usr/bin/python3", KEY_NAMES], (name) => name);
+  const arrivals = arrivalsFrom(scene, ["/usr/bin/python3", RECORDER, "Key names"], pressedKey);
   const focus = `w${await desktop.compositor.windowTitled(/^Key names$/)}`;
   await scene.begin();
   const press = () =>
@@ -81,22 +85,19 @@ async function underSway(t) {
   return takeBacks(scene, arrivals, () => computer.ok("windows", { focus }), press);
 }
 
-/** From the start of the command that the user's key runs, to the last key that the portal is sent. */
+/** From the start of the command that the user's key runs, to the arrival of Reins's last key. */
 async function underMutter(t) {
-  const scene = await setUpGnome(t, { size: "1280x800" }, async (own) => {
-    await askPortal(own, ...SHARE);
-    await proveKey(own);
-  });
-  const watch = ["dbus-monitor", "--profile", "interface=org.freedesktop.portal.RemoteDesktop"];
-  const arrivals = arrivalsFrom(scene, watch, (line) => line.includes("Keysym") && "x");
+  const scene = await setUpOffice(t, { session: "mutter", size: "1280x800", scale: 1 });
   await scene.begin();
-  await scene.computer.ok("open", { app: "Mousepad" });
+  // It has no field, so it gets its text as keys.
+  const arrivals = arrivalsFrom(scene, ["/usr/bin/python3", RECORDER, "Key names"], pressedKey);
+  await scene.find("^Key names$");
   async function press() {
     const now = performance.now();
     await scene.cli.reins(["take-back"]);
     return () => now;
   }
-  return takeBacks(scene, arrivals, () => scene.computer.ok("inspect", { query: "File" }), press);
+  return takeBacks(scene, arrivals, () => scene.computer.ok("inspect"), press);
 }
 
 const takeBackTarget = (where, measure) => async () => [

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
 import { assertHolds } from "../browser/harness.js";
 import { stepsOf } from "../support/app/index.js";
 import { ANY, ref } from "../support/mcp.js";
@@ -11,17 +12,17 @@ import { setUpDesktop } from "./harness.js";
 const FOR_SESSION = "Allow in this app for this session";
 
 test("an app's grant covers no deletion, and input goes only to what was seen", async (t) => {
-  const { app, agent, computer, workspace, launch, xdotool, ...scene } = await setUpDesktop(t, {
+  const { app, agent, computer, workspace, launch, ...scene } = await setUpDesktop(t, {
     config: { approvalMode: "edits" },
   });
   const step = stepsOf(t);
-  await xdotool("windowsize", "--sync", app.id, 600, 900, "windowmove", "--sync", app.id, 830, 30);
+  await scene.place(app.id, { x: 830, y: 30, width: 600, height: 900 });
   await scene.begin();
 
   async function answered(calling, title, answer, meanwhile) {
     const card = await app.card(title);
     await meanwhile?.();
-    await xdotool("windowactivate", "--sync", app.id);
+    await scene.activate(app.id);
     await app.answer(title, answer);
     return { ...(await calling), card };
   }
@@ -29,7 +30,7 @@ test("an app's grant covers no deletion, and input goes only to what was seen", 
     (await answered(computer.refused(tool, input, /said no/), /./, "Deny")).card;
   async function opened(name, args, title) {
     const started = await launch(name, args, title);
-    await xdotool("windowmove", "--sync", started.id, 40, 60);
+    await scene.place(started.id, { x: 40, y: 60 });
     return { ...started, ...(await scene.boundsOf(started.id)) };
   }
   await answered(computer.ok("screenshot"), /screenshot/, "Allow screenshots for this session");
@@ -47,7 +48,10 @@ test("an app's grant covers no deletion, and input goes only to what was seen", 
         "^Files$",
       );
       const [x, y] = [list.x + 60, list.y + 150];
-      const scroll = () => xdotool("mousemove", x + 200, y + 100, "click", 5, "sleep", 0.6);
+      async function scroll() {
+        await scene.scrollAt(x + 200, y + 100);
+        await pause(600);
+      }
       const shot = await computer.ok("screenshot");
       const [from, to] = [scene.pixelFor(shot, x, y), scene.pixelFor(shot, x, y + 70)];
       const drag = computer.refused("drag", { from, to }, /stale.*at that point has changed/);
@@ -70,7 +74,7 @@ test("an app's grant covers no deletion, and input goes only to what was seen", 
   let read;
 
   await step("a grant to read an app covers input only if that is ticked", async () => {
-    read = await answered(computer.ok("inspect"), /Read a window of Mousepad/, FOR_SESSION);
+    read = await answered(computer.ok("inspect"), /Read a window of Mousepad/i, FOR_SESSION);
     await computer.ok("inspect");
     const typing = computer.ok("type", { ref: ref(read, "textbox", ANY), text: "wax" });
     await answered(typing, /Type “wax” into/, FOR_SESSION);
@@ -91,9 +95,7 @@ test("an app's grant covers no deletion, and input goes only to what was seen", 
     assertHolds(await denied("click", { ref: ref(prompt, "button", "Don't Save") }), "may delete");
     assertHolds(await denied("key", { key: "Alt+D" }), "may delete");
 
-    const { x, y, width, height } = await scene.boundsOf(
-      await scene.desktop.findWindow("--name", "^Save Changes$"),
-    );
+    const { x, y, width, height } = await scene.boundsOf(await scene.find("^Save Changes$"));
     const shot = await computer.ok("screenshot");
     const at = scene.pixelFor(shot, x + width / 2, y + height - 20);
     assertHolds(await denied("click", at), "may delete", "Don't Save");

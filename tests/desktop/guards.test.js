@@ -8,21 +8,18 @@ import { newConversation } from "../support/model/index.js";
 import { ofType, setUpDesktop } from "./harness.js";
 
 test("what stands between the model and the desktop", async (t) => {
-  const { app, agent, computer, pixelFor, xdotool, desktop, model, ...scene } = await setUpDesktop(
-    t,
-    { config: { policy: { blockedSites: ["blocked.example"] } } },
-  );
+  const { app, agent, computer, pixelFor, model, ...scene } = await setUpDesktop(t, {
+    config: { policy: { blockedSites: ["blocked.example"] } },
+  });
   const step = stepsOf(t);
-  await xdotool("windowsize", "--sync", app.id, 700, 700, "windowmove", "--sync", app.id, 720, 30);
-  const notes = await scene.recorder("Notes", "600x400+20+20");
+  await scene.place(app.id, { x: 720, y: 30, width: 700, height: 700 });
+  const notes = await scene.recorder("Notes", { x: 20, y: 20, width: 600, height: 400 });
   await scene.begin();
   let shot = await computer.ok("screenshot");
   const inNotes = pixelFor(shot, 300, 200);
 
   await step("Reins's own windows get no input, and cannot be read or raised", async () => {
-    const pill = await scene.boundsOf(
-      await desktop.findWindow("--name", "^Reins is using your desktop$"),
-    );
+    const pill = await scene.boundsOf(await scene.find("^Reins is using your desktop$"));
     shot = await computer.ok("screenshot");
     for (const at of [pixelFor(shot, 1000, 660), pixelFor(shot, pill.x + 400, pill.y + 25)]) {
       await computer.refused("click", at, /own window/);
@@ -39,7 +36,7 @@ test("what stands between the model and the desktop", async (t) => {
     "keys with no target go to the app last used, though the composer has the focus",
     async () => {
       await computer.ok("click", inNotes);
-      await xdotool("windowactivate", "--sync", app.id);
+      await scene.activate(app.id);
       await computer.ok("key", { key: "Shift+Tab" });
       assert.equal(ofType(await notes.take(), "KeyPress").at(-1).key, "ISO_Left_Tab");
       assert.deepEqual(await app.all("dialog"), []);
@@ -53,7 +50,7 @@ test("what stands between the model and the desktop", async (t) => {
       await notes.heard("the first key", ({ key }) => key === "x");
       await app.type("/mode auto");
       await app.find("alert", /using the keyboard or mouse just then/);
-      await xdotool("windowactivate", "--sync", app.id);
+      await scene.activate(app.id);
       assert.match(
         (await typing).text,
         /\d+ of 20000 characters were sent.*focus is not in the approved window/,
@@ -64,7 +61,7 @@ test("what stands between the model and the desktop", async (t) => {
 
   await step("a terminal, and a browser while a site is blocked, ask even in auto", async () => {
     for (const name of ["XTerm", "Firefox"]) {
-      const other = await scene.recorder(name, "600x300+20+500");
+      const other = await scene.recorder(name, { x: 20, y: 500, width: 600, height: 300 });
       await computer.ok("screenshot");
       const denied = computer.refused(
         "type",
@@ -79,38 +76,32 @@ test("what stands between the model and the desktop", async (t) => {
     }
   });
 
-  await step(
-    "a key of the system's asks, and a launcher that covers the app gets no keys",
-    async () => {
-      const denied = computer.refused("key", { ...inNotes, key: "Alt+F2" }, /denied/);
-      await app.answer(/Press Alt\+F2/, "Deny");
-      await denied;
+  await step("a key of the system's asks", async () => {
+    const denied = computer.refused("key", { ...inNotes, key: "Alt+F2" }, /denied/);
+    await app.answer(/Press Alt\+F2/, "Deny");
+    await denied;
+  });
 
-      const launcher = await scene.recorder("Launcher", "200x40+20+950");
-      await xdotool(
-        "windowunmap",
-        "--sync",
-        launcher.id,
-        "set_window",
-        "--overrideredirect",
-        1,
-        launcher.id,
-      );
-      await xdotool("windowmap", "--sync", launcher.id, "windowraise", launcher.id);
-      await computer.refused("type", { ...inNotes, text: "xterm\n" }, /0 of 6 characters/);
-      assert.deepEqual(ofType(await notes.take(), "KeyPress"), []);
-      await launcher.stop();
-    },
-  );
+  await step("a launcher that takes the keyboard gets no keys", async () => {
+    const launcher = await scene.launcher();
+    await computer.refused("type", { ...inNotes, text: "xterm\n" }, /0 of 6 characters|a launcher/);
+    assert.deepEqual(ofType(await notes.take(), "KeyPress"), []);
+    await launcher.stop();
+  });
 
   await step(
     "a window that came over the point while the card was open makes it stale",
     async () => {
-      const terminal = await scene.recorder("XTerm", "600x300+20+500");
+      const terminal = await scene.recorder("XTerm", { x: 20, y: 500, width: 600, height: 300 });
       await computer.ok("screenshot");
       const refused = computer.refused("click", pixelFor(shot, 300, 650), /stale/);
       await app.card(/in XTerm/);
-      const intruder = await scene.recorder("Intruder", "300x200+200+550");
+      const intruder = await scene.recorder("Intruder", {
+        x: 200,
+        y: 550,
+        width: 300,
+        height: 200,
+      });
       await app.answer(/in XTerm/, "Allow once");
       await refused;
       await computer.refused("click", pixelFor(shot, 301, 650), /stale/);
@@ -122,7 +113,7 @@ test("what stands between the model and the desktop", async (t) => {
     const colour = ({ images }) =>
       execFileSync(
         "convert",
-        ["png:-", "-format", `%[hex:p{${inNotes.x},${inNotes.y}}]`, "info:"],
+        ["png:-", "-format", `%[hex:p{${inNotes.x - 50},${inNotes.y}}]`, "info:"],
         { input: images.at(-1), encoding: "utf8" },
       );
     assert.equal(colour(await computer.ok("screenshot")), "FFFFFF");
@@ -145,9 +136,9 @@ test("what stands between the model and the desktop", async (t) => {
       // Not by the pointer, since the list reorders as each run goes on.
       const open = async (title) =>
         app.evaluate((row) => row.click(), (await app.find("button", title)).element);
-      const canvas = await scene.recorder("Canvas", "600x200+20+780");
+      const canvas = await scene.recorder("Canvas", { x: 20, y: 780, width: 600, height: 200 });
       await computer.ok("screenshot");
-      await xdotool("windowsize", "--sync", app.id, 1100, 700);
+      await scene.place(app.id, { width: 1100, height: 700 });
       await app.send("/new");
       const second = puppetOf(app, model);
       model.add(newConversation);

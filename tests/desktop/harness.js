@@ -6,53 +6,81 @@ import { unlessMoved } from "../support/app/screen.js";
 import { callsOf } from "../support/mcp.js";
 import { binary } from "../support/sandbox.js";
 import { until } from "../support/until.js";
+import { allowPortal } from "./portal.js";
+import { stageOf } from "./stage.js";
 
-/** The app with desktop control on. `computer` makes the model's calls to that family. */
-export async function setUpDesktop(
-  t,
-  { size = "1440x1080", config, before, allow, ...display } = {},
-) {
+/** The desktop of the tests that name none: x11, sway or mutter. */
+export const SESSION = process.env.REINS_DESKTOP ?? "x11";
+const SCALES = { x11: 1, sway: 1.5, mutter: 2 };
+
+/**
+ * The app with desktop control on. `computer` makes the model's calls to that family.
+ * `size` is in the desktop's units, and on Wayland the display has more pixels than that.
+ */
+export async function setUpDesktop(t, options = {}) {
+  const { size = "1440x1080", session = SESSION, scale = SCALES[session], config } = options;
+  const { before, allow = allowPortal, tiles = false } = options;
+  const [screenWidth, screenHeight] = size.split("x").map(Number);
   const tools = { computer: { enabled: true }, ...config?.tools };
   const scene = await setUp(t, {
-    ...display,
-    size,
+    ...options,
+    session,
+    scale,
+    size: `${screenWidth * scale}x${screenHeight * scale}`,
     config: { approvalMode: "auto", ...config, tools },
   });
   const { desktop, model } = scene;
+  const stage = stageOf(session, scene);
   await desktop.startAccessibility();
+  if (session === "sway" && !tiles) {
+    await desktop.compositor.command('for_window [app_id=".*"] floating enable');
+  }
   await before?.(scene);
   const app = await scene.start();
-  await allow?.({ ...scene, app });
+  if (session === "mutter") {
+    await app.send("/computer");
+    await app.find("button", "Test the key");
+    await allow({ ...scene, app });
+    await app.closeDialog();
+  }
   await app.find("button", "Desktop on");
   const agent = puppetOf(app, model);
-  const computer = callsOf((name, input) =>
-    agent.call(name.replace("browser_", "computer_"), input),
-  );
-  const xdotool = (...command) => desktop.run("xdotool", ...command);
-  const [screenWidth, screenHeight] = size.split("x").map(Number);
+  const callsThrough = (wait) =>
+    callsOf((name, input) => wait(agent.call(name.replace("browser_", "computer_"), input)));
+  const reins = (...args) =>
+    promisify(execFile)(binary("reins"), args, {
+      env: { ...desktop.env, ...model.env },
+      cwd: scene.workspace,
+    });
 
-  async function boundsOf(id) {
-    const facts = await desktop.run("xwininfo", "-id", id);
-    const [x, y, width, height] = ["upper-left X", "upper-left Y", "Width", "Height"].map((name) =>
-      Number(new RegExp(`${name}: +(-?\\d+)`).exec(facts)[1]),
-    );
-    return { x, y, width, height };
+  /** Where the app under a point is not known, the pointer asks even in Auto. This allows it. */
+  async function whileAllowing(work) {
+    let isOver = session !== "mutter";
+    work.finally(() => (isOver = true)).catch(() => {});
+    await until("the call to end", async () => {
+      const cards = isOver ? [] : await app.all("region", /^Approval needed /);
+      if (cards.length > 0) await app.answer(/./, "Allow once");
+      return isOver;
+    });
+    return work;
   }
 
   return {
     ...scene,
+    ...stage,
     app,
     agent,
-    computer,
-    xdotool,
-    boundsOf,
+    scale,
+    computer: callsThrough((result) => result),
+    pointing: callsThrough(whileAllowing),
+    whileAllowing,
+    xdotool: (...command) => desktop.run("xdotool", ...command),
 
     /** Runs the `reins` command beside the app. */
-    reins: (...args) =>
-      promisify(execFile)(binary("reins"), args, {
-        env: { ...desktop.env, ...model.env },
-        cwd: scene.workspace,
-      }),
+    reins,
+
+    /** A bare mutter binds no commands, so there it runs the one that the user's key would. */
+    takeBack: () => (session === "mutter" ? reins("take-back") : stage.press("ctrl+alt+k")),
 
     async begin(task = "Use my desktop") {
       await agent.start(task);
@@ -75,72 +103,23 @@ export async function setUpDesktop(
       const started = desktop.start(name, args, {
         env: { NO_AT_BRIDGE: "0", GSETTINGS_BACKEND: "memory" },
       });
-      const id = await desktop.findWindow("--name", title);
-      await xdotool("windowactivate", "--sync", id);
+      const id = await stage.find(title);
+      await stage.activate?.(id);
       return { ...started, id };
     },
 
     /** The pixel of a whole-screen picture that shows this point of the screen. */
-    pixelFor({ images }, x, y) {
-      const [width, height] = [16, 20].map((at) => images.at(-1).readUInt32BE(at));
+    pixelFor(shot, x, y) {
+      const [width, height] = sizeOf(shot);
       return {
         x: Math.floor(((x + 0.5) * width) / screenWidth),
         y: Math.floor(((y + 0.5) * height) / screenHeight),
       };
     },
-
-    /** A window that records every event it gets, under an app name of the test's choosing. */
-    async recorder(name, geometry) {
-      const masks = ["keyboard", "mouse"].flatMap((mask) => ["-event", mask]);
-      const xev = desktop.start("stdbuf", [
-        "-oL",
-        "xev",
-        "-name",
-        name,
-        "-geometry",
-        geometry,
-        ...masks,
-      ]);
-      const id = await desktop.findWindow("--name", `^${name}$`);
-      await xdotool("set_window", "--classname", name, "--class", name, id);
-      await xdotool("windowactivate", "--sync", id);
-      let read = 0;
-      const events = () => eventsIn(xev.output.stdout.slice(read));
-      return {
-        id,
-        pid: xev.pid,
-        stop: xev.stop,
-        events,
-        heard: (what, matches) => until(what, () => events().find(matches)),
-
-        /** All since the last time. A key of the test's own, which comes last, shows that none is on its way. */
-        async take() {
-          await xdotool("key", "--window", id, "Pause");
-          await until("the marker", () => xev.output.stdout.slice(read).split("Pause").length > 2);
-          const taken = events().filter(({ key }) => key !== "Pause");
-          read = xev.output.stdout.length;
-          return taken;
-        },
-      };
-    },
   };
 }
 
-function eventsIn(text) {
-  const pattern =
-    /^(Key|Button|Motion)(Press|Release|Notify) event.*\n.*time (\d+).*root:\((\d+),(\d+)\),\n +state 0x(\w+), (?:button (\d+)|keycode (\d+) \(keysym \w+, (\w+))?/gm;
-  return [...text.matchAll(pattern)].map(
-    ([, kind, change, time, x, y, state, button, code, key]) => ({
-      type: kind + change,
-      time: Number(time),
-      x: Number(x),
-      y: Number(y),
-      state: parseInt(state, 16),
-      button: Number(button),
-      code,
-      key,
-    }),
-  );
-}
+/** The width and height of a result's last picture. */
+export const sizeOf = ({ images }) => [16, 20].map((at) => images.at(-1).readUInt32BE(at));
 
 export const ofType = (events, type) => events.filter((event) => event.type === type);

@@ -1,4 +1,4 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setUpDesktop } from "./harness.js";
 
@@ -9,9 +9,12 @@ const QUIET_START = `<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 ${setting("Office.Common/Misc", "ShowTipOfTheDay", false)}
 ${setting("Setup/Product", "ooSetupLastVersion", "99.9")}</oor:items>`;
 
+const IN_UTF8 = { csv: "csv:Text - txt - csv (StarCalc):44,34,76", txt: "txt:Text (encoded):UTF8" };
+
 /** A desktop on which the apps that Reins starts can be read, as on a real one. */
 export async function setUpOffice(t, options) {
   const scene = await setUpDesktop(t, {
+    tiles: true,
     ...options,
     async before({ desktop: { env } }) {
       Object.assign(env, {
@@ -41,7 +44,14 @@ export async function setUpOffice(t, options) {
     await convert(`${name}.csv`, "ods");
   }
 
-  return { ...scene, convert, makeSheet };
+  /** Saves the open document, and gives it as "csv" or "txt". */
+  async function saved(name, kind) {
+    await scene.computer.ok("key", { key: "Ctrl+S" });
+    await convert(name, IN_UTF8[kind], join(workspace, "out"));
+    return readFile(join(workspace, "out", name.replace(/\w+$/, kind)), "utf8");
+  }
+
+  return { ...scene, convert, makeSheet, saved };
 }
 
 export const cellRef = ({ text }, address) => new RegExp(` ${address} \\[(e\\d+)\\]`).exec(text)[1];

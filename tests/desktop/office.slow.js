@@ -9,23 +9,18 @@ import { cellRef, setUpOffice } from "./office.js";
 
 const TWO_STEPS = new URL("two_step_login.py", import.meta.url).pathname;
 const SESSIONS = {
-  X11: {},
-  "sway at scale 2": { session: "sway", size: "3200x1800", scale: 2 },
+  X11: { session: "x11" },
+  "sway at scale 2": { session: "sway", size: "1600x900", scale: 2 },
 };
 
 for (const [name, options] of Object.entries(SESSIONS)) {
   test(`office work under ${name}`, async (t) => {
-    const { computer, workspace, convert, makeSheet, desktop, ...scene } = await setUpOffice(
+    const { computer, workspace, convert, makeSheet, saved, desktop, ...scene } = await setUpOffice(
       t,
       options,
     );
     const at = (file) => join(workspace, file);
     const close = () => computer.ok("key", { key: "Ctrl+Q" });
-    async function saved(file, kind) {
-      await computer.ok("key", { key: "Ctrl+S" });
-      await convert(file, kind, at("out"));
-      return readFile(at(`out/${file.replace(/\w+$/, kind)}`), "utf8");
-    }
     await makeSheet("stock", 200);
     await writeFile(at("letter.txt"), "Dear Ada,\nThe parcel left today.\n");
     await convert("letter.txt", "odt");
@@ -50,8 +45,14 @@ for (const [name, options] of Object.entries(SESSIONS)) {
       assertHolds(typed, "into cell B3", "reads back as it was typed", '"41 (=B2+40)"');
       await computer.ok("type", { ref: cellRef(read, "A5"), text: "TWo (c) iPhone", exact: true });
       await computer.ok("key", { key: "Enter" });
+      // Its first letter has Calc suggest the rest of "Item".
+      await computer.ok("type", { ref: cellRef(read, "A7"), text: "Ink", exact: true });
+      await computer.ok("key", { key: "Enter" });
       const lines = (await saved("stock.ods", "csv")).split("\n");
-      assert.deepEqual([lines[2], lines[4]], ["Item 2,41,some", "TWo (c) iPhone,4,6"]);
+      assert.deepEqual(
+        [lines[2], lines[4], lines[6]],
+        ["Item 2,41,some", "TWo (c) iPhone,4,6", "Ink,6,10"],
+      );
       assert.match(
         (await computer.ok("key", { key: "Ctrl+End" })).text,
         /A201 \[e\d+\] "Item 200"/,

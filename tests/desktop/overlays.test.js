@@ -9,9 +9,9 @@ const CLICK_THROUGH = fileURLToPath(new URL("click_through.py", import.meta.url)
 
 test("a window that lets clicks through covers nothing", async (t) => {
   const { app, agent, computer, pixelFor, xdotool, desktop, ...scene } = await setUpDesktop(t);
-  await xdotool("windowsize", "--sync", app.id, 700, 700, "windowmove", "--sync", app.id, 720, 30);
-  const notes = await scene.recorder("Notes", "600x400+20+20");
-  const { id } = await scene.recorder("Overlay", "400x300+100+100");
+  await scene.place(app.id, { x: 720, y: 30, width: 700, height: 700 });
+  const notes = await scene.recorder("Notes", { x: 20, y: 20, width: 600, height: 400 });
+  const { id } = await scene.recorder("Overlay", { x: 100, y: 100, width: 400, height: 300 });
   // Such a window goes round the window manager, whose frame would take the clicks.
   await xdotool("windowunmap", "--sync", id, "set_window", "--overrideredirect", 1, id);
   await desktop.run("python3", CLICK_THROUGH, id);

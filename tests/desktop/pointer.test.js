@@ -7,9 +7,10 @@ import { ofType, setUpDesktop } from "./harness.js";
 const SHIFT = 1;
 
 test("the pointer lands where the model meant, on a downscaled screenshot", async (t) => {
-  const { app, agent, computer, pixelFor, ...scene } = await setUpDesktop(t, { size: "1920x1080" });
+  const scene = await setUpDesktop(t, { size: "1920x1080" });
+  const { app, agent, pointing: computer, pixelFor, scale } = scene;
   const step = stepsOf(t);
-  const target = await scene.recorder("Easel", "1800x900+50+20");
+  const target = await scene.recorder("Easel", { x: 50, y: 20, width: 1800, height: 900 });
   const presses = async () => ofType(await target.take(), "ButtonPress");
   await scene.begin();
   let shot;
@@ -17,7 +18,7 @@ test("the pointer lands where the model meant, on a downscaled screenshot", asyn
   await step("coordinates need a screenshot, which lists the displays", async () => {
     await computer.refused("click", { x: 100, y: 100 }, /computer_screenshot/);
     shot = await computer.ok("screenshot");
-    assertHolds(shot, "1429 x 804", "1920 x 1080 at 0, 0, scale 1");
+    assertHolds(shot, "1429 x 804", `1920 x 1080 at 0, 0, scale ${scale}`);
   });
 
   await step("clicks are within a pixel, with the button and count asked for", async () => {
@@ -43,10 +44,8 @@ test("the pointer lands where the model meant, on a downscaled screenshot", asyn
     const region = { x: 714, y: 402, width: 100, height: 100 };
     assertHolds(await computer.ok("screenshot", { region }), "a region of");
     // Both were written from the zoomed picture, though the first brings a new one.
-    await agent.together(
-      ["computer_click", { x: 17, y: 30 }],
-      ["computer_click", { x: 27, y: 30 }],
-    );
+    const click = (x, y) => ["computer_click", { x: Math.ceil(x * scale), y: y * scale }];
+    await scene.whileAllowing(agent.together(click(17, 30), click(27, 30)));
     assert.deepEqual(
       (await presses()).map(({ x, y }) => [x, y]),
       [
@@ -58,10 +57,9 @@ test("the pointer lands where the model meant, on a downscaled screenshot", asyn
 
   await step("move, scroll and drag", async () => {
     await computer.ok("move", { x: 200, y: 200 });
-    assert.deepEqual(
-      (await target.take()).map(({ type }) => type),
-      ["MotionNotify"],
-    );
+    const moved = await target.take();
+    assert.deepEqual(moved, ofType(moved, "MotionNotify"));
+    assert.deepEqual([moved.at(-1).x, moved.at(-1).y], [269, 269]);
 
     await computer.ok("scroll", { x: 200, y: 200, dy: 3 });
     await computer.ok("scroll", { x: 200, y: 200, dx: 1, dy: -1 });
@@ -92,13 +90,13 @@ test("the pointer lands where the model meant, on a downscaled screenshot", asyn
       ["click", { x: 10 }, /both/],
       ["click", { ...at, clicks: 9 }, /1, 2 or 3/],
       ["click", { ...at, hold: "Hyper" }, /not a modifier/],
-      ["click", { ref: "e999" }, /not a ref/],
+      ["click", { ref: "e999" }, /not a ref|a ref cannot be pointed at/],
       ["drag", { from: at, to: { x: 5, y: 1e12 } }, /outside the screenshot/],
       ["scroll", { ...at, dy: -2147483648 }, /wheel steps/],
-      ["key", { ...at, key: "Ctrl+Banana" }, /"Banana" is not a key/],
-      ["key", { ...at, key: "Ctrl+Alt+Shift+K" }, /take-back key/],
-      ["type", { ...at, text: "x".repeat(20_001) }, /20000/],
-      ["type", { ...at, text: "a\u001b" }, /control character/],
+      ["key", { key: "Ctrl+Banana" }, /"Banana" is not a key/],
+      ["key", { key: "Ctrl+Alt+Shift+K" }, /take-back key/],
+      ["type", { text: "x".repeat(20_001) }, /20000/],
+      ["type", { text: "a\u001b" }, /control character/],
       ["screenshot", { displayId: 77777 }, /no such display[^]*1920 x 1080/],
       ["screenshot", { region: { x: 1400, y: 0, width: 100, height: 100 } }, /must lie within/],
       ["windows", { focus: "w1" }, /No such window/],

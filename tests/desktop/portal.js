@@ -1,5 +1,4 @@
 import { assertExit } from "../support/cli.js";
-import { setUpOffice } from "./office.js";
 
 /** Nothing tells when the portal's dialog has the focus, and until then the keys go to Reins's button. */
 const DIALOG_MS = 3000;
@@ -12,7 +11,7 @@ export async function askPortal({ app, desktop }, ...keys) {
 }
 
 /** Allows remote interaction, and shares the only display. */
-export const SHARE = ["Tab", "space", "Alt_L+s"];
+export const SHARE = ["Tab", "space", "alt+s"];
 
 export async function proveKey({ app, cli }) {
   await app.click("button", "Test the key");
@@ -22,15 +21,7 @@ export async function proveKey({ app, cli }) {
   await app.gone("status", /reins take-back/);
 }
 
-/** GNOME's compositor, with desktop control on once `steps` have been taken in Settings. */
-export const setUpGnome = (t, options, steps) =>
-  setUpOffice(t, {
-    ...options,
-    session: "mutter",
-    async allow(scene) {
-      await scene.app.send("/computer");
-      await scene.app.find("button", "Test the key");
-      await steps(scene);
-      await scene.app.closeDialog();
-    },
-  });
+export async function allowPortal(scene) {
+  await askPortal(scene, ...SHARE);
+  await proveKey(scene);
+}

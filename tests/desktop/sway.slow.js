@@ -9,8 +9,7 @@ import { setUpOffice } from "./office.js";
 test("under sway the promises hold", async (t) => {
   const { app, agent, computer, desktop, workspace, ...scene } = await setUpOffice(t, {
     session: "sway",
-    size: "2400x1500",
-    scale: 1.5,
+    size: "1600x1000",
     config: { approvalMode: "edits", policy: { blockedApps: ["zenity", "Thunar"] } },
   });
   const sway = desktop.compositor;

@@ -6,28 +6,16 @@ import { stepsOf } from "../support/app/index.js";
 import { ref, serve } from "../support/mcp.js";
 import { hold, newConversation, say } from "../support/model/index.js";
 import { until } from "../support/until.js";
-import { ofType, setUpDesktop } from "./harness.js";
+import { ofType, SESSION, setUpDesktop } from "./harness.js";
 import { whileWebViewHangs } from "./hang.js";
 
 const LONG_TEXT = "X".repeat(20_000);
 
 test("take-back", async (t) => {
-  const {
-    app,
-    agent,
-    computer,
-    pixelFor,
-    xdotool,
-    desktop,
-    model,
-    site,
-    home,
-    workspace,
-    reins,
-    ...scene
-  } = await setUpDesktop(t);
+  const { app, agent, computer, pixelFor, desktop, model, site, home, workspace, reins, ...scene } =
+    await setUpDesktop(t);
   const step = stepsOf(t);
-  const target = await scene.recorder("Easel", "1300x600+20+20");
+  const target = await scene.recorder("Easel", { x: 20, y: 20, width: 1300, height: 600 });
   const isHeld = () => app.find("status", /^You have taken control back/);
   const resume = () => agent.start(() => scene.insist("Resume"));
   await scene.begin();
@@ -36,23 +24,51 @@ test("take-back", async (t) => {
 
   /** The state of a later event holds every modifier and button that is down. */
   async function assertNothingIsDown() {
-    await xdotool("mousemove", 500, 500, "mousemove", 510, 510);
+    await scene.point(500, 500);
+    await scene.point(510, 510);
+    await target.heard("the pointer", ({ x }) => x === 510);
     assert.equal((await target.take()).at(-1).state, 0);
   }
+
+  async function onlyTheNewKeyWorks() {
+    await app.closeDialog();
+    await scene.activate(target.id);
+    await scene.takeBack();
+    await target.heard("the old key, now an ordinary one", ({ key }) => key === "k");
+    assert.doesNotMatch((await reins("doctor")).stdout, /Taken back/);
+    await scene.press("ctrl+shift+F9");
+    await isHeld();
+  }
+
+  const AFTER_A_CHANGE = {
+    async x11() {
+      await app.fill("Take-back key", "Ctrl+Alt+Left");
+      await app.click("button", "Change key");
+      await app.find("alert", /another app has it/);
+      await onlyTheNewKeyWorks();
+    },
+    sway: onlyTheNewKeyWorks,
+    async mutter() {
+      await app.find("status", /have Ctrl\+Shift\+F9 run the command/);
+      await app.closeDialog();
+      await app.find("button", "Desktop off");
+    },
+  };
 
   await step(
     "during long typing, with the web view hung: it stops, and its outcome is unknown",
     async () => {
+      await scene.pointing.ok("click", at);
       await whileWebViewHangs(app, async () => {
-        agent.lastCall("computer_type", { ...at, text: LONG_TEXT });
+        agent.lastCall("computer_type", { text: LONG_TEXT });
         await target.heard("the first key", ({ key }) => key === "X");
-        await xdotool("key", "ctrl+alt+k");
+        await scene.takeBack();
         await until(
           "the run to end",
           async () => !(await reins("sessions", "list", "--json")).stdout.includes("running"),
         );
       });
-      const events = (await target.take()).filter(({ code }) => code === "53");
+      const events = (await target.take()).filter(({ key }) => /^x$/i.test(key));
       assert.ok(events.length < LONG_TEXT.length);
       assert.equal(ofType(events, "KeyPress").length, ofType(events, "KeyRelease").length);
       await assertNothingIsDown();
@@ -74,8 +90,10 @@ test("take-back", async (t) => {
 
   await step("during a drag with Shift held: both are released, where the drag began", async () => {
     agent.lastCall("computer_drag", { from: at, to: pixelFor(shot, 1250, 300), hold: "Shift" });
-    const press = await target.heard("the press", ({ type }) => type === "ButtonPress");
-    await xdotool("key", "--delay", 0, "ctrl+alt+k");
+    const press = await scene.whileAllowing(
+      target.heard("the press", ({ type }) => type === "ButtonPress"),
+    );
+    await scene.takeBack();
     const release = await target.heard("the release", ({ type }) => type === "ButtonRelease");
     assert.deepEqual([release.x, release.y], [press.x, press.y]);
     await isHeld();
@@ -85,8 +103,9 @@ test("take-back", async (t) => {
 
   await step("while a menu holds the keyboard", async () => {
     const editor = await scene.launch("mousepad", ["--disable-server"], "Mousepad");
-    await computer.ok("click", { ref: ref(await computer.ok("inspect"), "menuitem", "File") });
-    await xdotool("key", "ctrl+alt+k");
+    await computer.ok("inspect");
+    ref(await computer.ok("key", { key: "F10" }), "menuitem", "Save");
+    await scene.takeBack();
     await isHeld();
     await editor.stop();
     await scene.insist("Allow Reins again");
@@ -112,7 +131,7 @@ test("take-back", async (t) => {
       });
       await until("the script", () => site.isHeld("script"));
 
-      await xdotool("key", "ctrl+alt+k");
+      await scene.takeBack();
       await running;
       assert.match((await waiting).text, /unknown/);
       await served.refused("get_content", {}, /taken control back/);
@@ -124,22 +143,15 @@ test("take-back", async (t) => {
     },
   );
 
-  await step("the key can be changed, but not to one that another app has", async () => {
+  await step("the key can be changed", async () => {
+    // It fills the screen there.
+    if (SESSION === "mutter") await target.stop();
     await app.send("/computer");
-    await app.fill("Take-back key", "Ctrl+Alt+Left");
-    await app.click("button", "Change key");
-    await app.find("alert", /another app has it/);
     await app.fill("Take-back key", "ctrl+shift+f9");
     await app.click("button", "Change key");
     await until("the key to be saved", async () =>
       (await readFile(join(home, "config.json"), "utf8")).includes("Ctrl+Shift+F9"),
     );
-    await app.closeDialog();
-
-    await xdotool("windowactivate", "--sync", target.id, "key", "ctrl+alt+k");
-    await target.heard("the old key, now an ordinary one", ({ key }) => key === "k");
-    assert.doesNotMatch((await reins("doctor")).stdout, /Taken back/);
-    await xdotool("key", "ctrl+shift+F9");
-    await isHeld();
+    await AFTER_A_CHANGE[SESSION]();
   });
 });

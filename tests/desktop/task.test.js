@@ -23,21 +23,21 @@ test("a file is edited and saved in Mousepad", async (t) => {
   /** Answers as a person would, with Reins in front of everything. */
   async function approved(calling, title, answer) {
     const card = await app.card(title);
-    await scene.xdotool("windowactivate", "--sync", app.id);
+    await scene.activate(app.id);
     await app.answer(title, answer);
     return { ...(await calling), card };
   }
 
   await step("by coordinates, with a card for each step", async () => {
     await approved(computer.ok("screenshot"), /screenshot/, "Allow screenshots for this session");
-    await scene.xdotool("windowactivate", "--sync", editor.id);
+    await scene.activate(editor.id);
     const shot = await computer.ok("screenshot");
     const { x, y, width, height } = await scene.boundsOf(editor.id);
     const at = scene.pixelFor(shot, x + width / 2, y + height / 2);
 
     const typed = await approved(
       computer.ok("type", { ...at, text: "3 Awls & wax\n" }),
-      /Type .* in Mousepad/,
+      /Type .* in Mousepad/i,
       "Allow once",
     );
     assertHolds(typed.card, "3 Awls & wax", "notes.txt");
@@ -51,7 +51,7 @@ test("a file is edited and saved in Mousepad", async (t) => {
     await app.click("checkbox", /covers clicking and typing/);
     const read = await approved(
       reading,
-      /Read a window of Mousepad/,
+      /Read a window of Mousepad/i,
       "Allow in this app for this session",
     );
     assertHolds(read, "3 Awls & wax");
@@ -83,7 +83,7 @@ test("dialogs: rows, password fields and windows", async (t) => {
     const read = await computer.ok("inspect");
     const bob = ref(read, "cell", "Basic", "Bob");
 
-    await scene.recorder("Cover", "1400x1000+0+0");
+    await scene.recorder("Cover", { x: 0, y: 0, width: 1400, height: 1000 });
     await computer.refused("click", { ref: bob }, /covers/);
     const [, focus] = /"Members" \[(w\d+)\]/.exec((await computer.ok("windows")).text);
     await computer.ok("windows", { focus });
@@ -119,7 +119,7 @@ test("dialogs: rows, password fields and windows", async (t) => {
 test("a run of actions brings one picture", async (t) => {
   const { agent, computer, begin, recorder } = await setUpDesktop(t);
   await begin();
-  await recorder("Easel", "600x300+20+20");
+  await recorder("Easel", { x: 20, y: 20, width: 600, height: 300 });
   await computer.ok("screenshot");
   const press = ["computer_key", { key: "a", x: 100, y: 100 }];
   const { images, results } = await agent.together(press, press, press);

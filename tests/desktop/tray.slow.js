@@ -146,7 +146,7 @@ test("the tray, on a real tray host", async (t) => {
   await step(
     "closing hides the window, and an approval then gets a notification and a small one",
     async () => {
-      const target = await scene.recorder("Easel", "500x300+20+60");
+      const target = await scene.recorder("Easel", { x: 20, y: 60, width: 500, height: 300 });
       await scene.begin();
       await xdotool("windowmove", "--sync", app.id, 230, 170, "sleep", 0.3);
       place = await boundsOf(app.id);

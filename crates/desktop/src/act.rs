@@ -144,6 +144,9 @@ impl Act {
         drop(turn);
 
         computer.memory().window = last.window.clone();
+        if last.point.is_some() {
+            computer.memory().pointer = last.point;
+        }
         computer.memory().point = last.point;
         let shot = computer
             .screenshot_after(last.point.or(last.window.as_ref().map(|it| it.area.centre())));

@@ -7,8 +7,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    Area, Computer, Element, Point, Result, Window, WindowKind, apps, input::Aim, seen::Seen,
-    shared::Leash, sight::Sight,
+    Computer, Element, Point, Result, Window, WindowKind, apps,
+    input::Aim,
+    label::{label_of, place_in},
+    seen::Seen,
+    shared::Leash,
+    sight::Sight,
 };
 
 pub(crate) const FOCUS_TIME: Duration = Duration::from_secs(2);
@@ -25,40 +29,6 @@ pub(crate) fn stale(what: &str) -> ToolError {
     ToolError::refused(format!(
         "The target is stale, so nothing was done: {what}. Take a new screenshot."
     ))
-}
-
-fn label_of(element: &Element) -> String {
-    let text = shorten(element.value.as_deref().unwrap_or_default().trim(), 40);
-    match (element.role.unwrap_or_default(), shorten(&element.name, 60)) {
-        ("gridcell", name) => format!("cell {name}"),
-        ("paragraph", _) if !text.is_empty() => format!("the paragraph “{text}”"),
-        ("paragraph", _) => "an empty paragraph".into(),
-        ("document", _) => "the document".into(),
-        ("grid", _) => "an empty cell".into(),
-        ("textbox", name) if name.is_empty() => "the text box".into(),
-        (role, name) if name.is_empty() => format!("the {role}"),
-        (_, name) => format!("“{name}”"),
-    }
-}
-
-/// For a place that the app does not name. The card's picture marks it.
-fn place_in(window: &Window, point: Option<Point>) -> String {
-    let Area { x, y, width, height } = window.area;
-    let point = point.unwrap_or(window.area.centre());
-    let third = |at: i32, start: i32, length: u32| {
-        (at.abs_diff(start) as usize * 3 / length as usize).min(2)
-    };
-    let words = [
-        ["top", "", "bottom"][third(point.y, y, height)],
-        ["left", "", "right"][third(point.x, x, width)],
-    ];
-    let place = Some(words.join(" ").trim().to_owned()).filter(|place| !place.is_empty());
-    let whole = match window.kind {
-        WindowKind::Menu => "menu",
-        WindowKind::Panel if window.app.is_empty() => "screen",
-        _ => "window",
-    };
-    format!("the {} part of the {whole}", place.as_deref().unwrap_or("middle"))
 }
 
 fn top_at<'a>(mut windows: impl Iterator<Item = &'a Window>, point: Point) -> Option<&'a Window> {
@@ -115,7 +85,7 @@ impl Computer {
         })?;
         // The last action may have opened a dialog, or closed the window that it was in.
         let window = self
-            .front_window_of(&last)
+            .front_window_of(&last)?
             .ok_or_else(|| stale("the last app used has no window now"))?;
         let seen = self.seen().ok();
         let now = (self.rules)()?.model_requests;
@@ -138,24 +108,16 @@ impl Computer {
     }
 
     /// The foremost ordinary window of the same app.
-    pub(crate) fn front_window_of(&self, window: &Window) -> Option<Window> {
-        self.windows_of_app(window).into_iter().next()
+    pub(crate) fn front_window_of(&self, window: &Window) -> Result<Option<Window>> {
+        Ok(self.windows_of_app(window)?.into_iter().next())
     }
 
     /// The ordinary ones, front first.
-    pub(crate) fn windows_of_app(&self, of: &Window) -> Vec<Window> {
-        let mut windows = self.machine().windows().unwrap_or_default();
-        windows.retain(|it| it.kind == WindowKind::Ordinary && self.goes_with(it, of));
-        windows
-    }
-
-    /// One process can be several apps, as an office suite is, and some of them blocked.
-    pub(crate) fn goes_with(&self, window: &Window, other: &Window) -> bool {
-        let is_blocked = || {
-            let app = reins_policy::Place::App(window.app.clone());
-            (self.rules)().map_or(true, |rules| rules.blocks.covers(&app))
-        };
-        window.is_same_app(other) && (window.app == other.app || !is_blocked())
+    pub(crate) fn windows_of_app(&self, of: &Window) -> Result<Vec<Window>> {
+        let rules = (self.rules)()?;
+        let mut windows = self.machine().windows()?;
+        windows.retain(|it| it.kind == WindowKind::Ordinary && it.goes_with(of, &rules));
+        Ok(windows)
     }
 
     /// The same item, in a menu that has been opened anew.

@@ -75,6 +75,15 @@ impl Window {
         }
     }
 
+    pub(crate) fn is_blocked(&self, rules: &Rules) -> bool {
+        rules.blocks.covers(&Place::App(self.app.clone()))
+    }
+
+    /// One process can be several apps, as an office suite is, and some of them blocked.
+    pub(crate) fn goes_with(&self, other: &Self, rules: &Rules) -> bool {
+        self.is_same_app(other) && (self.app == other.app || !self.is_blocked(rules))
+    }
+
     fn is_sensitive(&self) -> bool {
         is_sensitive(&self.app)
     }

@@ -7,7 +7,7 @@ use reins_tool::{quote, shorten};
 
 use crate::{Computer, Element, Scope, Window, read_back::read_back, refs::is_same};
 
-const READ_TIME: Duration = Duration::from_secs(3);
+const READ_TIME: Duration = Duration::from_secs(8);
 const MOST_LINES: usize = 40;
 const MOST_GONE: usize = 5;
 const MOST_IN_DIALOG: usize = 60;
@@ -27,7 +27,7 @@ fn title_of(window: &Window) -> String {
 
 impl Computer {
     pub(crate) fn app_state(&self, of: &Window) -> Option<AppState> {
-        let windows = self.windows_of_app(of);
+        let windows = self.windows_of_app(of).ok()?;
         let window = windows.iter().find(|it| it.id == of.id).or(windows.first())?.clone();
         Some(self.state_of(window, &windows))
     }
@@ -47,7 +47,10 @@ impl Computer {
 
     /// `typed` is the text that was sent, if any.
     pub(crate) fn changes_since(&self, before: &AppState, typed: Option<&str>) -> Vec<String> {
-        let windows = self.windows_of_app(&before.window);
+        let windows = match self.windows_of_app(&before.window) {
+            Ok(windows) => windows,
+            Err(error) => return vec![format!("What changed is not known. {error}")],
+        };
         let same = windows.iter().find(|window| window.id == before.window.id);
         let opened = windows.iter().find(|window| !before.windows.contains(&window.id));
         let mut lines = Vec::new();

@@ -37,6 +37,8 @@ pub(crate) struct Memory {
     pub window: Option<Window>,
     /// Of the last action.
     pub point: Option<Point>,
+    /// Of the last action that had one.
+    pub pointer: Option<Point>,
     /// The window that was last read, and how many requests the model had been sent by then.
     pub inspected: Option<(u32, u64)>,
     /// The actions that opened the menu which is showing, in their order.

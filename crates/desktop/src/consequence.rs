@@ -98,7 +98,7 @@ impl Computer {
         // The items of a menu bar are in the tree of the window that has the bar.
         let in_menu = |owner: &Window| read(owner, Scope::Controls).find(Element::is_in_menu);
         if window.kind == WindowKind::Menu {
-            return in_menu(&self.front_window_of(window)?).or_else(|| in_menu(window));
+            return in_menu(&self.front_window_of(window).ok()??).or_else(|| in_menu(window));
         }
         let spot = Area { x: point.x - 4, y: point.y - 4, width: 9, height: 9 };
         let covering = self.machine().hides_menus().then(|| in_menu(window)).flatten();

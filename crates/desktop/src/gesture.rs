@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use reins_tool::{ErrorKind, Permit, ToolError};
 
 use crate::{
-    Button, Chord, Computer, Hands, Key, Modifier, Point, Result, Scope, Window, WindowKind,
-    aim::FOCUS_TIME, input::Aim, input::Gesture, shared::Leash,
+    Button, Chord, Computer, Hands, Key, Modifier, Point, Result, Rules, Scope, Window, WindowKind,
+    aim::FOCUS_TIME, apps::own_window, input::Aim, input::Gesture, shared::Leash,
 };
 
 /// Apps ignore a press that comes with the motion, and a drop where the pointer never rested.
@@ -15,7 +15,8 @@ const STEP: Duration = Duration::from_millis(12);
 const DRAG_STEP_PIXELS: u32 = 8;
 const RESPONSE_TIME: Duration = Duration::from_secs(10);
 const CROWD_TIME: Duration = Duration::from_secs(3);
-const PASSWORD_SEARCH_TIME: Duration = Duration::from_secs(2);
+const LEAVING: Duration = Duration::from_secs(1);
+const PASSWORD_SEARCH_TIME: Duration = Duration::from_secs(8);
 const APPEARING: Duration = Duration::from_secs(1);
 /// Keys that an app has yet to handle cannot be taken back.
 const BACKLOG_KEYS: usize = 32;
@@ -26,6 +27,7 @@ struct Performer<'a> {
     hands: Box<dyn Hands>,
     leash: &'a Leash,
     aim: &'a Aim,
+    rules: Rules,
     /// The windows from before the action. Keys never follow the focus to a newer one, which nobody has seen.
     earlier: Vec<Window>,
 }
@@ -44,7 +46,8 @@ impl Gesture {
     ) -> Result<()> {
         let hands = computer.machine().hands()?;
         let earlier = computer.machine().windows()?;
-        let mut performer = Performer { computer, hands, leash, aim: &aims[0], earlier };
+        let rules = (computer.rules)()?;
+        let mut performer = Performer { computer, hands, leash, aim: &aims[0], rules, earlier };
         performer.wait_for_free_keyboard()?;
         permit.begin_effect();
         if let Some(point) = aims[0].point {
@@ -85,8 +88,16 @@ impl Performer<'_> {
         let point = self.aim.point.filter(|_| is_in_reach).ok_or_else(|| {
             ToolError::refused("Another window came over the point, so the rest was not sent.")
         })?;
-        self.leash.check()?;
+        self.keep_off_reins()?;
         self.hands.move_to(point).map(|()| point)
+    }
+
+    /// The pointer may have just left one of Reins's windows, which takes a moment to hear of it.
+    fn keep_off_reins(&mut self) -> Result<()> {
+        match self.leash.wait(LEAVING, || Ok(!self.hands.is_over_reins()))? {
+            true => Ok(()),
+            false => Err(own_window()),
+        }
     }
 
     fn click(&mut self, button: Button, clicks: u8) -> Result<()> {
@@ -203,9 +214,11 @@ impl Performer<'_> {
         let mut fields = self.refuse_password_field()?;
         let mut checked = None::<Instant>;
         let mut may_have_moved = false;
-        for (at, character) in text.char_indices() {
-            if may_have_moved || sent.is_multiple_of(BACKLOG_KEYS) {
+        let (mut rest, mut handled) = (text, 0);
+        while !rest.is_empty() {
+            if may_have_moved || *sent - handled >= BACKLOG_KEYS {
                 self.catch_up()?;
+                handled = *sent;
             }
             self.wait_for_free_keyboard()?;
             // After every wait, and again after a search for password fields, which is one.
@@ -219,12 +232,14 @@ impl Performer<'_> {
                 (focused, may_have_moved) = (now, false);
             }
             self.leash.check()?;
-            while !self.hands.type_char(character, &text[at..])? {
+            let typed;
+            (typed, rest) = rest.split_at(self.hands.type_some(rest)?);
+            if typed.is_empty() {
                 self.catch_up()?;
-                self.focused()?.ok_or_else(lost_focus)?;
+                checked = None;
             }
-            *sent += 1;
-            may_have_moved = matches!(character, '\n' | '\t');
+            *sent += typed.chars().count();
+            may_have_moved = typed.ends_with(['\n', '\t']);
         }
         self.catch_up()
     }
@@ -254,7 +269,7 @@ impl Performer<'_> {
         let is_another = now.id != aimed.id
             && (aimed.kind == WindowKind::Ordinary
                 || self.earlier.iter().all(|earlier| earlier.id != now.id));
-        Ok((!now.is_reins() && self.computer.goes_with(&now, aimed) && !is_another).then_some(now))
+        Ok((!now.is_reins() && now.goes_with(aimed, &self.rules) && !is_another).then_some(now))
     }
 
     fn await_focus(&mut self) -> Result<Window> {
@@ -267,10 +282,15 @@ impl Performer<'_> {
     fn refuse_password_field(&self) -> Result<Fields> {
         let window = self.focused()?.ok_or_else(lost_focus)?;
         let read = self.computer.machine().elements(&window, Scope::Controls, PASSWORD_SEARCH_TIME);
+        let is_cut_short = read.as_ref().is_ok_and(|read| !read.is_whole);
         let elements = read.unwrap_or_default().found;
         let focused = || elements.iter().filter(|it| it.has("focused"));
         if focused().any(|it| it.has("password")) {
             return Err(password_field());
+        } else if is_cut_short && focused().next().is_none() {
+            return Err(ToolError::refused(
+                "The app was too slow to tell whether a password field has the focus. Try again.",
+            ));
         }
         let is_in_sheet = focused().any(|it| it.role == Some("grid"));
         Ok(Fields {

@@ -13,6 +13,7 @@ mod consequence;
 mod geometry;
 mod gesture;
 mod input;
+mod label;
 mod likeness;
 mod look;
 mod machine;

@@ -5,11 +5,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use reins_policy::Place;
 use reins_tool::{Output, Picture, Rect, ToolError};
 
 use crate::{
-    Area, Computer, Display, Pixels, Point, Result, Rules, Window, geometry::View, likeness::Greys,
+    Area, Computer, Display, Pixels, Point, Result, Window, geometry::View, likeness::Greys,
     seen::Seen,
 };
 
@@ -34,6 +33,12 @@ impl Computer {
         screenshots.into_iter().flatten().find(|shot| shot.model_requests < now).ok_or_else(|| {
             ToolError::refused("Coordinates are pixels of a screenshot, and there is none yet. Take one with computer_screenshot.")
         })
+    }
+
+    pub(crate) fn drawn_pointer(&self) -> Option<Area> {
+        let Point { x, y } = self.memory().pointer.filter(|_| self.machine().may_show_pointer())?;
+        // A text cursor lies round its point, and an arrow below and to the right of it.
+        Some(Area { x: x - 8, y: y - 12, width: 28, height: 36 })
     }
 
     pub(crate) fn display_at(&self, point: Point) -> Result<Display> {
@@ -99,9 +104,10 @@ impl Computer {
         part: Option<Area>,
         before: &[Window],
     ) -> Result<Output> {
-        let Rules { blocks, model_requests, .. } = (self.rules)()?;
+        let rules = (self.rules)()?;
+        let model_requests = rules.model_requests;
         let hides_places = self.machine().hides_places();
-        if hides_places && !blocks.apps.is_empty() {
+        if hides_places && !rules.blocks.apps.is_empty() {
             return Err(crate::apps::may_be_blocked());
         }
         let whole = view_of(&display, &pixels);
@@ -113,7 +119,7 @@ impl Computer {
             let mut in_front = Vec::new();
             for window in stack {
                 let area = whole.pixels_of(window.area);
-                let is_blocked = blocks.covers(&Place::App(window.app.clone()));
+                let is_blocked = window.is_blocked(&rules);
                 // They show other sessions, and the user's answers.
                 let is_own = window.is_reins() && window.is_solid() && !hides_places;
                 if is_blocked || is_own {
@@ -141,10 +147,12 @@ impl Computer {
         }
         if has_own {
             text += " Reins's own windows are greyed out.";
+        } else if hides_places {
+            text += " Reins's own windows are blank.";
         }
-        let earlier = self.seen().ok();
+        let (earlier, pointer) = (self.seen().ok(), self.drawn_pointer());
         self.memory().screenshots = [
-            Some(Arc::new(Seen { view, display, whole, greys, windows, model_requests })),
+            Some(Arc::new(Seen { view, display, whole, greys, windows, pointer, model_requests })),
             earlier,
         ];
         Ok(Output { image: Some(image), ..text.into() })

@@ -16,6 +16,8 @@ pub trait Machine: Send + Sync {
     fn hides_menus(&self) -> bool;
     /// Whether no window's place is known. Each display is then listed as one surface with no app, in front.
     fn hides_places(&self) -> bool;
+    /// Whether a capture can hold the pointer, as where no graphics card draws it.
+    fn may_show_pointer(&self) -> bool;
     fn access(&self) -> Access;
     /// Returns once the user has answered the system's own prompt.
     fn request_access(&self) -> Result<()>;
@@ -88,12 +90,17 @@ pub trait Hands {
     fn scroll(&mut self, dx: i32, dy: i32) -> Result<()>;
     fn modifier(&mut self, modifier: Modifier, down: bool) -> Result<()>;
     fn press(&mut self, chord: &Chord) -> Result<()>;
-    /// Returns false, with nothing typed, if it must wait for [`Hands::has_caught_up`] first.
-    fn type_char(&mut self, character: char, upcoming: &str) -> Result<bool>;
+    /// Types the start of the text, and never past a line end or a tab. Returns how many bytes that
+    /// was, which is none if it must wait for [`Hands::has_caught_up`] first.
+    fn type_some(&mut self, text: &str) -> Result<usize>;
     /// Whether the focused app has handled every key so far. It waits a few milliseconds at most.
     fn has_caught_up(&mut self) -> Result<bool>;
     /// Whether someone else holds a modifier, which would turn typing into shortcuts.
     fn is_crowded(&mut self) -> Result<bool>;
+    /// Whether the pointer is in one of Reins's windows, on a desktop that does not tell where they are.
+    fn is_over_reins(&mut self) -> bool {
+        false
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, serde::Deserialize, schemars::JsonSchema)]

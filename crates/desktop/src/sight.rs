@@ -26,13 +26,21 @@ impl Sight {
         Self { seen, parts: Vec::new() }
     }
 
-    pub fn differs(&self, before: &Greys, now: &Greys, window: &Window, stack: &[Window]) -> bool {
+    /// `stack` and `pointer` are as they stand now.
+    pub fn differs(
+        &self,
+        [before, now]: [&Greys; 2],
+        window: &Window,
+        stack: &[Window],
+        pointer: Option<Area>,
+    ) -> bool {
         let pixels_of = |area| self.seen.whole.pixels_of(area);
         let in_front = [&self.seen.windows[..], stack]
             .into_iter()
             .flat_map(|stack| stack.iter().take_while(|other| other.id != window.id));
+        let in_front = in_front.filter(|other| other.is_solid()).map(|other| other.area);
         let covered: Vec<Area> =
-            in_front.filter(|other| other.is_solid()).map(|other| pixels_of(other.area)).collect();
+            in_front.chain(self.seen.pointer).chain(pointer).map(pixels_of).collect();
         if self.parts.is_empty() {
             return before.is_largely_other(now, pixels_of(window.area), &covered);
         }

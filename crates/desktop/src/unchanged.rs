@@ -4,7 +4,7 @@
 use std::{sync::Arc, time::Duration};
 
 use crate::{
-    Computer, Point, Result,
+    Computer, Point, Result, Window,
     aim::stale,
     input::Aim,
     likeness::Greys,
@@ -39,11 +39,21 @@ impl Computer {
         let (Some(window), Some(first)) = (&aim.window, aim.sights.first()) else { return Ok(()) };
         let mut last = None::<Greys>;
         let mut moves = 0;
+        let pointer = self.drawn_pointer();
         for _ in 0..LOOKS {
             let stack = self.machine().windows()?;
+            let is_new = |it: &Window| first.seen.windows.iter().all(|then| then.id != it.id);
+            // It could be anywhere, and look like what it covers.
+            if aim.point.is_some()
+                && self.machine().hides_places()
+                && stack.iter().any(|it| !it.is_reins() && is_new(it))
+            {
+                return Err(stale("another window has opened"));
+            }
             let now = Greys::of(&self.machine().capture(&first.seen.display)?);
-            let differs =
-                |sight: &Sight, before: &Greys| sight.differs(before, &now, window, &stack);
+            let differs = |sight: &Sight, before: &Greys| {
+                sight.differs([before, &now], window, &stack, pointer)
+            };
             if !aim.sights.iter().any(|sight| differs(sight, &sight.seen.greys)) {
                 return Ok(());
             }

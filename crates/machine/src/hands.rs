@@ -80,8 +80,10 @@ impl Hands for EnigoHands {
         chord.modifiers.iter().rev().try_for_each(|modifier| self.modifier(*modifier, false))
     }
 
-    fn type_char(&mut self, character: char, upcoming: &str) -> Result<bool> {
-        self.keys.type_char(&mut self.enigo, character, upcoming)
+    fn type_some(&mut self, text: &str) -> Result<usize> {
+        let Some(first) = text.chars().next() else { return Ok(0) };
+        let is_typed = self.keys.type_char(&mut self.enigo, first, text)?;
+        Ok(if is_typed { first.len_utf8() } else { 0 })
     }
 
     fn has_caught_up(&mut self) -> Result<bool> {

@@ -48,6 +48,10 @@ impl Machine for ThisMachine {
         self.screen.hides_places()
     }
 
+    fn may_show_pointer(&self) -> bool {
+        self.screen.may_show_pointer()
+    }
+
     fn access(&self) -> Access {
         self.screen.access()
     }

@@ -15,6 +15,9 @@ pub(crate) trait Screen: Send + Sync {
     fn hides_places(&self) -> bool {
         false
     }
+    fn may_show_pointer(&self) -> bool {
+        false
+    }
     fn access(&self) -> Access {
         Access::Given
     }

@@ -31,6 +31,13 @@ export async function startMutter({ env, start, run }, { size, scale = 1 }) {
     );
   }
 
+  /** Holds these keys down until it is stopped. */
+  async function hold(...keys) {
+    const holding = start("env", [...PYTHON, "hold", ...keys]);
+    await holding.firstLine();
+    return holding;
+  }
+
   await start("pipewire", []).ready(() => existsSync(join(env.XDG_RUNTIME_DIR, "pipewire-0")));
   start("wireplumber", []);
   const flags = ["--headless", "--wayland", "--no-x11", "--virtual-monitor", size];
@@ -44,14 +51,18 @@ export async function startMutter({ env, start, run }, { size, scale = 1 }) {
     ),
   );
   // A seat with no keyboard gives no window the focus.
-  start("env", [...PYTHON, "Shift_L", "stay"]);
+  await hold();
   await serve("xdg-permission-store", "portal.PermissionStore");
   await serve("xdg-desktop-portal-gnome", "portal.desktop.gnome");
   await serve("xdg-desktop-portal", '"org.freedesktop.portal.Desktop"');
 
   return {
-    /** Keys as a person presses them, such as `Tab` or `Alt_L+s`. */
-    press: (...keys) => run("env", ...PYTHON, ...keys),
+    /** Keys as a person presses them, such as `Tab` or `alt+s`. */
+    press: (...keys) => run("env", ...PYTHON, "press", ...keys),
+    hold,
+    point: (x, y) => run("env", ...PYTHON, "point", x, y),
+    /** Asking fails if a window goes meanwhile. */
+    activeTitle: () => run("env", ...PYTHON, "active").catch(() => ""),
     /** Gives the display another scale, at which mutter ends the sharing of it. */
     stopSharing: () => run("env", ...PYTHON, "scale", scale === 1 ? 2 : 1),
   };

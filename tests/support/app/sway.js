@@ -42,10 +42,17 @@ export async function startSway({ env, start, run }, { size, scale = 1 }) {
           (await windows()).find(({ name, visible }) => visible && pattern.test(name))?.id,
       ),
     activate: (id) => command(`[con_id=${id}] focus`),
+    /** Holds a modifier down until it is stopped. */
+    async hold(modifier) {
+      const holding = start("wtype", ["-M", modifier, "-s", "100000000"]);
+      await run("sleep", 0.3);
+      return holding;
+    },
     /** A key as a person presses it, such as `ctrl+alt+k`. */
     press(chord) {
       const [key, ...modifiers] = chord.split("+").reverse();
-      return run("wtype", ...modifiers.flatMap((name) => ["-M", name]), "-k", key);
+      const each = (flag) => modifiers.flatMap((name) => [flag, name]);
+      return run("wtype", ...each("-M"), "-k", key, ...each("-m"));
     },
   };
 }

@@ -74,13 +74,15 @@ export async function usersChrome(desktop, atEnd, { debugging = true, folder } =
       const flags = [
         ...FLAGS,
         ...WINDOW,
+        ...(desktop.compositor ? ["--ozone-platform=wayland", "--disable-gpu"] : []),
         "--test-type",
         "--hide-crash-restore-bubble",
         `--user-data-dir=${folder}`,
       ];
       running = startProgram("chromium", [...flags, ...urls], { env: desktop.env });
       atEnd(running.stop);
-      windowId = await desktop.findWindow("--pid", running.pid, "--name", " - Chrom");
+      windowId = await (desktop.compositor?.windowTitled(/ - Chrom/) ??
+        desktop.findWindow("--pid", running.pid, "--name", " - Chrom"));
     },
 
     quit: () => running.stop(),

@@ -98,7 +98,6 @@ fn start(
     };
     let stem = file.and_then(Path::file_stem).map(|stem| stem.to_string_lossy().into_owned());
     let has_file = |window: &Window| stem.as_ref().is_some_and(|stem| window.title.contains(stem));
-    let blocks = (computer.rules)()?.blocks;
     let mut shown = None;
     // A running app may show the file in a window that it had, or only come to the front.
     leash.wait(STARTING, || {
@@ -117,8 +116,9 @@ fn start(
         Ok(shown.is_some())
     })?;
     let shot = computer.screenshot_after(shown.as_ref().map(|window| window.area.centre()));
-    let front = shown.and_then(|window| computer.front_window_of(&window));
-    let lines = match front.filter(|window| !blocks.covers(&Place::App(window.app.clone()))) {
+    let rules = (computer.rules)()?;
+    let front = shown.map(|window| computer.front_window_of(&window)).transpose()?.flatten();
+    let lines = match front.filter(|window| !window.is_blocked(&rules)) {
         Some(window) => {
             let lines = computer.introduce(&window, "opened");
             computer.memory().window = Some(window);
@@ -130,7 +130,7 @@ fn start(
         )],
     };
     // An app's dialogs for saving know nothing of the workspace.
-    let workspace = quote(&(computer.rules)()?.workspace.root().to_string_lossy());
+    let workspace = quote(&rules.workspace.root().to_string_lossy());
     Ok(Output {
         text: format!("{}\nThe workspace is {workspace}.\n{}", lines.join("\n"), shot.text),
         ..shot

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use reins_policy::{Place, Tier};
+use reins_policy::Tier;
 use reins_tool::{Output, Prepared, Summary, Tool, quote, shorten};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -19,7 +19,7 @@ pub(super) struct Args {
 }
 
 fn list(computer: &Computer) -> Result<Output> {
-    let blocks = (computer.rules)()?.blocks;
+    let rules = (computer.rules)()?;
     let seen = computer.latest();
     let hides_places = computer.machine().hides_places();
     let displays = computer.machine().displays()?;
@@ -32,7 +32,7 @@ fn list(computer: &Computer) -> Result<Output> {
         None => "Bounds are in the system's units, until there is a screenshot.".to_owned(),
     }];
     lines.extend(windows.iter().take(MAX_LISTED).map(|window| {
-        if blocks.covers(&Place::App(window.app.clone())) {
+        if window.is_blocked(&rules) {
             return format!("A window of {}, which is blocked.", quote(&window.app_name()));
         }
         let Area { x, y, width, height } =

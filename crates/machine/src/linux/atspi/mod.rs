@@ -2,6 +2,7 @@
 
 mod bus;
 mod elements;
+mod field;
 mod walk;
 mod windows;
 
@@ -13,6 +14,7 @@ use std::{
 
 use atspi_common::{Role, State};
 use bus::Object;
+pub(crate) use field::{Caret, Field};
 use futures_util::{future::join_all, join};
 use reins_desktop::{Area, Elements, Result, Scope, Window};
 use reins_host::locked;
@@ -198,25 +200,15 @@ impl Tree {
         Ok(Elements { found, is_whole: walk.is_whole() })
     }
 
-    pub fn insert_text(&self, window: &Window, text: &str) -> Result<bool> {
-        zbus::block_on(async {
-            let walk = Walk::new(Instant::now() + SEARCH_TIME, false);
-            let (nodes, _) = self.read_nodes(window, None, &walk).await?;
-            let Some(field) = focused_field(&nodes) else { return Ok(false) };
-            let inserted = insert_at_caret(&field.object, text).await;
-            inserted.map_err(|_| ToolError::lost("The app did not say whether it took the text."))
-        })
+    /// The text field that has the focus.
+    pub fn field(&self, window: &Window) -> Result<Option<Field>> {
+        let walk = Walk::new(Instant::now() + SEARCH_TIME, false);
+        let (nodes, _) = zbus::block_on(self.read_nodes(window, None, &walk))?;
+        Ok(Field::focused_among(&nodes))
     }
 
-    /// At most that many characters, of the field that has the focus.
-    pub fn text_before_caret(&self, window: &Window, most: usize) -> Result<Option<String>> {
-        zbus::block_on(async {
-            let walk = Walk::new(Instant::now() + SEARCH_TIME, false);
-            let (nodes, _) = self.read_nodes(window, None, &walk).await?;
-            let Some(Node { object, .. }) = focused_field(&nodes) else { return Ok(None) };
-            let caret: i32 = object.property("Text", "CaretOffset").await.unwrap_or_default();
-            Ok(object.ask("Text", "GetText", &((caret - most as i32).max(0), caret)).await.ok())
-        })
+    pub fn insert_text(&self, window: &Window, text: &str) -> Result<bool> {
+        self.field(window)?.map_or(Ok(false), |field| field.insert(text))
     }
 }
 
@@ -245,32 +237,4 @@ async fn corner_inside_shadow(root: &Root) -> (i32, i32) {
     // A dialog's border is inside its window, and no wider than this.
     const WIDEST_BORDER: i32 = 16;
     if x - root.area.x > WIDEST_BORDER { (x, y) } else { (root.area.x, root.area.y) }
-}
-
-fn focused_field(nodes: &[Node]) -> Option<&Node> {
-    let takes_text = |node: &&Node| {
-        node.text.is_some()
-            && node.states.contains(State::Focused)
-            && node.states.contains(State::Editable)
-    };
-    nodes.iter().find_map(|node| focused_field(&node.children).or(Some(node).filter(takes_text)))
-}
-
-/// In place of the selection, as typing would.
-async fn insert_at_caret(field: &Object, text: &str) -> zbus::Result<bool> {
-    let Some(mut caret) = field.property::<i32>("Text", "CaretOffset").await.filter(|it| *it >= 0)
-    else {
-        return Ok(false);
-    };
-    if field.ask::<i32>("Text", "GetNSelections", &()).await? > 0 {
-        let (one, other): (i32, i32) = field.ask("Text", "GetSelection", &0).await?;
-        caret = one.min(other);
-        field.ask::<bool>("EditableText", "DeleteText", &(caret, one.max(other))).await?;
-    }
-    let is_taken =
-        field.ask("EditableText", "InsertText", &(caret, text, text.len() as i32)).await?;
-    if field.property::<i32>("Text", "CaretOffset").await == Some(caret) {
-        field.ask::<bool>("Text", "SetCaretOffset", &(caret + text.chars().count() as i32)).await?;
-    }
-    Ok(is_taken)
 }

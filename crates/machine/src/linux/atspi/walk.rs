@@ -109,7 +109,12 @@ impl Walk {
             if depth > MAX_DEPTH || !self.may_go_on() {
                 return None;
             }
-            let states = object.states().await.ok().filter(|it| it.contains(State::Showing))?;
+            let states = object.states().await;
+            // An object that has gone is answered for, with an error.
+            if matches!(states, Err(zbus::Error::InputOutput(_))) {
+                self.is_cut_short.store(true, Ordering::Relaxed);
+            }
+            let states = states.ok().filter(|it| it.contains(State::Showing))?;
             let (role, (whole, shift)) = join!(object.role(), within.locate(&object));
             let area = whole.and_then(|whole| clip.map_or(Some(whole), |clip| whole.overlap(clip)));
             let is_cell = role == Role::TableCell;

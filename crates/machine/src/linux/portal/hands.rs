@@ -1,13 +1,14 @@
 //! Input through the portal.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
+use std::{sync::Arc, time::Duration};
+
+use reins_desktop::{Button, Chord, Hands, Key, Modifier, Point, Result};
+
+use super::{
+    own_windows,
+    session::{Options, Session},
+    typist::{Entry, Typist},
 };
-
-use reins_desktop::{Button, Chord, Hands, Key, Modifier, Point, Result, Window};
-
-use super::session::{Options, Session};
 use crate::{
     fault::fault,
     hands::note,
@@ -16,18 +17,6 @@ use crate::{
 
 /// The portal answers before the app has the key.
 const DELIVERY: Duration = Duration::from_millis(10);
-/// How long a key is taken to be on its way, if it leaves no text to look for, and if it does.
-const UNSEEN_DELIVERY: Duration = Duration::from_millis(1500);
-const SLOWEST_DELIVERY: Duration = Duration::from_secs(15);
-/// Autocorrect may change what came before these.
-const LOOKED_FOR: usize = 3;
-
-/// Input that text inserted now could overtake.
-pub(super) struct Underway {
-    /// What stands before the caret once it has arrived. It is empty if that cannot be told.
-    text: Vec<char>,
-    sent: Instant,
-}
 
 pub(super) struct PortalHands {
     pub session: Arc<Session>,
@@ -38,7 +27,7 @@ pub(super) struct PortalHands {
     pub last: Option<Point>,
     pub buttons: Vec<Button>,
     pub modifiers: Vec<Modifier>,
-    pub underway: Option<Underway>,
+    pub typist: Typist,
 }
 
 impl PortalHands {
@@ -50,31 +39,6 @@ impl PortalHands {
 
     fn tap(&self, key: Key) -> Result<()> {
         self.key(key, true).and(self.key(key, false))
-    }
-
-    fn active(&self) -> Option<Window> {
-        self.tree.active_window()
-    }
-
-    fn note_sent(&mut self, character: Option<char>) {
-        let mut text = self.underway.take().map(|it| it.text).unwrap_or_default();
-        // A line end or a tab may move the focus.
-        match character.filter(|it| !it.is_control()) {
-            Some(character) => text.push(character),
-            None => text.clear(),
-        }
-        self.underway = Some(Underway { text, sent: Instant::now() });
-    }
-
-    fn has_arrived(&self, window: &Window) -> Result<bool> {
-        let Some(Underway { text, sent }) = &self.underway else { return Ok(true) };
-        let last: String = text[text.len().saturating_sub(LOOKED_FOR)..].iter().collect();
-        Ok(match self.tree.text_before_caret(window, last.chars().count())? {
-            Some(found) if !last.is_empty() => {
-                found.eq_ignore_ascii_case(&last) || sent.elapsed() > SLOWEST_DELIVERY
-            }
-            _ => sent.elapsed() > UNSEEN_DELIVERY,
-        })
     }
 }
 
@@ -112,7 +76,7 @@ impl Hands for PortalHands {
 
     fn button(&mut self, button: Button, down: bool) -> Result<()> {
         note(&mut self.buttons, button, down);
-        self.note_sent(None);
+        self.typist.note_input();
         let code = crate::system::symbols::code_for(button) as i32;
         self.session.notify(
             "NotifyPointerButton",
@@ -138,35 +102,33 @@ impl Hands for PortalHands {
     fn press(&mut self, chord: &Chord) -> Result<()> {
         chord.modifiers.iter().try_for_each(|modifier| self.modifier(*modifier, true))?;
         self.tap(chord.key)?;
-        self.note_sent(None);
+        self.typist.note_input();
         chord.modifiers.iter().rev().try_for_each(|modifier| self.modifier(*modifier, false))
     }
 
-    /// The desktop drops a symbol that the user's layout lacks, or has only as a dead key.
-    fn type_char(&mut self, character: char, _: &str) -> Result<bool> {
-        if (!character.is_ascii() || "^`~".contains(character))
-            && let Some(window) = self.active()
-        {
-            if !self.has_arrived(&window)? {
-                return Ok(false);
-            }
-            self.underway = None;
-            if self.tree.insert_text(&window, &character.to_string())? {
-                return Ok(true);
+    fn type_some(&mut self, text: &str) -> Result<usize> {
+        match self.typist.enter(&self.tree, text)? {
+            Entry::Inserted(bytes) => Ok(bytes),
+            Entry::NotYet => Ok(0),
+            Entry::ByKey(character) => {
+                self.tap(Key::Character(character)).map(|()| character.len_utf8())
             }
         }
-        self.note_sent(Some(character));
-        self.tap(Key::Character(character)).map(|()| true)
     }
 
     fn has_caught_up(&mut self) -> Result<bool> {
         std::thread::sleep(DELIVERY);
-        Ok(self.active().and_then(|window| window.process).is_none_or(|it| self.tree.answers(it)))
+        let active = self.tree.active_window();
+        Ok(active.and_then(|window| window.process).is_none_or(|it| self.tree.answers(it)))
     }
 
     /// The portal does not tell.
     fn is_crowded(&mut self) -> Result<bool> {
         Ok(false)
+    }
+
+    fn is_over_reins(&mut self) -> bool {
+        own_windows::have_pointer()
     }
 }
 

@@ -3,7 +3,9 @@
 
 mod frame;
 mod hands;
+mod own_windows;
 mod session;
+mod typist;
 
 use std::sync::{Arc, Mutex};
 
@@ -81,7 +83,10 @@ impl Screen for Portal {
     }
 
     fn capture(&self, display: &Display) -> Result<Pixels> {
-        capture(&self.shared()?.0, display.id)
+        let (session, _) = self.shared()?;
+        // They show other sessions, and the user's answers.
+        let _veil = own_windows::Veil::draw()?;
+        capture(&session, display.id)
     }
 
     /// A surface with no app covers each display, so that no point is taken for a known app's.
@@ -126,7 +131,7 @@ impl Screen for Portal {
             tree: self.tree.clone(),
             buttons: Vec::new(),
             modifiers: Vec::new(),
-            underway: None,
+            typist: Default::default(),
         }))
     }
 }

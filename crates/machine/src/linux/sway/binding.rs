@@ -32,6 +32,8 @@ struct Bound {
 pub struct Binding {
     keys: String,
     events: UnixStream,
+    /// Those that tried it. Without them sway has no layout until the next key, and Chromium crashes at its start.
+    devices: Option<Devices>,
 }
 
 fn in_sways_words(chord: &Chord) -> String {
@@ -57,11 +59,11 @@ impl Binding {
             Some(heard) => drop(heard.send(())),
             None => pressed(),
         };
-        let binding = Self::bind(in_sways_words(chord), listener)
+        let mut binding = Self::bind(in_sways_words(chord), listener)
             .map_err(|error| format!("sway refused it ({error})"))?;
-        let mut devices =
+        let devices =
             Devices::plug_in().map_err(|_| "sway offers no virtual keyboard to try it with")?;
-        devices.press(chord).map_err(|_| "it could not be tried")?;
+        binding.devices.insert(devices).press(chord).map_err(|_| "it could not be tried")?;
         proof.recv_timeout(PROOF_TIME).map_err(|_| "sway did not report it when it was tried")?;
         Ok(binding)
     }
@@ -75,7 +77,7 @@ impl Binding {
         let bind =
             format!("bindsym {FLAGS} {keys} {mark}; bindsym {FLAGS} --to-code {keys} {mark}");
         command(&bind)?;
-        let binding = Self { keys, events: ipc.0.try_clone()? };
+        let binding = Self { keys, events: ipc.0.try_clone()?, devices: None };
         std::thread::spawn(move || {
             while let Ok(event) = ipc.receive::<Event>() {
                 match event.binding {

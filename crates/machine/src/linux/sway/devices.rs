@@ -86,7 +86,7 @@ impl Devices {
         self.queue.roundtrip(&mut Deaf).map(drop).map_err(fault)
     }
 
-    fn send_keymap(&mut self) -> Result<()> {
+    pub fn send_keymap(&mut self) -> Result<()> {
         let text = self.keymap.text();
         let mut file = tempfile::tempfile().map_err(fault)?;
         file.write_all(text.as_bytes()).map_err(fault)?;
@@ -132,15 +132,14 @@ impl Devices {
         self.flush()
     }
 
-    fn queue_modifier(&mut self, modifier: Modifier, down: bool) {
-        let (code, bit) = keymap::modifier(modifier);
+    fn queue_modifier(&mut self, (code, bit): (u32, u32), down: bool) {
         self.modifiers = if down { self.modifiers | bit } else { self.modifiers & !bit };
         self.keyboard.key(self.time(), code, down.into());
         self.keyboard.modifiers(self.modifiers, 0, 0, 0);
     }
 
     pub fn modifier(&mut self, modifier: Modifier, down: bool) -> Result<()> {
-        self.queue_modifier(modifier, down);
+        self.queue_modifier(keymap::modifier(modifier), down);
         self.flush()
     }
 
@@ -150,23 +149,20 @@ impl Devices {
             self.keymap.lend([character].into_iter().chain(upcoming.chars()));
             self.send_keymap()?;
         }
-        let (code, shift) =
+        let (code, level) =
             self.keymap.stroke(key).ok_or_else(|| fault("no key gives that character"))?;
-        let adds_shift = shift && self.modifiers & keymap::modifier(Modifier::Shift).1 == 0;
-        if adds_shift {
-            self.queue_modifier(Modifier::Shift, true);
-        }
+        let added = level.filter(|(_, bit)| self.modifiers & bit == 0);
+        added.into_iter().for_each(|modifier| self.queue_modifier(modifier, true));
         [1, 0].into_iter().for_each(|state| self.keyboard.key(self.time(), code, state));
-        if adds_shift {
-            self.queue_modifier(Modifier::Shift, false);
-        }
+        added.into_iter().for_each(|modifier| self.queue_modifier(modifier, false));
         self.flush()
     }
 
     pub fn press(&mut self, chord: &reins_desktop::Chord) -> Result<()> {
-        chord.modifiers.iter().for_each(|modifier| self.queue_modifier(*modifier, true));
+        let modifiers = || chord.modifiers.iter().copied().map(keymap::modifier);
+        modifiers().for_each(|modifier| self.queue_modifier(modifier, true));
         let tapped = self.tap(chord.key, "");
-        chord.modifiers.iter().rev().for_each(|modifier| self.queue_modifier(*modifier, false));
+        modifiers().rev().for_each(|modifier| self.queue_modifier(modifier, false));
         tapped.and(self.flush())
     }
 }

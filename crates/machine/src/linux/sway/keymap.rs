@@ -10,10 +10,22 @@ const ROWS: [(u32, &str, &str); 5] = [
     (43, "\\zxcvbnm,./", "|ZXCVBNM<>?"),
     (57, " ", ""),
 ];
-/// Keys of no use to typing, which are lent to the characters that the rows lack.
-const SPARE: std::ops::Range<u32> = 200..238;
-/// XKB numbers the keys from 8.
-const XKB_OFFSET: u32 = 8;
+/// The keys that give, with AltGr, the characters that the rows lack: XKB's name of a row, its first code
+/// and its length. Chromium takes any other key for a media key, whatever its symbol.
+const LENDING: [(&str, u32, u32); 4] =
+    [("AE", 2, 12), ("AD", 16, 12), ("AC", 30, 11), ("AB", 44, 10)];
+/// Its key's code, and its bit in the state.
+const ALT_GR: (u32, u32) = (84, 128);
+
+/// XKB's name and the kernel's code.
+fn lending_keys() -> impl Iterator<Item = (String, u32)> {
+    LENDING.into_iter().flat_map(|(row, first, length)| {
+        (0..length).map(move |index| (format!("{row}{:02}", index + 1), first + index))
+    })
+}
+
+/// A key's code, and the modifier that it needs.
+type Stroke = (u32, Option<(u32, u32)>);
 
 #[derive(Default)]
 pub(super) struct Keymap {
@@ -30,23 +42,21 @@ pub(super) fn modifier(modifier: Modifier) -> (u32, u32) {
     }
 }
 
-fn in_rows(character: char) -> Option<(u32, bool)> {
+fn in_rows(character: char) -> Option<Stroke> {
     ROWS.iter().find_map(|(first, plain, shifted)| {
         let place = |row: &str, shift| Some((first + row.find(character)? as u32, shift));
-        place(plain, false).or(place(shifted, true))
+        place(plain, None).or(place(shifted, Some(modifier(Modifier::Shift))))
     })
 }
 
 impl Keymap {
-    /// Its code, and whether it needs Shift.
-    pub fn stroke(&self, key: Key) -> Option<(u32, bool)> {
+    pub fn stroke(&self, key: Key) -> Option<Stroke> {
         let code = match key {
             Key::Enter | Key::Character('\n') => 28,
             Key::Tab | Key::Character('\t') => 15,
             Key::Character(character) => {
-                let lent = self.lent.iter().position(|own| *own == character);
-                return in_rows(character)
-                    .or(lent.map(|index| (SPARE.start + index as u32, false)));
+                let lent = lending_keys().zip(&self.lent).find(|(_, own)| **own == character);
+                return in_rows(character).or(lent.map(|((_, code), _)| (code, Some(ALT_GR))));
             }
             Key::Function(number @ ..=10) => 58 + u32::from(number),
             Key::Function(number) => 76 + u32::from(number),
@@ -64,28 +74,26 @@ impl Keymap {
             Key::Up => 103,
             Key::Down => 108,
         };
-        Some((code, false))
+        Some((code, None))
     }
 
     /// To as many of these as it has keys for, the first first.
     pub fn lend(&mut self, characters: impl Iterator<Item = char>) {
+        let room = lending_keys().count();
         self.lent.clear();
         for character in characters.filter(|it| !it.is_control() && in_rows(*it).is_none()) {
-            if self.lent.len() < SPARE.len() && !self.lent.contains(&character) {
+            if self.lent.len() < room && !self.lent.contains(&character) {
                 self.lent.push(character);
             }
         }
     }
 
     pub fn text(&self) -> String {
-        let key = |(code, character): (u32, &char)| {
-            format!(
-                "key <I{}> {{ type = \"ONE_LEVEL\", [ U{:04X} ] }};\n",
-                code + XKB_OFFSET,
-                u32::from(*character)
-            )
+        let key = |((name, _), character): ((String, u32), &char)| {
+            let symbols = format!("NoSymbol, NoSymbol, U{:04X}", u32::from(*character));
+            format!("key <{name}> {{ type = \"THREE_LEVEL\", [ {symbols} ] }};\n")
         };
-        let lent: String = SPARE.zip(&self.lent).map(key).collect();
+        let lent: String = lending_keys().zip(&self.lent).map(key).collect();
         format!(
             "xkb_keymap {{
                 xkb_keycodes {{ include \"evdev\" }};

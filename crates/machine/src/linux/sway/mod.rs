@@ -77,6 +77,10 @@ impl Screen for Sway {
         true
     }
 
+    fn may_show_pointer(&self) -> bool {
+        true
+    }
+
     fn would_hit(&self, _: Point, _: &Window) -> bool {
         true
     }
@@ -91,6 +95,8 @@ impl Screen for Sway {
 
     fn hands(&self) -> Result<Box<dyn Hands>> {
         let mut devices = locked(&self.devices);
+        // sway gives every keyboard the user's layout whenever that is set, or its config is read again.
+        devices.take_if(|devices| devices.send_keymap().is_err());
         if devices.is_none() {
             *devices = Some(Devices::plug_in()?);
             std::thread::sleep(PLUGGING_IN);
@@ -159,10 +165,11 @@ impl Hands for SwayHands {
         self.send(|devices| devices.press(chord))
     }
 
-    fn type_char(&mut self, character: char, upcoming: &str) -> Result<bool> {
-        self.send(|devices| devices.tap(Key::Character(character), upcoming))?;
+    fn type_some(&mut self, text: &str) -> Result<usize> {
+        let Some(first) = text.chars().next() else { return Ok(0) };
+        self.send(|devices| devices.tap(Key::Character(first), text))?;
         std::thread::sleep(KEY_GAP);
-        Ok(true)
+        Ok(first.len_utf8())
     }
 
     /// Wayland does not tell, but an app answers the accessibility bus in turn with its keys.
