@@ -45,9 +45,10 @@ or set GITEA to its path, or install micromamba so that this script can get it f
     --channel conda-forge "gitea=$GITEA_RELEASE"
 }
 
-# Trac and Wagtail, which only the benchmark of routines uses.
+# Those that only the benchmark of routines uses.
 install_other_apps() {
   local wanted folder=.tools/other-apps list=tests/real/apps/requirements.txt
+  install_without_services dokuwiki mediawiki redmine redmine-sqlite ruby-webrick
   wanted=$(python3 -VV && cat $list)
   [[ $(cat $folder/installed 2>/dev/null) != "$wanted" ]] || return 0
   echo "Installing $list in $folder" >&2

@@ -37,6 +37,24 @@ test("SIGKILL during a click leaves an orphan whose click is never repeated", as
   await app.gone("button", /^Place the order Orphaned/);
 });
 
+test("after SIGKILL at a card, its row still names the target", async (t) => {
+  const shop = await startShop(t);
+  const { start, model } = await setUp(t, { config: BROWSER_READY });
+  model.add(navigate(shop.url("/checkout")), (request) =>
+    call("browser_click", { ref: request.ref("button", "Order") }),
+  );
+  let app = await start();
+  await app.send("Place the order");
+  await app.answer(/Open/, "Allow once");
+  await app.card(/“Order”/);
+  await app.kill();
+
+  app = await start();
+  await app.click("button", /^Place the order Orphaned/);
+  await app.find("button", /^Click.*“Order”.* Not /);
+  assert.equal(shop.orders(), 0);
+});
+
 test("with no display the app says so, and names the command that needs none", () => {
   const { status, stderr } = spawnSync(binary("reins-app"), { env: {}, encoding: "utf8" });
   assert.equal(status, 1);

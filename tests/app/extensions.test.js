@@ -67,6 +67,25 @@ test("MCP servers, the inbox, trust and language servers in the window", async (
     await row("notes", /Connection failed.*NOTES_TOKEN is not set/);
   });
 
+  await step("a server is edited, and keeps a secret only while it names it", async () => {
+    const secrets = () => desktop.countSecrets("Reins");
+    async function edit(change) {
+      await app.click("button", "Edit notes");
+      await app.find("textbox", "Command or address", ({ value }) => value.includes(notes.args[0]));
+      await app.fill("Variables", change((await app.find("textbox", "Variables")).value));
+      await app.click("button", "Save");
+      await app.gone("dialog", "Edit notes");
+    }
+    const before = await secrets();
+    await edit(() => "API_KEY=first-secret");
+    await edit((lines) => lines.replace("API_KEY", "OTHER_KEY"));
+    assert.match(await configText(home), /"OTHER_KEY": "\$\{keychain:/);
+    assert.deepEqual([await secrets(), await filesHolding(home, "first-secret")], [before + 1, []]);
+    await edit(() => "COLOUR=red");
+    assert.equal(await secrets(), before);
+    await row("notes", /Connection failed/);
+  });
+
   await step("signing in waits for the user's browser", async () => {
     await app.click("button", "Sign in to crm");
     await row("crm", /Finish signing in/);

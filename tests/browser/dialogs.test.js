@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { written } from "../fixtures/routes.js";
 import { ref, tab } from "../support/mcp.js";
 import {
   assertHolds,
@@ -177,3 +178,13 @@ test("a tab is not closed over an open dialog", async (t) => {
   await reins.ok("dialog", { action: "dismiss" });
   assert.deepEqual(await site.seen("answer"), [false]);
 });
+
+for (const dialog of ["alert", "confirm", "prompt"]) {
+  test(`a tab that opens one ${dialog} after another can be closed`, async (t) => {
+    const { reins, open } = await ownReins(t);
+    await open(written(`<script>for (;;) ${dialog}("Again")</script>`));
+    assertHolds(await reins.ok("dialog", { action: "dismiss" }), "Dialog open");
+    await reins.ok("tabs", { action: "close", tab: "t1" });
+    assertHolds(await open(written("<h1>Free</h1>")), "Free");
+  });
+}

@@ -105,6 +105,7 @@ const KINDS = {
     ["dots", `<ul>${["#22c55e", "#ef4444"].map((colour, n) => `<li><span style="display:inline-block;width:9px;height:9px;border-radius:50%;background:${colour}"></span> Pump ${n}`).join("")}</ul>`, ["[dot: green] Pump 0", "[dot: red] Pump 1"]],
     ["dots that are pseudo-elements", `<style>li::before{content:"";display:inline-block;width:9px;height:9px;border-radius:50%;background:green}.down::before{background:red}</style><ul><li>Pump 0<li class=down>Pump 1</ul>`, "[dot: red] Pump 1"],
     ["progress", `<p>Tank <progress value=61 max=100></progress><p>Load <meter value=3 max=5></meter><div role=progressbar aria-valuenow=12 style="height:8px;background:#ccc"></div>`, ["[progress: 61 of 100]", "[progress: 3 of 5]", "[progress: 12 of 100]"]],
+    ["a bar's empty rest", `<table width="200"><tr><td style="width:5%;height:8px;background:teal"><td style="width:95%;background:#eee"></table>`, "[bar: 5%]", "95%"],
     ["a bar", `<p>Fuel</p><div style="width:200px;background:#eee"><div style="width:35%;height:8px;background:teal"></div></div>`, "[bar: 35%]"],
     ["not a rule across the page", `<p>Above</p><div style="width:100%;height:1px;background:#ccc"></div><p>Below`, "Below", MARKS],
     ["not decoration", `<h2>${svg('class="icon-anchor"')} Harbour</h2><ul>${repeat(3, (n) => `<li>${svg('class="icon-chevron"')} Pier ${n}`)}</ul><button>${svg('class="icon-save"')} Keep</button>`, "Pier 3", MARKS],

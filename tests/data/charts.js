@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { dispatch } from "../support/extensions.js";
+import { until } from "../support/until.js";
 
 /** Charts of the table `sales`, and of files of their own. */
-export async function checkCharts(t, { data, load, write, view, command, workspace }) {
+export async function checkCharts(t, { app, data, load, write, view, command, workspace }) {
   async function draw(kind, sql, x, y, more) {
     const answer = await data.ok("chart", { kind, title: `A ${kind}`, sql, x, y, ...more });
     return /^Chart (c\d+) has/.exec(answer)[1];
@@ -71,6 +73,26 @@ export async function checkCharts(t, { data, load, write, view, command, workspa
     await command("stopChart", { id: null });
     await liveOne(({ live }) => !live);
   });
+
+  await t.test(
+    "one of an attachment follows the user's file, until the copy is edited",
+    async () => {
+      const own = join(workspace, "../rooms.csv");
+      await writeFile(own, "room,n\nhall,1\n");
+      const sessionId = (await view("session")).id;
+      await dispatch(app, { type: "send", sessionId, text: "Chart this", attachments: [own] });
+      await data.ok("load", { name: "attachments/rooms.csv", table: "rooms" });
+      const id = await draw("bar", "FROM rooms", "room", ["n"], { live: true });
+      const shows = (n) => until(`the value ${n}`, async () => (await pointsOf(id))[0][1] === n);
+      await writeFile(own, "room,n\nhall,2\n");
+      await shows(2);
+
+      await write({ "attachments/rooms.csv": "room,n\nhall,3\n" });
+      await writeFile(own, "room,n\nhall,4\n");
+      await shows(3);
+      await command("stopChart", { id });
+    },
+  );
 
   await t.test("an export holds no cell that a spreadsheet would run", async () => {
     const labels = ["=1+1", " @SUM(A1)", "+A1", "-A1", "a;=1+1", "-5", "Zoë, Jr"];

@@ -104,7 +104,9 @@ for (const [name, options] of Object.entries(SESSIONS)) {
       for (let number = 1000; number < 2000; number++)
         await writeFile(at(`many/f${number}.txt`), "");
       assertHolds(await computer.ok("open", { path: "many" }), "tells nothing of what is in this");
-      const list = await computer.ok("key", { key: "Ctrl+2" });
+      await computer.ok("key", { key: "Ctrl+2" });
+      await computer.ok("key", { key: "Home" });
+      const list = await computer.ok("inspect");
       await computer.ok("click", { ref: ref(list, "cell", "f1001.txt") });
       await computer.ok("key", { key: "End" });
       const read = await computer.ok("inspect");

@@ -19,7 +19,6 @@ KINDS = {
     Gdk.EventType.BUTTON_PRESS: "ButtonPress",
     Gdk.EventType.BUTTON_RELEASE: "ButtonRelease",
     Gdk.EventType.MOTION_NOTIFY: "MotionNotify",
-    Gdk.EventType.ENTER_NOTIFY: "MotionNotify",
     Gdk.EventType.SCROLL: "ButtonPress",
 }
 
@@ -71,5 +70,7 @@ window.connect("map-event", keep_every_motion)
 GLib.unix_signal_add(GLib.PRIORITY_DEFAULT, signal.SIGUSR1, mark)
 if "fullscreen" in sys.argv:
     window.fullscreen()
+    # A card's window can still be closing where the pointer arrives.
+    KINDS[Gdk.EventType.ENTER_NOTIFY] = "MotionNotify"
 window.show_all()
 Gtk.main()

@@ -238,3 +238,139 @@ test("the only hit of a search is read by its column", async (t) => {
   };
   assert.deepEqual(await lookedUp(t, { ...chore, values: ["Abel"] }), ["desk1@a.test"]);
 });
+
+const PHONES = `<table><tr><th>No.<th>Name<th>Team<th>Extension<tr><td>N-17<td>Ana Kos<td>Sales<td>4127
+  <tr><td>N-25<td>Bo Lind<td>Sales<td>4263<tr><td>N-31<td>Cy Rao<td>Post<td>4318</table>`;
+
+for (const [where, answer, read] of [
+  ["after", "It is 4263.", "4318"],
+  ["before", "It is N-25.", "N-31"],
+]) {
+  test(`the row that a question names is a value, with its answer ${where} the name`, async (t) => {
+    const routes = { "GET /": () => page("Phones", PHONES) };
+    const chore = { routes, task: "What is Bo Lind's number?", steps: [], answer };
+    assert.deepEqual(await lookedUp(t, { ...chore, values: ["Cy Rao"] }), [read]);
+  });
+}
+
+for (const [kind, draw] of [
+  ["a link under its label", (who) => `<div>Assignee:</div><div><a href="/u">${who}</a></div>`],
+  [
+    "a list's choice",
+    (who) => `<label>Assignee <select><option>Al<option selected>${who}</select></label>`,
+  ],
+]) {
+  test(`an answer with no digit is read from ${kind}, and not from its author`, async (t) => {
+    const owners = { "Lamp is dead": "Bo Lind", "Door is stuck": "Cy Rao" };
+    const link = (title) => `<li><a href="/issue?n=${title}">${title}</a>`;
+    const routes = {
+      "GET /": () => page("Issues", `<ul>${Object.keys(owners).map(link).join("")}</ul>`),
+      "GET /issue": ({ n }) => page("Issue", `<p>Author: Bo Lind</p>${draw(owners[n])}<p>End</p>`),
+    };
+    const task = 'Who is "Lamp is dead" assigned to?';
+    const chore = { routes, task, steps: [does.click("link", "Lamp is dead")] };
+    const read = await lookedUp(t, {
+      ...chore,
+      answer: "It is with Bo Lind.",
+      values: ["Door is stuck"],
+    });
+    assert.deepEqual(read, ["Cy Rao"]);
+  });
+}
+
+test("a question whose answer no step can read is not called done", async (t) => {
+  const site = await serve(t, { "GET /": () => page("Desk", "<p>Shelves are full.</p>") });
+  const { record, replay } = await setUpRoutines(t);
+  await record("Find", "Is there room?", [does.open(site.url("/"))], "No, there is none.");
+  assert.match((await replay("Find")).result.reason, /Find the answer/);
+});
+
+for (const [name, cells] of [
+  [
+    "a login that is a part of the name",
+    (first, last) => `<td>${first.toLowerCase()}<td>${first} ${last}`,
+  ],
+  ["a name in two columns", (first, last) => `<td>${first}<td>${last}`],
+]) {
+  test(`a person is one value, with ${name}`, async (t) => {
+    const row = ([first, last]) =>
+      `<tr>${cells(first, last)}<td><button onclick="post('/do', { who: '${last}' })">Lock</button>`;
+    const people = [
+      ["Liam", "Byrne"],
+      ["Omar", "Aziz"],
+      ["Maya", "Rossi"],
+    ];
+    const sent = await replayed(t, {
+      body: `<table><tr><th>Login<th>Name<th>Do${people.map(row).join("")}</table>`,
+      task: "Lock the account of Liam Byrne",
+      steps: [does.click("button", "Lock", "Byrne")],
+      values: { name: "Maya Rossi" },
+    });
+    assert.equal(sent.who, "Rossi");
+  });
+}
+
+test("a site's own name for a value, and marks round one, follow that value", async (t) => {
+  const sent = await replayed(t, {
+    body: `<input aria-label="Title" oninput="make.text = ':' + this.value.toLowerCase().replaceAll(' ', '_')">
+      <p>Create <a id="make" href="#new">it</a></p><textarea id="source" aria-label="Source"></textarea>
+      <button onclick="post('/do', { text: source.value })">Save</button>`,
+    task: 'Start a page "Bike shed" that says: The key is at reception.',
+    steps: [
+      does.type("textbox", "Title", "Bike shed"),
+      does.click("link", ":bike_shed"),
+      does.type("textbox", "Source", "== Bike shed ==\n\n* The key is at reception."),
+      does.click("button", "Save"),
+    ],
+    values: { title: "Post room", source: "Open till four." },
+  });
+  assert.equal(sent.text.replaceAll("\r", ""), "== Post room ==\n\n* Open till four.");
+});
+
+test("an icon whose words show under the pointer is one link, and so is one in two like bars", async (t) => {
+  const bar = `<div class="bar"><a href="/?action=edit" onclick="box.hidden = false; return false">Edit</a>
+    <a href="/watch">Watch</a> <a href="/copy">Copy</a></div>`;
+  const sent = await replayed(t, {
+    body: `<style>#icon { display: block; width: 90px; height: 20px; background: teal }
+      #icon:not(:hover) span { display: none }</style>${bar}<p>Text</p>${bar}<p id="box" hidden>
+      <a id="icon" href="#x" title="Keep this [k]" onclick="post('/do', { kept: 'yes' })"><span>Keep this</span></a>`,
+    task: "Keep it, with no edit",
+    steps: [
+      call("browser_click", { selector: "[href*=edit]:not(p ~ * *)" }),
+      does.click("link", "Keep this [k]"),
+    ],
+    values: {},
+  });
+  assert.equal(sent.kept, "yes");
+});
+
+for (const [kind, draw, task, answer, read] of [
+  [
+    "a word in a sentence",
+    (n) => `Changed on 2031-03-0${n} by ${["", "ana", "bo"][n]}`,
+    "Who changed",
+    "It was ana.",
+    "bo",
+  ],
+  [
+    "a lone digit",
+    (n) => `<p>Floor: 1</p><p>Open tasks: ${n}</p>`,
+    "How many tasks are open in",
+    "There is 1.",
+    "2",
+  ],
+]) {
+  test(`an answer that is ${kind} is read`, async (t) => {
+    const list = `<ul><li><a href="/p?n=1">Bike shed</a><li><a href="/p?n=2">Post room</a></ul>`;
+    const routes = {
+      "GET /": () => page("Pages", list),
+      "GET /p": ({ n }) => page("Page", draw(n)),
+    };
+    const chore = {
+      routes,
+      task: `${task} "Bike shed"?`,
+      steps: [does.click("link", "Bike shed")],
+    };
+    assert.deepEqual(await lookedUp(t, { ...chore, answer, values: ["Post room"] }), [read]);
+  });
+}

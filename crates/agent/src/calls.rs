@@ -154,9 +154,12 @@ impl Agent {
         }
         self.conversation.catch_up(&self.log).await?;
         for request in self.conversation.unanswered.clone() {
-            self.gate
-                .skip(request, "Reins was interrupted before this call started, so it did not run.")
-                .await?;
+            let mut call = self.gate.describe(request);
+            if let Some((_, title)) = self.conversation.asked.take_if(|(id, _)| *id == call.id) {
+                call.title = title;
+            }
+            let text = "Reins was interrupted before this call started, so it did not run.";
+            self.log.append(Record::Outcome(Outcome::new(call, Status::NotStarted, text))).await?;
         }
         self.conversation.catch_up(&self.log).await
     }

@@ -37,6 +37,8 @@ pub(crate) struct Conversation {
     pub unanswered: Vec<CallRequest>,
     /// Intents that have no outcome yet.
     pub started: Vec<Call>,
+    /// The id and the title of the call that last had a card.
+    pub asked: Option<(String, String)>,
     pub history: ActionHistory,
     /// What the model wrote for the last compaction.
     pub notes: String,
@@ -154,6 +156,7 @@ impl Conversation {
                 self.measured =
                     Some((usage.input_tokens.saturating_add(usage.output_tokens), self.weight()));
             }
+            Record::Asked { call_id, title } => self.asked = Some((call_id, title)),
             Record::Intent(call) => self.started.push(call),
             Record::Outcome(outcome) => self.add_outcome(outcome),
             Record::RunEnded { .. } => self.fresh_search = None,

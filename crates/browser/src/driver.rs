@@ -28,7 +28,7 @@ use crate::{
     isolated::Isolated,
     kind::{BrowserKind, JudgedBrowser},
     locked,
-    state::{Listener, MAX_TABS, State, Tab, Watched, document_interception},
+    state::{Dialog, Listener, MAX_TABS, State, Tab, Watched, document_interception},
     surroundings::Surroundings,
 };
 
@@ -249,10 +249,11 @@ impl Driver {
         }
         let answered = |state: &mut State| state.usable_tab(number).err();
         self.watched.until(Instant::now() + UNLOAD_TIMEOUT, answered).await;
-        let objects = self
-            .state()
-            .tab(number)
-            .map(|tab| tab.dialog.as_ref().filter(|_| !tab.crashed).map(|dialog| dialog.tell()));
+        let objects = self.state().tab(number).map(|tab| {
+            // Answering a page that opens one dialog after another would never end.
+            let holds = |it: &&Dialog| !tab.crashed && (!it.is_repeat || it.kind == "beforeunload");
+            tab.dialog.as_ref().filter(holds).map(Dialog::tell)
+        });
         match objects {
             Ok(Some(dialog)) => {
                 self.select_tab(number)?;

@@ -159,6 +159,17 @@ pub fn words_of_line(line: &str) -> Option<Vec<String>> {
     shlex::split(&line)
 }
 
+/// The line that `words_of_line` reads as these.
+pub fn line_of_words(words: &[String]) -> String {
+    let is_plain = |word: &str| words_of_line(word).is_some_and(|read| read == [word]);
+    let quoted = |word: &String| match is_plain(word) {
+        true => word.clone(),
+        false if cfg!(windows) => format!("\"{}\"", word.replace('"', r#""'"'""#)),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    };
+    words.iter().map(quoted).collect::<Vec<_>>().join(" ")
+}
+
 fn section<T: DeserializeOwned>(
     entry: Value,
     name: &str,
@@ -218,18 +229,8 @@ impl McpSection {
             Some(Value::Object(transport)) => transport,
             kind => kind.map(|kind| ("kind".into(), kind)).into_iter().collect(),
         };
-        let moved = [
-            ("type", "kind"),
-            ("command", "command"),
-            ("args", "args"),
-            ("env", "env"),
-            ("cwd", "cwd"),
-            ("url", "url"),
-            ("serverUrl", "url"),
-            ("httpUrl", "url"),
-            ("headers", "headers"),
-        ];
-        let moved = moved.map(|(from, to)| Some((to.into(), fields.shift_remove(from)?)));
+        let moved = crate::text::TRANSPORT_KEYS
+            .map(|(from, to)| Some((to.into(), fields.shift_remove(from)?)));
         transport.extend(moved.into_iter().flatten());
         // People write ports and switches without quotes.
         let scalars = transport.values_mut().flat_map(|value| match value {

@@ -110,9 +110,23 @@ pub fn parse_value(text: &str) -> Result<serde_json::Value> {
     })
 }
 
+/// Those of a transport that other clients put beside the name, each with Reins's own.
+pub(crate) const TRANSPORT_KEYS: [(&str, &str); 9] = [
+    ("type", "kind"),
+    ("command", "command"),
+    ("args", "args"),
+    ("env", "env"),
+    ("cwd", "cwd"),
+    ("url", "url"),
+    ("serverUrl", "url"),
+    ("httpUrl", "url"),
+    ("headers", "headers"),
+];
+
 pub enum EntryChange {
     Add(serde_json::Value),
     Enable(bool),
+    Transport(serde_json::Value),
     Remove,
 }
 
@@ -153,15 +167,21 @@ pub(crate) fn with_entry(text: &str, key: &str, name: &str, change: EntryChange)
             }
         }
     };
+    let set = |entry: &CstObject, key: &str, value: CstInputValue| match entry.get(key) {
+        Some(property) => property.set_value(value),
+        None => drop(entry.append(key, value)),
+    };
     match (change, found) {
         (EntryChange::Add(entry), _) => add(entry),
         (EntryChange::Enable(enabled), None) => add(serde_json::json!({ "enabled": enabled })),
         (EntryChange::Enable(enabled), Some((Some(entry), _))) => {
             entry.get("disabled").into_iter().for_each(|other| other.remove());
-            match entry.get("enabled") {
-                Some(property) => property.set_value(enabled.into()),
-                None => drop(entry.append("enabled", enabled.into())),
-            }
+            set(&entry, "enabled", enabled.into());
+        }
+        (EntryChange::Transport(transport), Some((Some(entry), _))) => {
+            let beside = TRANSPORT_KEYS.iter().filter_map(|(key, _)| entry.get(key));
+            beside.for_each(|property| property.remove());
+            set(&entry, "transport", input_of(transport));
         }
         (EntryChange::Remove, Some((_, Some(property)))) => property.remove(),
         (EntryChange::Remove, Some((Some(entry), _))) => entry.remove(),

@@ -99,7 +99,11 @@ impl Store {
     }
 
     /// Loads again the changed files of live charts, and draws those. Returns whether it did.
-    pub async fn follow_files(&self) -> bool {
+    /// `refresh` is first given the files, since some may be copies of others.
+    pub async fn follow_files<F: Future<Output = ()>>(
+        &self,
+        refresh: impl FnOnce(Vec<String>) -> F,
+    ) -> bool {
         let Ok(mut tried) = self.tried.try_lock() else { return false };
         let live: Vec<Chart> =
             self.with_charts(|charts| charts.iter().filter(|chart| chart.live).cloned().collect());
@@ -108,6 +112,7 @@ impl Store {
             .into_iter()
             .filter(|source| live.iter().any(|chart| source.is_in(&chart.sql)))
             .collect();
+        refresh(followed.iter().map(|source| source.file.clone()).collect()).await;
         let stamps: Vec<_> = followed.iter().map(|source| self.stamp_of(source)).collect();
         if std::mem::replace(&mut *tried, stamps.clone()) == stamps {
             return false;

@@ -9,9 +9,10 @@ use reins_routine::{
 };
 use reins_tool::has_words;
 
-use crate::{Drafting, Taken};
+use crate::{Drafting, Taken, request::Said};
 
 const MOST_OUTPUTS: usize = 8;
+const NO_ANSWER: &str = "Nothing on the page marks the answer to your question. Put a step that reads it in place of this one.";
 
 /// What a line might be quoted for: what follows a colon, a cell, or a word with a digit.
 fn candidates(line: &str) -> impl Iterator<Item = &str> {
@@ -34,19 +35,42 @@ fn candidates(line: &str) -> impl Iterator<Item = &str> {
         .filter(|value| value.chars().count() > 1)
 }
 
+/// What a sentence may be there to tell: its names and numbers, and then its last word.
+fn stressed_parts(answer: &str) -> Vec<String> {
+    let words =
+        answer.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
+    let words: Vec<&str> = words.collect();
+    let is_stressed =
+        |word: &str| word.starts_with(|c: char| c.is_uppercase() || c.is_ascii_digit());
+    let runs = words.chunk_by(|a, b| is_stressed(a) && is_stressed(b)).enumerate();
+    let runs = runs.filter(|(at, run)| is_stressed(run[0]) && (*at > 0 || run.len() > 1));
+    runs.map(|(_, run)| run.join(" ")).chain(words.last().map(|it| it.to_string())).collect()
+}
+
 /// Whether a run could find the value again on the page that this report shows.
 pub fn can_read(value: &str, report: &Report) -> bool {
     let seen = Seen::from(report.clone());
     let lines = seen.value_lines();
     !looks_secret(value)
-        && Reading::of(value, &lines).or(Reading::of_first_row(value, &lines)).is_some()
+        && (!Reading::all_on(value, &seen).is_empty()
+            || Reading::of_first_row(value, &lines).is_some())
 }
 
 impl Drafting {
     /// `is_answer` says that the value is for the user, and no step will type it.
     fn reading_of(&self, value: &str, seen: &Seen, is_answer: bool) -> Option<Reading> {
         let lines = seen.value_lines();
-        let labelled = Reading::of(value, &lines);
+        let readings = Reading::all_on(value, seen).into_iter();
+        let labelled = readings
+            .filter(|it| !it.back || self.is_picked(&it.after))
+            // A lone digit stands in many places by chance.
+            .filter(|it| {
+                value.len() > 1
+                    || self.is_shown
+                    || self.is_picked(&it.after)
+                    || self.request.asks_for(&it.after)
+            })
+            .min_by_key(|it| (!self.is_picked(&it.after), !self.request.asks_for(&it.after)));
         let first_row = Reading::of_first_row(value, &lines).filter(|_| is_answer);
         let has_header = first_row.is_some();
         // A row that the user did not pick holds the value only by chance.
@@ -57,15 +81,20 @@ impl Drafting {
                 .iter()
                 .filter(|line| is_label(line))
                 .any(|line| line.matches('|').count() > 1);
-            let is_picked = self.name_of(&reading.after).is_some()
-                || has_words(&self.request.whole, &reading.after);
-            (is_in_list || has_header) && is_of_row && !is_picked
+            (is_in_list || has_header) && is_of_row && !self.is_picked(&reading.after)
         };
         let by_place = first_row.or_else(|| self.link_reading(value, seen).filter(|_| is_answer));
         match labelled {
-            Some(reading) if is_by_chance(&reading) => by_place.or(is_answer.then_some(reading)),
+            Some(reading) if is_by_chance(&reading) => {
+                // With other values it would give this record's answer all the same.
+                by_place.or((is_answer && self.chosen_values().is_empty()).then_some(reading))
+            }
             labelled => labelled.or(by_place),
         }
+    }
+
+    fn is_picked(&self, label: &str) -> bool {
+        self.name_of(label).is_some() || has_words(&self.request.whole, label)
     }
 
     /// In a row that one of the user's values picks.
@@ -80,26 +109,29 @@ impl Drafting {
         value: &str,
         is_answer: bool,
     ) -> Option<String> {
-        if value.chars().count() < 2 && !self.is_shown || looks_secret(value) {
+        if value.chars().count() < 2 && !is_answer || looks_secret(value) {
             return None;
         }
-        let (at, mut reading) =
-            self.taken[..index].iter().enumerate().rev().find_map(|(at, taken)| {
-                Some((
-                    at,
-                    taken
-                        .all_seen()
-                        .rev()
-                        .find_map(|seen| self.reading_of(value, seen, is_answer))?,
-                ))
-            })?;
+        let pages = self.taken[..index].iter().enumerate();
+        let pages = pages.flat_map(|(at, taken)| taken.all_seen().map(move |seen| (at, seen)));
+        let (at, columns, mut reading) = pages.rev().find_map(|(at, seen)| {
+            let reading = self.reading_of(value, seen, is_answer)?;
+            Some((at, reading.columns(&seen.value_lines()).map(|it| it.map(String::from)), reading))
+        })?;
+        // The user has named the row, in a list that no step had to search.
+        let said = self.request.says(&reading.after);
+        if let Some([key, _]) = &columns
+            && (said == Said::Exactly || said == Said::Loosely && reading.after.contains(' '))
+        {
+            self.parameter_for(key, &reading.after);
+        }
         let is_row = !reading.first_row
             && !reading.link
             && (reading.skip > 0 || self.name_of(&reading.after).is_some());
         // "Your reference is" names its value by its longest word.
         let longest = reading.after.split(' ').max_by_key(|word| word.chars().count());
         let label = match self.name_of(&reading.after) {
-            Some(_) => "value",
+            Some(_) => columns.as_ref().map_or("value", |[_, own]| own),
             None if reading.first_row => {
                 reading.after.split('|').nth(reading.skip).unwrap_or_default()
             }
@@ -174,8 +206,22 @@ impl Drafting {
             let titles = names.filter(|name| name.contains(' ')).filter(is_quoted);
             titles.filter(|name| self.link_reading(name, seen).is_some())
         });
-        let quoted: Vec<String> =
+        let mut quoted: Vec<String> =
             links.chain(lines.flat_map(candidates).filter(is_quoted)).map(String::from).collect();
+        let is_look_up = !self.taken.iter().any(|it| it.has_effect() || it.step.expect.download);
+        if is_look_up {
+            let lines =
+                self.taken.iter().flat_map(Taken::all_seen).flat_map(Seen::lines_with_controls);
+            let values = lines.map(|line| line.rsplit(": ").next().unwrap_or_default().to_owned());
+            // The first word of a sentence is like a page's heading only by its capital.
+            let is_answer = |value: &String| {
+                is_quoted(&value.as_str())
+                    && (value.contains(' ') || !answer.starts_with(&format!("{value} ")))
+            };
+            let mut whole: Vec<String> = values.filter(is_answer).collect();
+            whole.sort_by_key(|value| std::cmp::Reverse(value.len()));
+            quoted.extend(whole);
+        }
         let mut count = 0;
         for value in quoted {
             let is_known = has_words(&self.request.whole, &value)
@@ -184,5 +230,27 @@ impl Drafting {
                 count += usize::from(self.read_before(self.taken.len(), &value, true).is_some());
             }
         }
+        if is_look_up && !self.is_shown && self.request.is_question() {
+            self.insist_on_answer(answer);
+        }
+    }
+
+    /// A routine that was saved from a question is not done without an answer.
+    fn insist_on_answer(&mut self, answer: &str) {
+        let keeps = |it: &Taken| {
+            matches!(it.step.act, Act::Read(_) | Act::Extract { .. } | Act::Manual { .. })
+        };
+        if self.taken.iter().any(keeps) {
+            return;
+        }
+        for value in stressed_parts(answer) {
+            if !has_words(&self.request.whole, &value)
+                && self.read_before(self.taken.len(), &value, true).is_some()
+            {
+                return;
+            }
+        }
+        let step = Step::from(Act::Manual { what: "Find the answer".into() });
+        self.taken.push(Step { judgement: NO_ANSWER.into(), ..step }.into());
     }
 }

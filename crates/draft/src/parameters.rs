@@ -110,9 +110,20 @@ impl Drafting {
         });
         let named = |name: String| {
             let path = value_of(&self.values, &name)?;
-            Some((name + part.suffix(), part.of(&path).to_owned())).filter(|(_, own)| *own != path)
+            Some((name + part.suffix(), part.of(&path))).filter(|(_, own)| *own != path)
         };
         uploads.flatten().flat_map(|file| template::names(file)).filter_map(named).collect()
+    }
+
+    /// The names that a site makes of the user's values of several words, as for a page's address.
+    fn slugs(&self) -> Values {
+        let values = self.routine.without_secrets(&self.values);
+        let forms =
+            values.iter().filter(|(_, value)| value.contains(' ')).flat_map(|(name, value)| {
+                [Part::Slug, Part::Snake]
+                    .map(|part| (format!("{name}{}", part.suffix()), part.of(value)))
+            });
+        forms.filter(|(_, form)| form.contains(['-', '_'])).collect()
     }
 
     /// What stands for a whole name or cell: a value, or a file as a site lists it.
@@ -229,7 +240,9 @@ impl Drafting {
         let value = plain(text);
         let is_said =
             |text: &str| has_words(&self.request.whole, text) || self.name_of(text).is_some();
-        let is_given = is_said(&value) || items_of(&value).all(is_said);
+        let slug = self.slugs().into_iter().find(|(_, slug)| *slug == value);
+        let slug = slug.filter(|_| !self.request.whole.contains(&value));
+        let is_given = slug.is_none() && (is_said(&value) || items_of(&value).all(is_said));
         // The marks of a search's own syntax are no part of the value.
         let core = unquoted(value.trim());
         if core != value && is_said(core) {
@@ -240,8 +253,15 @@ impl Drafting {
             *index += 1;
             *text = placeholder(&name);
             return None;
+        } else if let Some((name, _)) = slug {
+            *text = placeholder(&name);
+            return None;
         }
         let may_be_secret = looks_secret(&value) || value.contains(MASK) || names_secret(label);
+        if !may_be_secret && let Some(marked_up) = self.vary_lines(&value, label) {
+            *text = marked_up;
+            return None;
+        }
         if !is_given
             && !may_be_secret
             && let Some(composed) = self.vary_parts(&value, label)
@@ -251,6 +271,26 @@ impl Drafting {
         }
         *text = placeholder(&self.parameter_for(label, &value));
         (!is_given).then(|| "The model came up with this value, which is not in your request. A run types the one that it is given.".into())
+    }
+
+    /// For a text whose every line is the user's, to which the model has added only marks.
+    fn vary_lines(&mut self, text: &str, label: &str) -> Option<String> {
+        let is_written = |line: &&str| line.contains(char::is_alphanumeric);
+        let lines = || text.lines().filter(is_written);
+        let cores: Vec<&str> =
+            lines().map(|line| self.request.core_of(line)).collect::<Option<_>>()?;
+        if lines().zip(&cores).all(|(line, core)| line.trim() == *core) {
+            return None;
+        }
+        let varied = text.split('\n').map(|line| {
+            match self.request.core_of(line).filter(|_| is_written(&line)) {
+                Some(core) => {
+                    abstract_value(&literal(line), core, &self.parameter_for(label, core))
+                }
+                None => literal(line),
+            }
+        });
+        Some(varied.collect::<Vec<_>>().join("\n"))
     }
 
     /// Puts names for the user's values in a text that the model composed, if it has any.
@@ -353,7 +393,8 @@ impl Drafting {
         let secrets = self.values.iter().filter(|(name, _)| {
             self.routine.parameter(name).is_some_and(|parameter| parameter.secret)
         });
-        let values: Values = secrets.cloned().chain(self.chosen_values()).collect();
+        let values: Values =
+            secrets.cloned().chain(self.chosen_values()).chain(self.slugs()).collect();
         let mut unread: Vec<String> = self
             .taken
             .iter()
@@ -377,11 +418,18 @@ impl Drafting {
             }) {
                 let is_own_label =
                     |name: &String| own_input.contains(name) && slot.usage == Use::Identity;
-                for (name, value) in
-                    values.iter().filter(|(name, _)| !unread.contains(name) && !is_own_label(name))
-                {
+                for (name, value) in values.iter().filter(|(name, _)| {
+                    unread.iter().all(|it| it != template::split(name).0) && !is_own_label(name)
+                }) {
                     *slot.text = match slot.usage {
                         Use::Address => in_path(slot.text, &encoded(value), name),
+                        // Names and cells are compared in any case.
+                        Use::Identity if slot.key.ends_with(".name") => {
+                            let forms = [value.clone(), value.to_lowercase(), value.to_uppercase()];
+                            forms
+                                .iter()
+                                .fold(slot.text.clone(), |text, it| abstract_value(&text, it, name))
+                        }
                         _ => abstract_value(slot.text, value, name),
                     };
                 }

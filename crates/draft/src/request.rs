@@ -60,6 +60,29 @@ impl Request {
         }
     }
 
+    pub fn is_question(&self) -> bool {
+        self.words.contains(['?', '？'])
+    }
+
+    /// Whether a word of the label begins as one of the request does, as "Assignee" and "assigned" do.
+    pub fn asks_for(&self, label: &str) -> bool {
+        const SHARED: usize = 5;
+        let starts = |text: &str| {
+            let words =
+                words_of(text).into_iter().filter(|word| word.chars().count() >= SHARED - 1);
+            words.map(|word| word.chars().take(SHARED).collect()).collect::<Vec<String>>()
+        };
+        starts(label).iter().any(|start| starts(&self.words).contains(start))
+    }
+
+    /// The line less the marks round it that the user did not write, such as a wiki's for a heading.
+    pub fn core_of<'a>(&self, line: &'a str) -> Option<&'a str> {
+        let is_mark = |c: char| !c.is_alphanumeric();
+        let cores =
+            [line.trim(), line.trim().trim_start_matches(is_mark), line.trim_matches(is_mark)];
+        cores.into_iter().find(|core| !core.is_empty() && self.whole.contains(core))
+    }
+
     /// The longest run of the text's words that the user said, and that is a name or a number.
     pub fn part_of<'a>(&self, text: &'a str) -> Option<&'a str> {
         const MOST_WORDS: usize = 30;

@@ -7,7 +7,7 @@ use reins_routine::{
     step::{ANY_ROLE, Act, RowRule, Target},
     template::{abstract_value, find_whole, literal, names, placeholder},
 };
-use reins_tool::has_words;
+use reins_tool::{has_words, words_of};
 
 use crate::{Drafting, request::Said};
 
@@ -41,6 +41,16 @@ pub(crate) fn is_navigation(place: &Whereabouts) -> bool {
     !place.leads_to.is_empty()
         && place.list.is_empty()
         && !place.leads_to.contains(|c: char| c.is_ascii_digit() || c == '=')
+}
+
+/// Whether the address has the name as a value, and not as what the site is to do or show.
+fn is_filter_for(name: &str, address: &str) -> bool {
+    const COMMAND_KEYS: [&str; 7] = ["action", "do", "op", "cmd", "mode", "tab", "view"];
+    let query = address.split_once('?').unwrap_or_default().1;
+    url::form_urlencoded::parse(query.as_bytes()).any(|(key, value)| {
+        value.to_lowercase().starts_with(&name.to_lowercase())
+            && !words_of(&key).iter().any(|word| COMMAND_KEYS.contains(&word.as_str()))
+    })
 }
 
 /// Those that are neither the control's own label nor a table's headers.
@@ -84,7 +94,17 @@ impl Drafting {
             }
             Said::No => false,
         };
-        cells_of(place).into_iter().filter(|_| is_record).filter(is_named).collect()
+        let named: Vec<Placed> =
+            cells_of(place).into_iter().filter(|_| is_record).filter(is_named).collect();
+        // A login such as "liam" is in the request only as a part of "Liam Byrne".
+        let is_part = |(_, cell): &Placed| {
+            let is_longer = |other: &Cell| other.text.len() > cell.text.len();
+            self.known_as(&cell.text).is_none()
+                && named
+                    .iter()
+                    .any(|(_, other)| is_longer(other) && has_words(&other.text, &cell.text))
+        };
+        named.iter().copied().filter(|cell| !is_part(cell)).collect()
     }
 
     /// What the rows of a loop have in common, which the user may have named only in part.
@@ -264,7 +284,7 @@ impl Drafting {
             Said::Loosely => {
                 target.is_toggle()
                     || !place.list.is_empty()
-                    || place.leads_to.to_lowercase().contains(&format!("={}", name.to_lowercase()))
+                    || is_filter_for(name, &place.leads_to)
                         && self.named_cells(place).is_empty()
                         && Consequence::named_by(name).is_none()
             }
@@ -338,6 +358,18 @@ impl Drafting {
         rivals: &mut Vec<Rival>,
     ) {
         let is_shared = |at: &usize| rivals.iter().any(|rival| rival.cells.contains(at));
+        // A first and a last name have a column each, and are one value to the user.
+        if let [(at, first), (next, second)] = named[..]
+            && let whole = format!("{} {}", first.text, second.text)
+            && next == at + 1
+            && !first.column.is_empty()
+            && [first, second].iter().all(|cell| self.known_as(&cell.text).is_none())
+            && !self.is_shown
+            && self.request.says(&whole) == Said::Exactly
+        {
+            target.row.push(rule(placeholder(&self.parameter_for("name", &whole)), (at, first)));
+            return rivals.retain(|rival| rival.cells.contains(&at) && rival.cells.contains(&next));
+        }
         named.sort_by_key(|(at, _)| is_shared(at));
         named.truncate(MOST_RULES);
         let has_key = named.first().is_some_and(|(at, _)| !is_shared(at));
@@ -386,6 +418,10 @@ impl Drafting {
                     position: None,
                     ..whole
                 });
+                // Other rows may come to hold those words too.
+                if target.is_toggle() && !rivals.is_empty() && rivals.iter().all(|it| !it.field) {
+                    target.field = literal(&place.field);
+                }
             } else if self.request.part_of(&cell.text).is_some() && !rivals.is_empty() {
                 target
                     .row

@@ -4,7 +4,7 @@ use reins_page::Request;
 use reins_policy::Site;
 use reins_routine::{
     seen::Seen,
-    writes::{Write, path_of},
+    writes::{Write, path_of, redirected},
 };
 
 use crate::{Drafting, Taken};
@@ -81,6 +81,10 @@ impl Drafting {
         let mut own = taken.own_writes();
         if own.iter().any(|write| !is_habit(write)) {
             own.retain(|write| !is_habit(write));
+        }
+        // What a page sends in the moment before its form leaves, such as a draft, it may not send again.
+        if taken.result.is_new_page() && own.iter().any(redirected) {
+            own.retain(redirected);
         }
         // A page may wait a moment before it saves what the last step did.
         if own.is_empty() && self.last_change() == Some(index) {

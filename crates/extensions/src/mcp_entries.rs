@@ -1,10 +1,10 @@
 //! Adding MCP servers to the user's config, and changing them there.
 
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path};
 
 use reins_config::{
     Config, Workplace,
-    servers::{Entry, McpSection, named},
+    servers::{Entry, McpSection, line_of_words, named},
     text::{self, EntryChange},
 };
 use reins_host::{Error, Result, bail, typed_path};
@@ -22,6 +22,54 @@ pub struct Added {
     pub notes: Vec<String>,
 }
 
+fn entry_of(place: &Workplace, target: &[String], settings: &[String]) -> Result<Value> {
+    let pair = |line: &String| {
+        let (name, value) =
+            line.split_once([':', '=']).filter(|(name, _)| !name.trim().is_empty())?;
+        Some((name.trim().to_owned(), Value::from(value.trim())))
+    };
+    let settings: Option<serde_json::Map<_, _>> =
+        settings.iter().filter(|line| !line.trim().is_empty()).map(pair).collect();
+    let settings =
+        settings.ok_or("Write each header as Name: value, and each variable as NAME=value.")?;
+    Ok(match target {
+        [url] if url.starts_with("http://") || url.starts_with("https://") => {
+            json!({ "url": url, "headers": settings })
+        }
+        [command, args @ ..] => {
+            // `node server.js` must still find its file when Reins is used in another folder.
+            let is_here = |word: &String| {
+                !word.is_empty()
+                    && Path::new(word).is_relative()
+                    && place.workspace.root().join(word).exists()
+            };
+            let cwd = target.iter().any(is_here).then(|| place.path());
+            json!({ "command": command, "args": args, "env": settings, "cwd": cwd })
+        }
+        [] => {
+            bail!("Give the server's address, or the command that starts it.");
+        }
+    })
+}
+
+/// Moves its secrets to the keychain.
+async fn put_secrets_away(section: &mut McpSection) -> Result<(), String> {
+    let transport = &mut section.transport;
+    transport.kind = if transport.url.is_some() { "http" } else { "stdio" }.into();
+    let settings = reins_mcp::Settings {
+        named: [&mut transport.env, &mut transport.headers],
+        url: transport.url.as_mut(),
+        args: &mut transport.args,
+        client_secret: section.client_secret.as_mut(),
+    };
+    match reins_mcp::store_secrets(settings, reins_host::new_id).await.join(" and ") {
+        left if left.is_empty() => Ok(()),
+        left => Err(format!(
+            "there is no keychain to keep {left} in. Write ${{VARIABLE}} there, and set that variable before Reins starts."
+        )),
+    }
+}
+
 impl Extensions {
     /// `target` is one http address, or a command and its arguments. `settings` are headers or
     /// variables, as `Name: value` or `NAME=value`.
@@ -33,34 +81,62 @@ impl Extensions {
         settings: &[String],
         oauth: bool,
     ) -> Result<Added> {
-        let pair = |line: &String| {
-            let (name, value) =
-                line.split_once([':', '=']).filter(|(name, _)| !name.trim().is_empty())?;
-            Some((name.trim().to_owned(), Value::from(value.trim())))
-        };
-        let settings: Option<serde_json::Map<_, _>> =
-            settings.iter().filter(|line| !line.trim().is_empty()).map(pair).collect();
-        let settings =
-            settings.ok_or("Write each header as Name: value, and each variable as NAME=value.")?;
-        let entry = match target {
-            [url] if url.starts_with("http://") || url.starts_with("https://") => {
-                json!({ "url": url, "headers": settings, "auth": oauth.then_some("oauth") })
-            }
-            [command, args @ ..] => {
-                // `node server.js` must still find its file when Reins is used in another folder.
-                let is_here = |word: &String| {
-                    !word.is_empty()
-                        && Path::new(word).is_relative()
-                        && place.workspace.root().join(word).exists()
-                };
-                let cwd = target.iter().any(is_here).then(|| place.path());
-                json!({ "command": command, "args": args, "env": settings, "cwd": cwd })
-            }
-            [] => {
-                bail!("Give the server's address, or the command that starts it.");
-            }
-        };
+        let mut entry = entry_of(place, target, settings)?;
+        entry["auth"] = json!((oauth && entry["url"].is_string()).then_some("oauth"));
         self.add_entries(place, vec![(name.trim().into(), entry)], Vec::new()).await
+    }
+
+    /// Its target as one line, and its settings.
+    pub fn read_mcp_server(&self, place: &Workplace, name: &str) -> Result<(String, Vec<String>)> {
+        let lines = |settings: BTreeMap<String, String>, mark: &str| {
+            settings.iter().map(|(name, value)| format!("{name}{mark}{value}")).collect()
+        };
+        Ok(match self.users_entry(place, name)?.server.map(|server| server.transport) {
+            Ok(Transport::Http(http)) => (line_of_words(&[http.url]), lines(http.headers, ": ")),
+            Ok(Transport::Stdio { command, args, env, .. }) => {
+                (line_of_words(&[vec![command], args].concat()), lines(env, "="))
+            }
+            Err(_) => Default::default(),
+        })
+    }
+
+    /// Secrets that it no longer names go, and so does its sign-in if the address has changed.
+    pub async fn edit_mcp_server(
+        &self,
+        place: &Workplace,
+        name: &str,
+        target: &[String],
+        settings: &[String],
+    ) -> Result<()> {
+        let before = self.users_entry(place, name)?.server.ok().map(|server| server.transport);
+        let mut entry = entry_of(place, target, settings)?;
+        if let Some(Transport::Stdio { cwd: Some(cwd), .. }) = &before
+            && entry["command"].is_string()
+        {
+            entry["cwd"] = json!(cwd);
+        }
+        let unusable = |cause: String| Error::new(crate::mcp::sentence(&cause));
+        let mut section = McpSection::read(name, &entry, &mut Vec::new()).map_err(unusable)?;
+        section.config(name).map_err(unusable)?;
+        put_secrets_away(&mut section)
+            .await
+            .map_err(|cause| format!("It was not changed: {cause}"))?;
+        let change = EntryChange::Transport(json!(section.transport));
+        place.config.edit_servers(KEY, vec![(name.into(), change)])?;
+        let now = self.users_entry(place, name)?.server.ok().map(|server| server.transport);
+        if let Some(before) = before {
+            self.forget(&before, now.as_ref()).await;
+        }
+        Ok(())
+    }
+
+    async fn forget(&self, old: &Transport, kept: Option<&Transport>) {
+        if let Transport::Http(http) = old
+            && !matches!(kept, Some(Transport::Http(now)) if now.url == http.url)
+        {
+            let _ = reins_mcp::sign_out(http, &self.data).await;
+        }
+        reins_mcp::forget_secrets(old, kept).await;
     }
 
     /// The `mcpServers` map of another client, as text or as the path of its file.
@@ -99,11 +175,9 @@ impl Extensions {
     pub async fn remove_mcp_server(&self, place: &Workplace, name: &str) -> Result<()> {
         let entry = self.users_entry(place, name)?;
         place.config.edit_servers(KEY, vec![(name.into(), EntryChange::Remove)])?;
-        let Ok(ServerConfig { transport, .. }) = entry.server else { return Ok(()) };
-        if let Transport::Http(http) = &transport {
-            let _ = reins_mcp::sign_out(http, &self.data).await;
+        if let Ok(ServerConfig { transport, .. }) = entry.server {
+            self.forget(&transport, None).await;
         }
-        reins_mcp::forget_secrets(&transport).await;
         Ok(())
     }
 
@@ -149,17 +223,8 @@ impl Extensions {
                 }
                 Ok(section) => section,
             };
-            let transport = &mut section.transport;
-            transport.kind = if transport.url.is_some() { "http" } else { "stdio" }.into();
-            let settings = reins_mcp::Settings {
-                named: [&mut transport.env, &mut transport.headers],
-                url: transport.url.as_mut(),
-                args: &mut transport.args,
-                client_secret: section.client_secret.as_mut(),
-            };
-            let left = reins_mcp::store_secrets(settings, reins_host::new_id).await;
-            if !left.is_empty() {
-                added.notes.push(format!("{name} was not added: there is no keychain to keep {} in. Write ${{VARIABLE}} there, and set that variable before Reins starts.", left.join(" and ")));
+            if let Err(cause) = put_secrets_away(&mut section).await {
+                added.notes.push(format!("{name} was not added: {cause}"));
                 continue;
             }
             changes.push((name.clone(), EntryChange::Add(json!(section))));

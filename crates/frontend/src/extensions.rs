@@ -28,15 +28,23 @@ impl App {
             extensions.start_mcp_servers(&place, false);
             Reply::Added { names, notes }
         };
+        let words =
+            |line: &str| words_of_line(line).ok_or("The command has a quote that is not closed.");
         match command {
             ListTools => return self.list_tools(),
             AddMcpServer { name, target, settings } => {
-                let words =
-                    words_of_line(&target).ok_or("The command has a quote that is not closed.")?;
                 return extensions
-                    .add_mcp_server(&place, &name, &words, &settings, false)
+                    .add_mcp_server(&place, &name, &words(&target)?, &settings, false)
                     .await
                     .map(added);
+            }
+            ReadMcpServer { name } => {
+                let (target, settings) = extensions.read_mcp_server(&place, &name)?;
+                return Ok(Reply::McpServer { target, settings });
+            }
+            EditMcpServer { name, target, settings } => {
+                extensions.edit_mcp_server(&place, &name, &words(&target)?, &settings).await?;
+                extensions.start_mcp_servers(&place, false);
             }
             ImportMcpServers { text } => {
                 return extensions.import_mcp_servers(&place, &text).await.map(added);
@@ -105,11 +113,13 @@ impl App {
             session.toolbox.languages.follow_settings();
         }
         let shown = self.shown.session();
-        if let Some(data) = shown.as_ref().map(|session| session.toolbox.data.clone())
-            && data.with_charts(|charts| charts.iter().any(|chart| chart.live))
+        if let Some(session) = shown.clone()
+            && session.toolbox.data.with_charts(|charts| charts.iter().any(|chart| chart.live))
         {
             let changed = self.services.changed.clone();
-            tokio::spawn(async move { data.follow_files().await.then(|| changed.notify_one()) });
+            tokio::spawn(async move {
+                session.toolbox.follow_live_charts().await.then(|| changed.notify_one())
+            });
         }
         let charts = Update::Charts {
             session_id: self.shown.feed().id.clone(),

@@ -147,6 +147,8 @@ impl Passage<'_> {
         if let Some(picture) = self.tool_step(prepared.action.picture().map(Ok)).await? {
             self.call.picture = Some(self.store(picture).await?);
         }
+        let (call_id, title) = (self.call.id.clone(), self.call.title.clone());
+        self.gate.log.append(Record::Asked { call_id, title }).await?;
         let request = ApprovalRequest {
             // The user is shown the exact change, secrets and all.
             call: Call { diff: prepared.summary.diff.clone(), ..self.call.clone() },

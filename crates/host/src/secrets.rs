@@ -94,7 +94,14 @@ impl Secrets<'_> {
     }
 
     pub async fn forget(&self, text: &str) {
-        for (_, id) in marks_in(text) {
+        self.forget_but(text, "").await;
+    }
+
+    /// Keeps those whose marks are in `kept` too.
+    pub async fn forget_but(&self, text: &str, kept: &str) {
+        for (_, id) in
+            marks_in(text).into_iter().filter(|(at, _)| !kept.contains(&text[at.clone()]))
+        {
             let _ = keychain::delete(&self.account(id)).await;
         }
     }

@@ -143,6 +143,7 @@ impl Digest {
             | Record::Undone { .. }
             | Record::ToolsLoaded { .. }
             | Record::PicturesDropped { .. }
+            | Record::Asked { .. }
             | Record::PicturesSkipped { .. }
             | Record::Compacted(_)
             | Record::PartialReply { .. } => {}

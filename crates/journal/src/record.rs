@@ -85,6 +85,11 @@ pub enum Record {
     PartialReply {
         text: String,
     },
+    /// A card was shown for this call. It names the call if the process dies meanwhile.
+    Asked {
+        call_id: String,
+        title: String,
+    },
     /// Committed before the action runs.
     Intent(Call),
     Outcome(Outcome),

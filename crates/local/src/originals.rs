@@ -3,6 +3,7 @@
 use std::{
     fs, io,
     path::{Path, PathBuf},
+    time::SystemTime,
 };
 
 use reins_host::{Workspace, private_folder};
@@ -20,6 +21,13 @@ struct Original {
     path: PathBuf,
     /// The SHA-256 of what it held when it was attached, and of each text that was saved back.
     held: Vec<String>,
+    /// When the copy and the original had last been changed, as of the copying.
+    #[serde(default)]
+    copied: Option<[SystemTime; 2]>,
+}
+
+fn times_of([copy, original]: [&Path; 2]) -> io::Result<[SystemTime; 2]> {
+    Ok([copy.metadata()?.modified()?, original.metadata()?.modified()?])
 }
 
 #[derive(Debug, PartialEq)]
@@ -43,16 +51,28 @@ impl History {
         self.store(self.original_file(copy), &serde_json::to_vec(&original)?)
     }
 
-    /// A copy that is too large to edit needs no note.
-    pub fn note_attached(&self, copy: &Path, original: &Path) -> io::Result<()> {
-        match copy.metadata()?.len() <= MAX_READ_MEGABYTES * 1_000_000 {
-            true => {
-                let held = vec![hash(&fs::read(copy)?)];
-                self.set_original(copy, Original { path: original.into(), held })
-            }
+    /// Fills the copy, and notes where it is from.
+    pub fn copy_attached(&self, copy: &Path, original: &Path) -> io::Result<()> {
+        let mut source = fs::File::open(original)?;
+        let source_changed = source.metadata()?.modified()?;
+        // Not `fs::copy`, which would bring the permission to execute along.
+        let mut target = tempfile::NamedTempFile::new_in(copy.parent().unwrap_or(copy))?;
+        let bytes = io::copy(&mut source, &mut target)?;
+        target.as_file().sync_all()?;
+        let copied = Some([target.persist(copy)?.metadata()?.modified()?, source_changed]);
+        let can_be_edited = bytes <= MAX_READ_MEGABYTES * 1_000_000;
+        let held = can_be_edited.then(|| fs::read(copy)).transpose()?.map(|it| hash(&it));
+        self.set_original(
+            copy,
+            Original { path: original.into(), held: Vec::from_iter(held), copied },
+        )
+    }
 
-            false => Ok(()),
-        }
+    /// The original of a copy, if that has changed and the copy has not.
+    pub fn newer_original(&self, copy: &Path) -> Option<PathBuf> {
+        let Original { path, copied, .. } = self.original(copy)?;
+        let (then, now) = (copied?, times_of([copy, &path]).ok()?);
+        (now[0] == then[0] && now[1] != then[1]).then_some(path)
     }
 
     pub(crate) fn original_of(&self, copy: &Path) -> Option<PathBuf> {
@@ -62,7 +82,7 @@ impl History {
     /// Writes the changed file, as it is now, over its original. That can be undone like any change.
     pub fn save_back(&self, change: u32, overwrite: bool) -> Result<SavedBack, ToolError> {
         let copy = self.changed_file(change)?;
-        let Original { path, mut held } = self
+        let Original { path, mut held, .. } = self
             .original(&copy.real)
             .ok_or_else(|| ToolError::refused("That file is not a copy of an attachment."))?;
         let edited = copy
@@ -83,7 +103,8 @@ impl History {
         self.keep(&original, before.as_ref(), &edited.bytes).map_err(failed)?;
         original.replace(&edited.bytes, before.map(|before| before.permissions))?;
         held.push(hash(&edited.bytes));
-        self.set_original(&copy.real, Original { path, held }).map_err(failed)?;
+        let copied = times_of([&copy.real, &path]).ok();
+        self.set_original(&copy.real, Original { path, held, copied }).map_err(failed)?;
         Ok(SavedBack::Saved)
     }
 }

@@ -118,15 +118,20 @@ pub async fn store_secrets(settings: Settings<'_>, new_id: fn() -> String) -> Ve
     left
 }
 
-pub async fn forget_secrets(transport: &Transport) {
-    let values: Vec<&String> = match transport {
+fn values_of(transport: &Transport) -> Vec<&String> {
+    match transport {
         Transport::Stdio { args, env, .. } => args.iter().chain(env.values()).collect(),
         Transport::Http(http) => {
             http.headers.values().chain([&http.url]).chain(&http.client_secret).collect()
         }
-    };
-    for value in values {
-        SECRETS.forget(value).await;
+    }
+}
+
+/// But for those that `kept` still names.
+pub async fn forget_secrets(transport: &Transport, kept: Option<&Transport>) {
+    let kept: String = kept.into_iter().flat_map(values_of).map(String::as_str).collect();
+    for value in values_of(transport) {
+        SECRETS.forget_but(value, &kept).await;
     }
 }
 

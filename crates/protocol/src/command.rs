@@ -355,6 +355,10 @@ pub enum Reply {
     Chart {
         chart: ChartData,
     },
+    McpServer {
+        target: String,
+        settings: Vec<String>,
+    },
     /// The names of the servers that were added, and anything that the user should know.
     Added {
         names: Vec<String>,

@@ -19,6 +19,16 @@ pub enum ExtensionCommand {
         target: String,
         settings: Vec<String>,
     },
+    /// Replies with what `EditMcpServer` takes. A secret stands as its mark in the keychain.
+    ReadMcpServer {
+        name: String,
+    },
+    /// Replaces those two, and keeps the rest of its entry.
+    EditMcpServer {
+        name: String,
+        target: String,
+        settings: Vec<String>,
+    },
     /// The `mcpServers` map of another client, as text or as the full path of its file.
     ImportMcpServers {
         text: String,

@@ -4,6 +4,8 @@ use crate::{seen::Seen, step::Reading, template::find_whole};
 
 const LONGEST_LABEL_WORDS: usize = 5;
 const MARKS: [char; 5] = [' ', ':', '=', '–', '#'];
+/// A label may end in the first of a pair, and the value then ends before the second.
+const BRACKETS: [(char, char); 4] = [('(', ')'), ('“', '”'), ('"', '"'), ('„', '“')];
 
 /// A dash that touches what follows is a minus sign.
 fn after_marks(text: &str) -> &str {
@@ -27,7 +29,11 @@ fn is_labelled(line: &str) -> bool {
 impl Reading {
     /// One for each place where its label stands. `has_neighbours` is false for the lines of a search.
     pub fn values_on(&self, page: &Seen, has_neighbours: bool) -> Vec<String> {
-        if !self.link {
+        if self.controls {
+            let lines = page.lines_with_controls();
+            return self
+                .values_in(&Vec::from_iter(lines.iter().map(String::as_str)), has_neighbours);
+        } else if !self.link {
             return self.values_in(&page.value_lines(), has_neighbours);
         }
         let rows = page.linked_lines();
@@ -52,6 +58,13 @@ impl Reading {
             }
             let start = find_whole(line, after)?;
             let after_label = &line[start + after.len()..];
+            if self.back {
+                let is_cell = after_label.is_empty() || after_label.starts_with(" |");
+                let cells = line[..start].strip_suffix("| ").filter(|_| is_cell)?;
+                return Some(cells.rsplit('|').nth(self.skip)?.trim().into());
+            } else if let Some((_, closing)) = BRACKETS.iter().find(|it| after.ends_with(it.0)) {
+                return Some(after_label.split_once(*closing)?.0.into());
+            }
             let rest = after_marks(after_label);
             let has_colon = after_label.trim_start().starts_with(':');
             let (value, is_whole_label) = match rest.strip_prefix('|') {
@@ -88,6 +101,30 @@ impl Reading {
 
     /// A reading that gives exactly this value from these lines, and no other.
     pub fn of(value: &str, lines: &[&str]) -> Option<Self> {
+        Self::all(value, lines).into_iter().next()
+    }
+
+    /// The same for a page, among its texts and then among its controls too.
+    pub fn all_on(value: &str, page: &Seen) -> Vec<Self> {
+        let lines = page.lines_with_controls();
+        let among_controls = Self::all(value, &Vec::from_iter(lines.iter().map(String::as_str)));
+        let among_controls = among_controls.into_iter().map(|it| Self { controls: true, ..it });
+        Self::all(value, &page.value_lines()).into_iter().chain(among_controls).collect()
+    }
+
+    /// In a table with a header: what the label's column is called, and the value's.
+    pub fn columns<'a>(&self, lines: &[&'a str]) -> Option<[&'a str; 2]> {
+        let cells = |line: &'a str| Vec::from_iter(line.split('|').map(str::trim));
+        let (row, label) = lines.iter().enumerate().find_map(|(row, line)| {
+            Some((row, cells(line).iter().position(|cell| *cell == self.after)?))
+        })?;
+        let header = cells(lines[..row].iter().rev().take_while(|it| it.contains(" | ")).last()?);
+        let value =
+            if self.back { label.checked_sub(self.skip + 1)? } else { label + self.skip + 1 };
+        Some([header.get(label)?, header.get(value)?])
+    }
+
+    fn all(value: &str, lines: &[&str]) -> Vec<Self> {
         let candidates = |(index, line): (usize, &&str)| {
             let Some(start) = find_whole(line, value) else { return Vec::new() };
             let before = line[..start].trim_end_matches(MARKS);
@@ -121,7 +158,11 @@ impl Reading {
             let counted = |label: Self| {
                 [label.clone(), Self { words: Some(value.split_whitespace().count()), ..label }]
             };
-            labels.into_iter().flat_map(counted).collect()
+            let later_cells = line[start + value.len()..].strip_prefix(" | ").into_iter();
+            let later_cells = later_cells.flat_map(|cells| cells.split(" | ").enumerate());
+            let backwards =
+                later_cells.map(|(skip, cell)| Self { back: true, ..reading(cell, skip) });
+            labels.into_iter().flat_map(counted).chain(backwards).collect()
         };
         let is_label = |after: &str| {
             after.contains(char::is_alphabetic) && after.split(' ').count() <= LONGEST_LABEL_WORDS
@@ -134,9 +175,21 @@ impl Reading {
                 let under = move |it| Self { under: under.unwrap_or_default().into(), ..it };
                 candidates((index, line)).into_iter().map(under)
             });
-            readings.filter(|reading| is_label(&reading.after)).find(gives_it)
+            // A cell is a whole label, however long.
+            let is_cell = |it: &Self| {
+                it.back
+                    || it.skip > 0
+                    || lines.iter().any(|line| line.contains(&format!("{} | ", it.after)))
+            };
+            let is_usable = |it: &Self| {
+                is_label(&it.after) || it.after.contains(char::is_alphabetic) && is_cell(it)
+            };
+            readings.filter(is_usable).filter(gives_it).collect::<Vec<_>>()
         };
-        labelled(false).or_else(|| labelled(true))
+        let mut found =
+            Some(labelled(false)).filter(|it| !it.is_empty()).unwrap_or_else(|| labelled(true));
+        found.sort_by_key(|reading| reading.back);
+        found
     }
 
     /// For a link in a list with no columns, in the only or the first row that holds `key`.
@@ -206,6 +259,8 @@ mod tests {
             ("Owner: Ada\nStatus: open", "Ada", "Owner:\nStatus: open", &[""]),
             ("Al | Acme | open", "Acme", "Al | Acme Inc. | open", &["Acme Inc."]),
             ("Al | Acme | open", "Acme", "Al | | open", &[""]),
+            ("17 | Door", "17", "4 | Back Door\n9 | Door | x", &["9"]),
+            ("Enter its code (a-b) below.", "a-b", "Enter its code (c d) below.", &["c d"]),
         ] {
             let reading = Reading::of(value, &page.lines().collect::<Vec<_>>()).expect(page);
             assert_eq!(

@@ -87,6 +87,36 @@ impl Seen {
         self.texts().chain(links.filter(is_own_line)).collect()
     }
 
+    /// Its texts, with each link that stands alone and each field where they stand.
+    pub fn lines_with_controls(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        let mut last_text = String::new();
+        for node in self.report.seen.shown() {
+            match node {
+                Node::Text(text) => {
+                    last_text = text.words();
+                    lines.push(last_text.clone());
+                }
+                Node::Element(Element { role, name, .. }) if role == "link" => {
+                    lines.extend((!last_text.contains(name)).then(|| name.clone()))
+                }
+                Node::Element(Element { role, name, states, .. })
+                    if matches!(&**role, "textbox" | "combobox" | "spinbutton") =>
+                {
+                    let value = states.iter().find_map(|state| match state {
+                        State::Value(value) if !value.is_empty() => Some(value.as_str()),
+                        _ => None,
+                    });
+                    // As an empty cell, or the next line would be taken for its value.
+                    let name = name.trim_end_matches([':', '*', ' ']);
+                    lines.push(format!("{name}: {}", value.unwrap_or("|")));
+                }
+                _ => {}
+            }
+        }
+        lines
+    }
+
     /// Each line that holds links among other text, with their names.
     pub fn linked_lines(&self) -> Vec<(String, Vec<&str>)> {
         let mut lines: Vec<(String, Vec<&str>)> = Vec::new();
@@ -105,13 +135,18 @@ impl Seen {
         lines
     }
 
-    /// What is drawn on controls that are named otherwise, such as a toast that is all one Dismiss button.
+    /// What is drawn on controls, such as a toast that is all one Dismiss button or goes when it is clicked.
     pub fn captions(&self) -> impl Iterator<Item = String> {
         let states = self.report.seen.shown().flat_map(|node| match node {
             Node::Element(element) => element.states.as_slice(),
             _ => &[],
         });
-        states.filter_map(|it| if let State::Text(text) = it { Some(text.words()) } else { None })
+        let clickable = self.report.seen.shown().filter_map(|node| match node {
+            Node::Element(Element { role, name, .. }) if role == "clickable" => Some(name.clone()),
+            _ => None,
+        });
+        let drawn = |it: &State| if let State::Text(text) = it { Some(text.words()) } else { None };
+        states.filter_map(drawn).chain(clickable)
     }
 
     /// "Could not be saved" does not show "saved".

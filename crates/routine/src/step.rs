@@ -151,6 +151,12 @@ pub struct Reading {
     /// How many cells of a table row to pass over.
     #[serde(default, skip_serializing_if = "is_default")]
     pub skip: usize,
+    /// The cells are counted to the left of the label's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub back: bool,
+    /// Links that stand alone count as lines, and so do fields, as "Name: value".
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub controls: bool,
     /// Absent for all of them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub words: Option<usize>,

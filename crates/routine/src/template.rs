@@ -1,5 +1,6 @@
 //! Text in which `{{name}}` stands for a value, and `{{{{` for two braces. Where the value is a file's
-//! path, `{{name.name}}` is the file's name and `{{name.stem}}` that without its ending.
+//! path, `{{name.name}}` is the file's name and `{{name.stem}}` that without its ending. For "Bike Shed",
+//! `{{name.slug}}` is bike-shed and `{{name.snake}}` is bike_shed.
 
 use std::path::Path;
 
@@ -15,6 +16,8 @@ pub enum Part {
     Whole,
     FileName,
     FileStem,
+    Slug,
+    Snake,
 }
 
 impl Part {
@@ -23,23 +26,32 @@ impl Part {
             Self::Whole => "",
             Self::FileName => ".name",
             Self::FileStem => ".stem",
+            Self::Slug => ".slug",
+            Self::Snake => ".snake",
         }
     }
 
-    pub fn of(self, value: &str) -> &str {
+    pub fn of(self, value: &str) -> String {
+        let joined = |mark: &str| {
+            let words = value.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
+            words.collect::<Vec<_>>().join(mark).to_lowercase()
+        };
         let part = match self {
-            Self::Whole => return value,
+            Self::Whole => return value.into(),
+            Self::Slug => return joined("-"),
+            Self::Snake => return joined("_"),
             Self::FileName => Path::new(value).file_name(),
             Self::FileStem => Path::new(value).file_stem(),
         };
-        part.and_then(|part| part.to_str()).unwrap_or_default()
+        part.and_then(|part| part.to_str()).unwrap_or_default().into()
     }
 }
 
 /// What stands between the braces, as a name and the part of its value.
 pub fn split(inside: &str) -> (&str, Part) {
     let by = |part: Part| Some((inside.strip_suffix(part.suffix())?, part));
-    by(Part::FileName).or(by(Part::FileStem)).unwrap_or((inside, Part::Whole))
+    let parts = [Part::FileName, Part::FileStem, Part::Slug, Part::Snake];
+    parts.into_iter().find_map(by).unwrap_or((inside, Part::Whole))
 }
 
 pub fn is_name(text: &str) -> bool {
@@ -102,14 +114,14 @@ pub fn names(template: &str) -> Vec<String> {
 
 /// Plain text. A value is never read as a template, and a name without one is left in its braces.
 pub fn fill(template: &str, value: impl Fn(&str) -> Option<String>) -> String {
-    join(template, str::to_owned, |name, part| Some(part.of(&value(name)?).into()))
+    join(template, str::to_owned, |name, part| Some(part.of(&value(name)?)))
 }
 
 /// Puts another template in the place of a name.
 pub fn replace_name(template: &str, name: &str, with: &str) -> String {
     let part_of = |part: Part| match &names(with)[..] {
         [other] if with == placeholder(other) => placeholder(&format!("{other}{}", part.suffix())),
-        _ => part.of(with).into(),
+        _ => part.of(with),
     };
     join(template, literal, |own, part| (own == name).then(|| part_of(part)))
 }

@@ -135,6 +135,9 @@ impl fmt::Display for Act {
                 let column = after.split('|').nth(*skip).unwrap_or_default().trim();
                 format!("Read “{column}” of the table's first row, as {name}")
             }
+            Self::Read(Reading { after, skip, back: true, name, .. }) => {
+                format!("Read cell {} before “{after}”, as {name}", skip + 1)
+            }
             Self::Read(Reading { after, skip: 0, name, .. }) => {
                 format!("Read what follows “{after}”, as {name}")
             }

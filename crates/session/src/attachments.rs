@@ -1,6 +1,9 @@
 //! Files that go with a message. One from outside is copied in, since tools see only the workspace.
 
-use std::{fs, path::PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use reins_host::{Error, Result, Workspace, bail, ignores_all, typed_path};
 use reins_local::History;
@@ -66,17 +69,22 @@ pub(crate) fn bring_in(
         }
         let (copy, path) = workspace.new_output_file(folder, &file.name)?;
         brought.copies.push(copy.clone());
-        // Not `fs::copy`, which would bring the permission to execute along.
-        let copied = fs::File::open(&file.path).and_then(|mut source| {
-            let mut target = fs::File::create(&copy)?;
-            std::io::copy(&mut source, &mut target)?;
-            target.sync_all()?;
-            history.note_attached(&copy, file.path.as_ref())
-        });
+        let copied = history.copy_attached(&copy, file.path.as_ref());
         copied.map_err(|error| cannot_attach(&file.name, error))?;
         brought.paths.push(path);
     }
     Ok(brought)
+}
+
+/// Copies an attachment again if the user's file has changed. It blocks.
+pub(crate) fn refresh(workspace: &Workspace, copy: &str, history: &History) -> Result<()> {
+    let copy = workspace.resolve(copy)?;
+    let Some(original) = history.newer_original(&copy) else { return Ok(()) };
+    // A link in its place could lead to a file that the user never gave.
+    if Path::new(&check_attachment(workspace, &original.to_string_lossy())?.path) == original {
+        history.copy_attached(&copy, &original)?;
+    }
+    Ok(())
 }
 
 fn cannot_attach(name: &str, cause: impl std::fmt::Display) -> Error {

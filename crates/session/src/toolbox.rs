@@ -22,6 +22,7 @@ use reins_tool::{ToolError, refuse};
 
 use crate::{
     Approvals, Permissions, ViewFeed,
+    attachments::refresh,
     happenings::{hear, note_saved},
 };
 
@@ -88,6 +89,17 @@ impl Toolbox {
                 self.computer.iter().for_each(|computer| computer.avoid_refs_in(&outcome.text));
             }
         }
+    }
+
+    /// Returns whether any was drawn again. One of an attachment follows the user's own file.
+    pub async fn follow_live_charts(&self) -> bool {
+        let Files { workspace, history, .. } = self.files.clone();
+        let refresh = async |paths: Vec<String>| {
+            // One that cannot be copied keeps its last data.
+            let copy = move || paths.iter().for_each(|it| drop(refresh(&workspace, it, &history)));
+            let _ = tokio::task::spawn_blocking(copy).await;
+        };
+        self.data.follow_files(refresh).await
     }
 
     /// Gives the user back their tab and their desktop.

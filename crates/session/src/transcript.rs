@@ -254,6 +254,7 @@ impl Transcript {
             Record::Billed(_)
             | Record::ToolsLoaded { .. }
             | Record::PicturesDropped { .. }
+            | Record::Asked { .. }
             | Record::PicturesSkipped { .. }
             | Record::RunStarted
             | Record::ModeSet { .. }

@@ -1,7 +1,11 @@
 import assert from "node:assert/strict";
 import { django } from "../errands/django.js";
+import { dokuwiki } from "../errands/dokuwiki.js";
 import { gitea } from "../errands/gitea.js";
+import { mediawiki } from "../errands/mediawiki.js";
+import { redmine } from "../errands/redmine.js";
 import { roundcube } from "../errands/roundcube.js";
+import { roundup } from "../errands/roundup.js";
 import { trac } from "../errands/trac.js";
 import { wagtail } from "../errands/wagtail.js";
 import { wordpress } from "../errands/wordpress.js";
@@ -29,15 +33,19 @@ import { wordpress } from "../errands/wordpress.js";
 
 const FIRST_APPS = { django, gitea, roundcube, wordpress };
 const OTHER_APPS = { trac, wagtail };
-export const SUITES = { ...FIRST_APPS, ...OTHER_APPS };
+const SIX_APPS = { ...FIRST_APPS, ...OTHER_APPS };
+const FURTHER_APPS = { dokuwiki, mediawiki, redmine, roundup };
+export const SUITES = { ...SIX_APPS, ...FURTHER_APPS };
 
 const APPS_BY_SET = {
   tuning: FIRST_APPS,
   "more-tuning": FIRST_APPS,
-  "held-out": SUITES,
+  "held-out": SIX_APPS,
   "other-apps": OTHER_APPS,
-  latest: SUITES,
-  fresh: SUITES,
+  latest: SIX_APPS,
+  fresh: SIX_APPS,
+  further: FURTHER_APPS,
+  "further-aside": FURTHER_APPS,
 };
 
 export const TUNING_SETS = ["tuning", "more-tuning"];

@@ -1,5 +1,6 @@
 <script lang="ts">
   import LogOut from "@lucide/svelte/icons/log-out";
+  import Pencil from "@lucide/svelte/icons/pencil";
   import RotateCw from "@lucide/svelte/icons/rotate-cw";
   import Trash2 from "@lucide/svelte/icons/trash-2";
   import { openLink } from "../backend";
@@ -11,7 +12,13 @@
   import ServerRow from "./ServerRow.svelte";
   import { MCP_STATES } from "./states";
 
-  let { server, onremove }: { server: McpServerView; onremove: () => void } = $props();
+  interface Props {
+    server: McpServerView;
+    onedit: () => Promise<void>;
+    onremove: () => void;
+  }
+
+  let { server, onedit, onremove }: Props = $props();
   const task = new Task();
   const { name, state, signInUrl } = $derived(server);
   // An entry that cannot be read has no summary, and nothing that could be started.
@@ -55,7 +62,10 @@
         task.dispatchExtension({ type: "restartMcpServer", name }),
       )}
     {/if}
-    {#if !server.fromWorkspace}{@render control(Trash2, "Remove", onremove)}{/if}
+    {#if !server.fromWorkspace}
+      {@render control(Pencil, "Edit", () => task.run(onedit))}
+      {@render control(Trash2, "Remove", onremove)}
+    {/if}
   {/snippet}
   {#if server.changedTools.length > 0}
     <Callout level="warning" role="status">

@@ -12,8 +12,8 @@
   import type { ExtensionCommand, McpServerView, TrustView } from "../protocol";
   import { Task } from "../state/task.svelte";
   import { outcomeOfAdding } from "./added";
-  import AddMcpServer from "./AddMcpServer.svelte";
   import ImportMcpServers from "./ImportMcpServers.svelte";
+  import McpServerForm from "./McpServerForm.svelte";
   import McpServerRow from "./McpServerRow.svelte";
   import TrustNotice from "./TrustNotice.svelte";
 
@@ -21,6 +21,7 @@
   const starting = new Task();
   let form: "add" | "import" | null = $state(null);
   let added: { names: string[]; notes: string[] } | null = $state(null);
+  let editing: { name: string; target: string; settings: string[] } | null = $state(null);
   let removing: string | null = $state(null);
 
   // Listing starts the servers, without which none would have a state to show.
@@ -30,10 +31,15 @@
     [form, added] = [wanted, null];
   }
 
-  async function add(command: ExtensionCommand): Promise<void> {
+  async function submit(command: ExtensionCommand): Promise<void> {
     const reply = await dispatchExtension(command);
-    form = null;
+    form = editing = null;
     if (reply.type === "added") added = reply;
+  }
+
+  async function edit(name: string): Promise<void> {
+    const reply = await dispatchExtension({ type: "readMcpServer", name });
+    if (reply.type === "mcpServer") [editing, added] = [{ name, ...reply }, null];
   }
 
   async function remove(name: string): Promise<void> {
@@ -49,7 +55,11 @@
 {#if servers.length > 0}
   <ul class="rows" aria-label="MCP servers">
     {#each servers as server (server.name)}
-      <McpServerRow {server} onremove={() => (removing = server.name)} />
+      <McpServerRow
+        {server}
+        onedit={() => edit(server.name)}
+        onremove={() => (removing = server.name)}
+      />
     {/each}
   </ul>
 {:else}
@@ -76,9 +86,12 @@
 </div>
 
 {#if form === "add"}
-  <AddMcpServer onsubmit={add} onclose={() => show(null)} />
+  <McpServerForm onsubmit={submit} onclose={() => show(null)} />
 {:else if form === "import"}
-  <ImportMcpServers onsubmit={add} onclose={() => show(null)} />
+  <ImportMcpServers onsubmit={submit} onclose={() => show(null)} />
+{/if}
+{#if editing}
+  <McpServerForm {editing} onsubmit={submit} onclose={() => (editing = null)} />
 {/if}
 {#if removing !== null}
   {const name = $derived(removing)}

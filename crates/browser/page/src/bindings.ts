@@ -4,7 +4,7 @@ import { roleOf } from "./affordances";
 import type { ElementLine, Id, Refusal } from "./api";
 import { hasAtMost, isEditable, isLive, isPageRoot, matches, rawText, tagOf } from "./dom";
 import { memo } from "./memo";
-import { MAX_NAME, nameOf, surfaceOf } from "./names";
+import { MAX_NAME, nameOf, otherHoverNameOf, surfaceOf } from "./names";
 import { declaredRole, hrefOf } from "./roles";
 import { showRow } from "./row-label";
 import { type Row, actsOnRecord, groupOf, isGrave, keyOf, readRow, rowOf } from "./rows";
@@ -117,6 +117,7 @@ export function stillHolds(target: Target, midGesture = false): boolean {
   // A tooltip library empties a title while the pointer is over it.
   const isSameName =
     name === binding.name ||
+    otherHoverNameOf(element, binding.role) === binding.name ||
     (isEditable(element) && isBeingEdited(element)) ||
     // A row may show other columns while the pointer is on it.
     (binding.ownText !== "" && binding.ownText === rawText(element)) ||

@@ -15,6 +15,7 @@ import { isVisible } from "./visibility";
 import { CONTROLS } from "./roles";
 
 const MAX_LABEL = 80;
+const PALE = 220;
 
 function progressOf(bar: Element): string {
   const spoken = attr(bar, "aria-valuetext");
@@ -91,7 +92,9 @@ function shapeOf(element: Element): string | null {
 
 function isPainted(element: Element): boolean {
   const { backgroundColor, backgroundImage } = styleOf(element);
-  return backgroundImage !== "none" || parseColour(backgroundColor)[3] > 0.2;
+  const [red, green, blue, alpha] = parseColour(backgroundColor);
+  // Pale grey is the part of a bar that is left.
+  return backgroundImage !== "none" || (alpha > 0.2 && Math.min(red, green, blue) < PALE);
 }
 
 function isWordless(element: Element): boolean {

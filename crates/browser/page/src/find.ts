@@ -118,13 +118,13 @@ function oneOfEachRow(rules: RowRule[]): Element[] {
   return [...new Map(rows.map((at) => [dom.closest(at, "tr") ?? rowOf(at)?.anchor, at])).values()];
 }
 
-/** Within one column a value may have been taken apart, such as a first and a last name. */
+/** In a table a value may have been taken apart, such as a first and a last name. */
 function startsAt(cells: Cell[], index: number, value: string): boolean {
   const wanted = fold(shorten(clean(value), MAX_CELL));
   const column = cells[index]?.column;
   const texts = cells
     .slice(index, index + (column ? MAX_JOINED_CELLS : 1))
-    .filter((cell) => cell.column === column)
+    .filter((cell) => (cell.column === "") === (column === ""))
     .map(({ text }) => fold(text));
   return texts.some((_, last) => texts.slice(0, last + 1).join(" ") === wanted);
 }

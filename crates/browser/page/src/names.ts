@@ -171,6 +171,18 @@ export function nameOf(element: Element, role: string): string {
   return controlName(element);
 }
 
+/**
+ * An icon's words may be drawn only under the pointer, and otherwise its title names it. This gives the
+ * name that it has in the other case, or its present one.
+ */
+export function otherHoverNameOf(element: Element, role: string): string {
+  const [name, title] = [nameOf(element, role), clean(attr(element, "title") ?? "")];
+  if (title === "") return name;
+  const words = name === title ? contentOf(element, "any") : name;
+  if (words === "" || !title.startsWith(words)) return name;
+  return name === title ? words : dom.matches(element, ":hover") ? title : name;
+}
+
 function ownText(element: Element): string {
   const first = dom.firstChild(element);
   return isText(first) && isTextVisible(first) ? clean(first.data) : "";

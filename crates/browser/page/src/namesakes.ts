@@ -4,7 +4,7 @@ import { anyRole } from "./bindings";
 import * as dom from "./dom";
 import { attr, hasAtMost, matches } from "./dom";
 import { shownNameOf } from "./guess";
-import { MAX_NAME, nameOf, surfaceOf } from "./names";
+import { MAX_NAME, nameOf, otherHoverNameOf, surfaceOf } from "./names";
 import { isOverlay } from "./overlay";
 import { findRegions } from "./regions";
 import { CONTROLS, declaredRole, hrefOf } from "./roles";
@@ -37,7 +37,7 @@ function isSameThing(name: string, wanted: string): boolean {
 
 export function hasName(element: Element, role: string, name: string, counted = false): boolean {
   const wanted = fold(shorten(clean(name), MAX_NAME));
-  return [nameOf, shownNameOf].some((of) => {
+  return [nameOf, shownNameOf, otherHoverNameOf].some((of) => {
     const own = fold(shorten(of(element, role), MAX_NAME));
     return own === wanted || (counted && isSameThing(own, wanted));
   });
@@ -79,12 +79,20 @@ export function leadsTo(element: Element): string {
   return origin === location.origin ? pathname + search : "";
 }
 
-/** In two rows of a list, a script may tell such links apart. */
+/** All by which a script could know a link and its row. */
+function marksOf(link: Element, row: Element): string {
+  const attributes = [link, row].flatMap((at) => [...at.attributes]);
+  const telling = attributes.filter(({ name }) => /^(id$|on|data-)/.test(name));
+  return JSON.stringify([dom.rawText(row), ...telling.map(({ value }) => value)]);
+}
+
+/** In two rows of a list that differ, a script may tell such links apart. */
 function isSameLink(a: Element, b: Element): boolean {
+  const [own, other] = [rowOf(a), rowOf(b)];
   return (
     hrefOf(a) === hrefOf(b) &&
     !/^(#|javascript:|$)/i.test(attr(a, "href") ?? "") &&
-    !(rowOf(a)?.hasTwin && rowOf(b)?.hasTwin)
+    (!own?.hasTwin || !other?.hasTwin || marksOf(a, own.anchor) === marksOf(b, other.anchor))
   );
 }
 

@@ -29,6 +29,9 @@ const PAGE_SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/page.js"));
 pub(super) const HOOKS: &str =
     concat!("(() => {", include_str!(concat!(env!("OUT_DIR"), "/hooks.js")), "})()");
 
+/// A dialog that opens this soon after another has closed may be one of an endless run.
+const REPEAT_TIME: std::time::Duration = std::time::Duration::from_secs(1);
+
 impl Listener {
     pub(super) fn page_script(&self) -> String {
         [PAGE_SCRIPT, if self.visible { ";reins.holdUntilTold()" } else { "" }].concat()
@@ -103,9 +106,13 @@ impl Listener {
                 let [kind, message, default] = ["type", "message", "defaultPrompt"]
                     .map(|field| text(&params[field]).to_owned());
                 let frame = params["frameId"].as_str().unwrap_or(&tab.target).into();
-                tab.dialog = Some(Dialog { kind, message, default, frame, opened: Instant::now() });
+                let is_repeat =
+                    tab.dialog_closed.is_some_and(|closed| closed.elapsed() < REPEAT_TIME);
+                let opened = Instant::now();
+                tab.dialog = Some(Dialog { kind, message, default, frame, opened, is_repeat });
             }
             "javascriptDialogClosed" => {
+                tab.dialog_closed = Some(Instant::now());
                 let stays = tab.dialog.take().is_some_and(|dialog| dialog.kind == "beforeunload")
                     && params["result"] != true;
                 if stays {

@@ -35,7 +35,7 @@ pub(crate) use downloads::Download;
 pub(crate) use gestures::{Gesture, Heard, Message, Whence};
 pub(crate) use listener::Listener;
 pub(crate) use stance::{Carried, Stance};
-pub(crate) use tab::{Journey, Load, Tab};
+pub(crate) use tab::{Dialog, Journey, Load, Tab};
 pub(crate) use targets::document_interception;
 pub(crate) use traffic::Request;
 

@@ -44,6 +44,7 @@ pub(crate) struct Tab {
     /// Its page is the answer to a form, which a reload would send again.
     pub posted: bool,
     pub dialog: Option<Dialog>,
+    pub dialog_closed: Option<Instant>,
     pub crashed: bool,
     /// Its last call got no answer.
     pub unresponsive: bool,
@@ -108,6 +109,8 @@ pub(crate) struct Dialog {
     pub frame: String,
     /// Tells it from a later dialog with the same words.
     pub opened: Instant,
+    /// It came straight after another.
+    pub is_repeat: bool,
 }
 
 pub(crate) struct Journey {

@@ -101,7 +101,7 @@ async fn switch(
         lines.push(format!("The viewport is {viewport}."));
     }
     if !is_same {
-        lines.push("No page is open yet. Open one with browser_navigate.".into());
+        lines.push("No page is open yet.".into());
     }
     Ok(lines.join("\n"))
 }

@@ -85,7 +85,7 @@ impl Hands for PortalHands {
     }
 
     fn scroll(&mut self, dx: i32, dy: i32) -> Result<()> {
-        let mut turns = [(0u32, dy), (1, dx)].into_iter().filter(|(_, steps)| *steps != 0);
+        let mut turns = [(1u32, dx), (0, dy)].into_iter().filter(|(_, steps)| *steps != 0);
         turns.try_for_each(|(axis, steps)| {
             self.session.notify(
                 "NotifyPointerAxisDiscrete",

@@ -11,7 +11,7 @@ use reins_desktop::Result;
 
 use crate::fault::fault;
 
-const ANSWER_TIME: Duration = Duration::from_secs(3);
+const ANSWER_TIME: Duration = Duration::from_secs(10);
 /// A window that is covered is not asked to draw itself.
 const DRAWING: Duration = Duration::from_millis(250);
 /// Captures come in runs, between which the windows should not flash.

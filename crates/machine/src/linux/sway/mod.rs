@@ -2,6 +2,7 @@
 
 mod binding;
 mod devices;
+mod input_method;
 mod ipc;
 mod keymap;
 mod layout;
@@ -13,6 +14,7 @@ use std::{
 
 pub(super) use binding::Binding;
 use devices::Devices;
+use input_method::{Commit, InputMethod};
 use layout::Container;
 use libwayshot_xcap::WayshotConnection;
 use reins_desktop::{
@@ -107,6 +109,7 @@ impl Screen for Sway {
             whole: Container::root()?.area(),
             buttons: Vec::new(),
             modifiers: Vec::new(),
+            input_method: None,
         }))
     }
 
@@ -125,6 +128,7 @@ struct SwayHands {
     whole: Area,
     buttons: Vec<Button>,
     modifiers: Vec<Modifier>,
+    input_method: Option<InputMethod>,
 }
 
 impl SwayHands {
@@ -167,6 +171,14 @@ impl Hands for SwayHands {
 
     fn type_some(&mut self, text: &str) -> Result<usize> {
         let Some(first) = text.chars().next() else { return Ok(0) };
+        if first.len_utf16() > 1 {
+            self.input_method = self.input_method.take().or_else(InputMethod::start);
+            match self.input_method.as_mut().map(|method| method.commit(&first.to_string())) {
+                Some(Commit::Done) => return Ok(first.len_utf8()),
+                Some(Commit::NotYet) => return Ok(0),
+                Some(Commit::Refused) | None => {}
+            }
+        }
         self.send(|devices| devices.tap(Key::Character(first), text))?;
         std::thread::sleep(KEY_GAP);
         Ok(first.len_utf8())

@@ -4,41 +4,46 @@
   import ServerForm from "./ServerForm.svelte";
 
   interface Props {
+    /** The server to edit, as it stands. Without it, one is added. */
+    editing?: { name: string; target: string; settings: string[] };
     onsubmit: (command: ExtensionCommand) => Promise<void>;
     onclose: () => void;
   }
 
-  let { onsubmit, onclose }: Props = $props();
+  let { editing, onsubmit, onclose }: Props = $props();
   const id = $props.id();
   const task = new Task();
-  let name = $state("");
-  let target = $state("");
-  let settings = $state("");
-  const isHttp = $derived(/^\s*https?:\/\//.test(target));
+  let name = $derived(editing?.name ?? "");
+  let target = $derived(editing?.target ?? "");
+  let settings = $derived(editing?.settings.join("\n") ?? "");
+  const type = $derived(editing ? "editMcpServer" : "addMcpServer");
+  const isHttp = $derived(/^\s*'?https?:\/\//.test(target));
 </script>
 
 <ServerForm
-  title="Add an MCP server"
-  label="Add server"
+  title={editing ? `Edit ${name}` : "Add an MCP server"}
+  label={editing ? "Save" : "Add server"}
   complete={name.trim() !== "" && target.trim() !== ""}
   {task}
-  onsubmit={() => onsubmit({ type: "addMcpServer", name, target, settings: settings.split("\n") })}
+  onsubmit={() => onsubmit({ type, name, target, settings: settings.split("\n") })}
   {onclose}
 >
-  <div class="field">
-    <label id="{id}-name-label" for="{id}-name">Name</label>
-    <input
-      id="{id}-name"
-      class="input"
-      aria-labelledby="{id}-name-label"
-      placeholder="notes"
-      data-initial-focus
-      bind:value={name}
-    />
-    <p class="hint">
-      Its tools are named after it, as in <code>{name.trim() || "notes"}.search</code>.
-    </p>
-  </div>
+  {#if !editing}
+    <div class="field">
+      <label id="{id}-name-label" for="{id}-name">Name</label>
+      <input
+        id="{id}-name"
+        class="input"
+        aria-labelledby="{id}-name-label"
+        placeholder="notes"
+        data-initial-focus
+        bind:value={name}
+      />
+      <p class="hint">
+        Its tools are named after it, as in <code>{name.trim() || "notes"}.search</code>.
+      </p>
+    </div>
+  {/if}
   <div class="field">
     <label id="{id}-target-label" for="{id}-target">Command or address</label>
     <input
@@ -46,6 +51,7 @@
       class="input"
       aria-labelledby="{id}-target-label"
       placeholder="npx -y notes-server, or https://example.com/mcp"
+      data-initial-focus={editing ? "" : undefined}
       bind:value={target}
     />
     <p class="hint">
