@@ -239,7 +239,7 @@ test("the only hit of a search is read by its column", async (t) => {
   assert.deepEqual(await lookedUp(t, { ...chore, values: ["Abel"] }), ["desk1@a.test"]);
 });
 
-const PHONES = `<table><tr><th>No.<th>Name<th>Team<th>Extension<tr><td>N-17<td>Ana Kos<td>Sales<td>4127
+const PHONES = `<table><tr><td>Find<td>Sort</table><table><tr><th>No.<th>Name<th>Team<th>Extension<tr><td>N-17<td>Ana Kos<td>Sales<td>4127
   <tr><td>N-25<td>Bo Lind<td>Sales<td>4263<tr><td>N-31<td>Cy Rao<td>Post<td>4318</table>`;
 
 for (const [where, answer, read] of [
@@ -374,3 +374,83 @@ for (const [kind, draw, task, answer, read] of [
     assert.deepEqual(await lookedUp(t, { ...chore, answer, values: ["Post room"] }), [read]);
   });
 }
+
+/** Edits one user's groups as the model did another's, and gives the run and what was saved. */
+async function regrouped(t, task, typed, values) {
+  const groups = { Hugo: "staff,sales,post", Greta: "staff,finance" };
+  const link = (name) => `<li><a href="/user?n=${name}">${name}</a>`;
+  const site = await serve(t, {
+    "GET /": () => page("Users", `<ul>${Object.keys(groups).map(link).join("")}</ul>`),
+    "GET /user": ({ n }) =>
+      page(
+        "User",
+        `<input id="own" aria-label="Groups" value="${groups[n]}">
+        <button onclick="post('/do', { groups: own.value })">Save</button><script>${POST}</script>`,
+      ),
+    "POST /do": () => "",
+  });
+  const { record, replay } = await setUpRoutines(t);
+  const steps = [
+    does.click("link", "Hugo"),
+    does.type("textbox", "Groups", typed),
+    does.click("button", "Save"),
+  ];
+  await record("Chore", task, [does.open(site.url("/")), ...steps]);
+  const { result } = await replay("Chore", withValues({ item: "Greta", ...values }));
+  return { result, saved: site.posts.slice(1).map(({ groups }) => groups) };
+}
+
+for (const [where, typed, saved] of [
+  ["end", "staff,sales,post,legal", "staff,finance,press"],
+  ["start", "legal,staff,sales,post", "press,staff,finance"],
+]) {
+  test(`what the model added at a field's ${where} is added to another record's own text`, async (t) => {
+    const run = await regrouped(t, "Add Hugo to the legal group", typed, { groups: "press" });
+    assert.deepEqual(run.saved, [saved]);
+  });
+}
+
+test("text that the model made from a field's own is not typed over another record's", async (t) => {
+  const { result, saved } = await regrouped(t, "Take Hugo out of the sales group", "staff,post");
+  assert.deepEqual([result.state, saved], ["stopped", []]);
+});
+
+test("cells that hold the user's values between marks pick a row", async (t) => {
+  const row = ([space, group]) =>
+    `<tr><td>${space}:*<td>@${group}<td><button onclick="post('/do', { rule: '${space} ${group}' })">Drop</button>`;
+  const rules = [
+    ["books", "sales"],
+    ["books", "legal"],
+    ["plans", "sales"],
+    ["plans", "legal"],
+  ];
+  const sent = await replayed(t, {
+    body: `<table><tr><th>Space<th>Group<th>Do${rules.map(row).join("")}</table>`,
+    task: "Drop the rule of the sales group for the books space",
+    steps: [does.click("button", "Drop", "books:* @sales")],
+    values: { space: "plans", group: "legal" },
+  });
+  assert.equal(sent.rule, "plans legal");
+});
+
+test("an answer in the first row of a history is read there", async (t) => {
+  const editors = { 1: ["Ines Moreau", "Dev Patel"], 2: ["Bo de Wit", "Ines Moreau"] };
+  const entry = (name, at) =>
+    `<li><a href="/old">10:2${at}</a> <a href="/u">${name}</a> (<a href="/t">talk</a>) ${at + 50} bytes`;
+  const list = `<ul><li><a href="/p?n=1">Bike shed</a><li><a href="/p?n=2">Post room</a></ul>`;
+  const routes = {
+    "GET /": () => page("Pages", list),
+    "GET /p": ({ n }) => page("History", `<ul>${editors[n].map(entry).join("")}</ul>`),
+  };
+  const chore = {
+    routes,
+    task: 'Who last edited "Bike shed"?',
+    steps: [does.click("link", "Bike shed")],
+  };
+  const read = await lookedUp(t, {
+    ...chore,
+    answer: "It was Ines Moreau.",
+    values: ["Post room"],
+  });
+  assert.deepEqual(read, ["Bo de Wit"]);
+});

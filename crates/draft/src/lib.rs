@@ -4,6 +4,7 @@
 //! which of those texts vary, `loops` what repeats, `outputs` what to read, and `evidence` what must
 //! follow each step. Where the user showed the task, `demonstration` finds their values.
 
+mod additions;
 mod demonstration;
 mod drafting;
 mod evidence;
@@ -81,6 +82,9 @@ pub fn draft(records: &[Record]) -> Result<Draft> {
 
     let request = request::Request::new(request);
     let mut drafting = Drafting { routine, taken, request, values, items: Vec::new(), is_shown };
+    if !is_shown {
+        drafting.keep_what_fields_hold();
+    }
     drafting.fold_rows();
     drafting.find_parameters();
     drafting.fold_items();

@@ -1,5 +1,7 @@
 //! What the model took from a page: to type it elsewhere, or to tell the user.
 
+use std::cmp::Reverse;
+
 use reins_page::Report;
 use reins_routine::{
     file::looks_secret,
@@ -44,7 +46,8 @@ fn stressed_parts(answer: &str) -> Vec<String> {
         |word: &str| word.starts_with(|c: char| c.is_uppercase() || c.is_ascii_digit());
     let runs = words.chunk_by(|a, b| is_stressed(a) && is_stressed(b)).enumerate();
     let runs = runs.filter(|(at, run)| is_stressed(run[0]) && (*at > 0 || run.len() > 1));
-    runs.map(|(_, run)| run.join(" ")).chain(words.last().map(|it| it.to_string())).collect()
+    let last = words.last().filter(|word| !is_stressed(word) || words.len() == 1);
+    runs.map(|(_, run)| run.join(" ")).chain(last.map(|it| it.to_string())).collect()
 }
 
 /// Whether a run could find the value again on the page that this report shows.
@@ -70,7 +73,10 @@ impl Drafting {
                     || self.is_picked(&it.after)
                     || self.request.asks_for(&it.after)
             })
-            .min_by_key(|it| (!self.is_picked(&it.after), !self.request.asks_for(&it.after)));
+            .min_by_key(|it| {
+                let picked = self.is_picked(&it.after).then_some(it.after.len());
+                Reverse((picked, self.request.asks_for(&it.after)))
+            });
         let first_row = Reading::of_first_row(value, &lines).filter(|_| is_answer);
         let has_header = first_row.is_some();
         // A row that the user did not pick holds the value only by chance.
@@ -97,9 +103,14 @@ impl Drafting {
         self.name_of(label).is_some() || has_words(&self.request.whole, label)
     }
 
-    /// In a row that one of the user's values picks.
+    /// In a row that one of the user's values picks, or in the first of a list such as a history.
     fn link_reading(&self, value: &str, seen: &Seen) -> Option<Reading> {
-        self.chosen_values().iter().find_map(|(_, key)| Reading::of_link(value, key, seen))
+        let picked = self
+            .chosen_values()
+            .into_iter()
+            .find_map(|(_, key)| Reading::of_link(value, &key, seen));
+        picked
+            .or_else(|| Reading::of_first_link(value, seen).filter(|_| self.request.is_question()))
     }
 
     /// Puts a step that reads the value where it was last seen before `index`, and returns its name.
@@ -121,7 +132,7 @@ impl Drafting {
         // The user has named the row, in a list that no step had to search.
         let said = self.request.says(&reading.after);
         if let Some([key, _]) = &columns
-            && (said == Said::Exactly || said == Said::Loosely && reading.after.contains(' '))
+            && said != Said::No
         {
             self.parameter_for(key, &reading.after);
         }
@@ -219,7 +230,7 @@ impl Drafting {
                     && (value.contains(' ') || !answer.starts_with(&format!("{value} ")))
             };
             let mut whole: Vec<String> = values.filter(is_answer).collect();
-            whole.sort_by_key(|value| std::cmp::Reverse(value.len()));
+            whole.sort_by_key(|value| Reverse(value.len()));
             quoted.extend(whole);
         }
         let mut count = 0;

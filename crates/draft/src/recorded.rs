@@ -16,7 +16,8 @@ use serde_json::Value;
 use crate::Taken;
 
 const LIST: &str = "downloads/list.csv";
-const TO_START: &str = if cfg!(target_os = "macos") { "Meta+ArrowUp" } else { "Control+Home" };
+pub(crate) const TO_START: &str =
+    if cfg!(target_os = "macos") { "Meta+ArrowUp" } else { "Control+Home" };
 
 #[derive(Default)]
 struct Recording {

@@ -53,6 +53,11 @@ fn is_filter_for(name: &str, address: &str) -> bool {
     })
 }
 
+/// Without the site's marks round it, as in "@sales".
+fn core_of(cell: &str) -> &str {
+    cell.trim_matches(|c: char| !c.is_alphanumeric())
+}
+
 /// Those that are neither the control's own label nor a table's headers.
 fn cells_of(place: &Whereabouts) -> Vec<Placed<'_>> {
     let is_label =
@@ -92,7 +97,7 @@ impl Drafting {
             Said::Loosely => {
                 cell.text.contains(' ') || !is_navigation(place) && place.among == Among::Twins
             }
-            Said::No => false,
+            Said::No => self.request.says(core_of(&cell.text)) == Said::Exactly,
         };
         let named: Vec<Placed> =
             cells_of(place).into_iter().filter(|_| is_record).filter(is_named).collect();
@@ -282,7 +287,7 @@ impl Drafting {
             Said::Loosely if is_phrase => !place.in_menu,
             Said::Loosely if target.role == "option" => follows_field,
             Said::Loosely => {
-                target.is_toggle()
+                target.is_toggle() && Consequence::named_by(name).is_none()
                     || !place.list.is_empty()
                     || is_filter_for(name, &place.leads_to)
                         && self.named_cells(place).is_empty()
@@ -385,7 +390,11 @@ impl Drafting {
             let is = match known {
                 _ if is_condition => literal(&cell.text),
                 Some(name) => placeholder(&name),
-                None => placeholder(&self.parameter_for(label, &cell.text)),
+                None => {
+                    let is_whole = self.request.says(&cell.text) != Said::No;
+                    let value = if is_whole { &cell.text } else { core_of(&cell.text) };
+                    abstract_value(&literal(&cell.text), value, &self.parameter_for(label, value))
+                }
             };
             let rule = rule(is, (*at, cell));
             target.row.push(RowRule { position: rule.position.filter(|_| !is_echo), ..rule });

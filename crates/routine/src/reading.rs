@@ -118,7 +118,10 @@ impl Reading {
         let (row, label) = lines.iter().enumerate().find_map(|(row, line)| {
             Some((row, cells(line).iter().position(|cell| *cell == self.after)?))
         })?;
-        let header = cells(lines[..row].iter().rev().take_while(|it| it.contains(" | ")).last()?);
+        // A table that only lays a form out may stand right above, and is narrower.
+        let above =
+            lines[..row].iter().rev().take_while(|it| it.contains(" | ")).map(|it| cells(it));
+        let header = above.filter(|it| it.len() >= cells(lines[row]).len()).last()?;
         let value =
             if self.back { label.checked_sub(self.skip + 1)? } else { label + self.skip + 1 };
         Some([header.get(label)?, header.get(value)?])
@@ -199,6 +202,17 @@ impl Reading {
         let reading =
             |first_row| Self { after: key.into(), skip, link: true, first_row, ..Self::default() };
         [false, true].map(reading).into_iter().find(|it| it.values_on(page, true) == [value])
+    }
+
+    /// For a link in the first of several rows, which are known by another link that they share.
+    pub fn of_first_link(value: &str, page: &Seen) -> Option<Self> {
+        let rows = page.linked_lines();
+        let (_, links) = rows.iter().find(|(_, links)| links.contains(&value))?;
+        let is_shared = |name: &&&str| {
+            **name != value && rows.iter().filter(|(_, links)| links.contains(name)).count() > 1
+        };
+        let first = |key: &&str| Self::of_link(value, key, page).filter(|it| it.first_row);
+        links.iter().filter(is_shared).find_map(first)
     }
 
     /// For a value in the first row of a table, such as one that has just been sorted.

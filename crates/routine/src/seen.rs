@@ -34,6 +34,13 @@ fn says_no(text: &str) -> bool {
     words_of(text).iter().any(|word| REFUSALS.split('|').any(|refusal| refusal == word))
 }
 
+fn value_in(states: &[State]) -> Option<&str> {
+    states.iter().find_map(|state| match state {
+        State::Value(value) if !value.is_empty() => Some(value.as_str()),
+        _ => None,
+    })
+}
+
 /// Why a call failed, without the advice that is meant for a model.
 pub fn cause_of(outcome: &Outcome) -> String {
     let note = outcome.report.as_ref().and_then(|report| report.note());
@@ -103,18 +110,22 @@ impl Seen {
                 Node::Element(Element { role, name, states, .. })
                     if matches!(&**role, "textbox" | "combobox" | "spinbutton") =>
                 {
-                    let value = states.iter().find_map(|state| match state {
-                        State::Value(value) if !value.is_empty() => Some(value.as_str()),
-                        _ => None,
-                    });
                     // As an empty cell, or the next line would be taken for its value.
                     let name = name.trim_end_matches([':', '*', ' ']);
-                    lines.push(format!("{name}: {}", value.unwrap_or("|")));
+                    lines.push(format!("{name}: {}", value_in(states).unwrap_or("|")));
                 }
                 _ => {}
             }
         }
         lines
+    }
+
+    /// What each field of that role and name holds, if anything.
+    pub fn values_of<'s>(&'s self, role: &'s str, name: &'s str) -> impl Iterator<Item = &'s str> {
+        self.report.seen.shown().filter_map(move |node| match node {
+            Node::Element(it) if it.role == role && it.name == name => value_in(&it.states),
+            _ => None,
+        })
     }
 
     /// Each line that holds links among other text, with their names.

@@ -46,6 +46,7 @@ const APPS_BY_SET = {
   fresh: SIX_APPS,
   further: FURTHER_APPS,
   "further-aside": FURTHER_APPS,
+  mixed: { ...FURTHER_APPS, django, gitea, wordpress, trac },
 };
 
 export const TUNING_SETS = ["tuning", "more-tuning"];
