@@ -137,6 +137,12 @@ export function pageOf({ send, frontPage, onExtraRead }) {
     loadTools: (query) => call("tool_search", { query }),
     write: (path, content) => call("local_write", { path, content }),
 
+    /** Says OK to the page's own `confirm()`. */
+    async acceptDialog() {
+      await call("tool_search", { query: "browser_dialog" });
+      return call("browser_dialog", { action: "accept" });
+    },
+
     /** Sets each `[target, value]` in one call, and then clicks `submit` if it is given. */
     async fill(values, submit) {
       const fields = [];
