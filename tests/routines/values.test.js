@@ -454,3 +454,12 @@ test("an answer in the first row of a history is read there", async (t) => {
   });
   assert.deepEqual(read, ["Bo de Wit"]);
 });
+
+test("a text with one value changed is typed again only over the same text", async (t) => {
+  const run = (user) =>
+    regrouped(t, "Move Hugo from sales to Legal", "staff,Legal,post", { item: user, groups: "Press" });
+  assert.deepEqual((await run("Hugo")).saved, ["staff,Press,post"]);
+  const { result, saved } = await run("Greta");
+  assert.deepEqual(saved, []);
+  assert.match(result.reason, /holds other text/);
+});

@@ -88,13 +88,22 @@ impl Performer<'_> {
         let point = self.aim.point.filter(|_| is_in_reach).ok_or_else(|| {
             ToolError::refused("Another window came over the point, so the rest was not sent.")
         })?;
-        self.keep_off_reins()?;
+        self.keep_off_reins(point)?;
         self.hands.move_to(point).map(|()| point)
     }
 
     /// The pointer may have just left one of Reins's windows, which takes a moment to hear of it.
-    fn keep_off_reins(&mut self) -> Result<()> {
-        match self.leash.wait(LEAVING, || Ok(!self.hands.is_over_reins()))? {
+    fn keep_off_reins(&mut self, point: Point) -> Result<()> {
+        let is_clear = || {
+            let is_over = self.hands.is_over_reins();
+            if is_over {
+                // Otherwise the user's own move out of the window would pass for that.
+                self.hands.move_to(point)?;
+                self.leash.pause(DWELL)?;
+            }
+            Ok(!is_over)
+        };
+        match self.leash.wait(LEAVING, is_clear)? {
             true => Ok(()),
             false => Err(own_window()),
         }

@@ -1,7 +1,8 @@
 //! Text that the model set a field to, but made from what the field held. Another record holds something else.
 
 use reins_routine::{
-    step::{Act, Step, TextPlace},
+    seen::Seen,
+    step::{Act, Step, Target, TextPlace},
     template::{fill, literal},
 };
 use reins_tool::{has_words, words_of};
@@ -22,6 +23,21 @@ fn addition<'a>(text: &'a str, held: &str, is_at_end: bool) -> Option<&'a str> {
     Some(added).filter(|it| !is_joined && !it.trim().is_empty())
 }
 
+/// What stands before and after the one value in which the two differ.
+fn round_one_change(text: &str, held: &str) -> Option<[String; 2]> {
+    let parts =
+        |it: &'_ str| Vec::from_iter(it.split_inclusive([' ', ',', '\n']).map(String::from));
+    let (new, old) = (parts(text), parts(held));
+    let mut changed = new.iter().zip(&old).enumerate().filter(|(_, (new, old))| new != old);
+    let (at, (part, _)) =
+        changed.next().filter(|_| new.len() == old.len() && !held.ends_with('…'))?;
+    let separator = &part[part.trim_end_matches([' ', ',', '\n']).len()..];
+    changed
+        .next()
+        .is_none()
+        .then(|| [old[..at].concat(), separator.to_owned() + &old[at + 1..].concat()])
+}
+
 impl Drafting {
     pub(crate) fn keep_what_fields_hold(&mut self) {
         for index in (0..self.taken.len()).rev() {
@@ -34,8 +50,10 @@ impl Drafting {
             if into.role != "textbox" || has_words(&self.request.whole, &text) {
                 continue;
             }
-            let held = self.held_before(index, &into.role, &name);
-            let added = |is_at_end| held.iter().find_map(|it| addition(&text, it, is_at_end));
+            // A number with more digits is another number.
+            let held = self.held_before(index, &name).filter(|it| it.contains(char::is_alphabetic));
+            let Some(held) = held else { continue };
+            let added = |is_at_end| addition(&text, &held, is_at_end);
             let typing =
                 |text, place| Act::Type { into: into.clone(), text: literal(text), place, enter };
             if let Some(added) = added(true) {
@@ -47,7 +65,13 @@ impl Drafting {
                 let start = Step { site: step.site.clone(), ..act.into() };
                 let start = Taken { places: places.clone(), ..start.into() };
                 self.taken.insert(index, start);
-            } else if held.iter().any(|held| self.is_made_from(&text, held)) {
+            } else if !self.is_made_from(&text, &held) {
+                continue;
+            } else if let Some(holds) = round_one_change(&text, &held) {
+                let into = Target { holds: Some(holds), ..into };
+                let place = TextPlace::Replace;
+                self.taken[index].step.act = Act::Type { into, text: literal(&text), place, enter };
+            } else {
                 let step =
                     Step::from(Act::Manual { what: format!("Change what “{name}” holds") });
                 self.taken[index] = Step { judgement: REWORKED.into(), ..step }.into();
@@ -55,23 +79,21 @@ impl Drafting {
         }
     }
 
-    /// What the fields of that name were shown to hold, on the page that the step is on.
-    fn held_before(&self, index: usize, role: &str, name: &str) -> Vec<String> {
-        let mut held = Vec::new();
-        for seen in self.taken[..index].iter().flat_map(Taken::all_seen).rev() {
-            held.extend(seen.values_of(role, name).map(String::from));
-            if seen.is_new_page() {
-                break;
-            }
-        }
-        held.sort_by_key(|it| std::cmp::Reverse(it.len()));
-        held
+    /// What the step's field was last shown to hold.
+    fn held_before(&self, index: usize, name: &str) -> Option<String> {
+        // Of the steps that one call took, the last has the result.
+        let call = self.taken[index..].iter().find(|it| it.result.fields_typed_in().count() > 0)?;
+        let number = call.result.fields_typed_in().find(|field| field.name == name)?.number?;
+        let earlier = self.taken[..index].iter().flat_map(Taken::all_seen).rev();
+        let (_, held) = earlier.flat_map(Seen::fields).find(|(it, _)| it.number == Some(number))?;
+        Some(held.into())
     }
 
     /// Whether most of the words that the user did not say are the field's own.
     fn is_made_from(&self, text: &str, held: &str) -> bool {
         let unsaid = |text: &str| {
-            let is_word = |word: &String| word.contains(char::is_alphabetic);
+            // A shorter one is more likely a unit or a month.
+            let is_word = |word: &String| word.chars().filter(|c| c.is_alphabetic()).count() > 3;
             let words = words_of(text).into_iter().filter(is_word);
             Vec::from_iter(words.filter(|word| !has_words(&self.request.whole, word)))
         };

@@ -65,6 +65,7 @@ impl Drafting {
         let lines = seen.value_lines();
         let readings = Reading::all_on(value, seen).into_iter();
         let labelled = readings
+            .filter(|it| is_answer || !it.controls)
             .filter(|it| !it.back || self.is_picked(&it.after))
             // A lone digit stands in many places by chance.
             .filter(|it| {
@@ -127,14 +128,15 @@ impl Drafting {
         let pages = pages.flat_map(|(at, taken)| taken.all_seen().map(move |seen| (at, seen)));
         let (at, columns, mut reading) = pages.rev().find_map(|(at, seen)| {
             let reading = self.reading_of(value, seen, is_answer)?;
-            Some((at, reading.columns(&seen.value_lines()).map(|it| it.map(String::from)), reading))
+            Some((at, reading.columns(&seen.value_lines()), reading))
         })?;
         // The user has named the row, in a list that no step had to search.
         let said = self.request.says(&reading.after);
-        if let Some([key, _]) = &columns
-            && said != Said::No
+        if let Some(columns) = &columns
+            // Two columns are as often labels and their values.
+            && (said == Said::Exactly || said == Said::Loosely && columns.count > 2)
         {
-            self.parameter_for(key, &reading.after);
+            self.parameter_for(&columns.label, &reading.after);
         }
         let is_row = !reading.first_row
             && !reading.link
@@ -142,7 +144,7 @@ impl Drafting {
         // "Your reference is" names its value by its longest word.
         let longest = reading.after.split(' ').max_by_key(|word| word.chars().count());
         let label = match self.name_of(&reading.after) {
-            Some(_) => columns.as_ref().map_or("value", |[_, own]| own),
+            Some(_) => columns.as_ref().map_or("value", |columns| &columns.value),
             None if reading.first_row => {
                 reading.after.split('|').nth(reading.skip).unwrap_or_default()
             }

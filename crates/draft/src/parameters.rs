@@ -423,13 +423,6 @@ impl Drafting {
                 }) {
                     *slot.text = match slot.usage {
                         Use::Address => in_path(slot.text, &encoded(value), name),
-                        // Names and cells are compared in any case.
-                        Use::Identity if slot.key.ends_with(".name") => {
-                            let forms = [value.clone(), value.to_lowercase(), value.to_uppercase()];
-                            forms
-                                .iter()
-                                .fold(slot.text.clone(), |text, it| abstract_value(&text, it, name))
-                        }
                         _ => abstract_value(slot.text, value, name),
                     };
                 }

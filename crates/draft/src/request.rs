@@ -86,7 +86,7 @@ impl Request {
     /// The longest run of the text's words that the user said, and that is a name or a number.
     pub fn part_of<'a>(&self, text: &'a str) -> Option<&'a str> {
         const MOST_WORDS: usize = 30;
-        let words: Vec<&str> = text.split(' ').take(MOST_WORDS).collect();
+        let words: Vec<&str> = text.split([' ', ',']).take(MOST_WORDS).collect();
         let start_of =
             |index: usize| words[..index].iter().map(|word| word.len() + 1).sum::<usize>();
         let runs =

@@ -67,7 +67,7 @@ fn cells_of(place: &Whereabouts) -> Vec<Placed<'_>> {
 
 fn rule(is: String, (at, cell): Placed) -> RowRule {
     let column = Some(cell.column.clone()).filter(|column| !column.is_empty());
-    RowRule { is: Some(is), has: None, column, position: Some(at + 1) }
+    RowRule { is: Some(is), column, position: Some(at + 1), ..RowRule::default() }
 }
 
 impl Drafting {
@@ -372,7 +372,8 @@ impl Drafting {
             && !self.is_shown
             && self.request.says(&whole) == Said::Exactly
         {
-            target.row.push(rule(placeholder(&self.parameter_for("name", &whole)), (at, first)));
+            let first = rule(placeholder(&self.parameter_for("name", &whole)), (at, first));
+            target.row.push(RowRule { through: Some(second.column.clone()), ..first });
             return rivals.retain(|rival| rival.cells.contains(&at) && rival.cells.contains(&next));
         }
         named.sort_by_key(|(at, _)| is_shared(at));

@@ -96,7 +96,9 @@ impl Extensions {
             Ok(Transport::Stdio { command, args, env, .. }) => {
                 (line_of_words(&[vec![command], args].concat()), lines(env, "="))
             }
-            Err(_) => Default::default(),
+            Err(_) => {
+                bail!("Its entry cannot be read. Mend it in the config, under Settings, Advanced.")
+            }
         })
     }
 
@@ -110,10 +112,20 @@ impl Extensions {
     ) -> Result<()> {
         let before = self.users_entry(place, name)?.server.ok().map(|server| server.transport);
         let mut entry = entry_of(place, target, settings)?;
-        if let Some(Transport::Stdio { cwd: Some(cwd), .. }) = &before
-            && entry["command"].is_string()
-        {
-            entry["cwd"] = json!(cwd);
+        match &before {
+            // An address may begin with a variable.
+            Some(Transport::Http(http))
+                if target == [http.url.clone()] && entry["url"].is_null() =>
+            {
+                entry = json!({ "url": http.url, "headers": entry["env"] });
+            }
+            Some(Transport::Stdio { command, args, cwd, .. })
+                if entry["command"].is_string()
+                    && (cwd.is_some() || target.split_first() == Some((command, args))) =>
+            {
+                entry["cwd"] = json!(cwd)
+            }
+            _ => {}
         }
         let unusable = |cause: String| Error::new(crate::mcp::sentence(&cause));
         let mut section = McpSection::read(name, &entry, &mut Vec::new()).map_err(unusable)?;

@@ -1,6 +1,10 @@
 //! Values on a page, known by the text before them.
 
-use crate::{seen::Seen, step::Reading, template::find_whole};
+use crate::{
+    seen::{Seen, label_of},
+    step::Reading,
+    template::find_whole,
+};
 
 const LONGEST_LABEL_WORDS: usize = 5;
 const MARKS: [char; 5] = [' ', ':', '=', '–', '#'];
@@ -26,10 +30,23 @@ fn is_labelled(line: &str) -> bool {
     })
 }
 
+/// The names of those that a reading uses.
+pub struct Columns {
+    pub label: String,
+    pub value: String,
+    /// Of the whole table.
+    pub count: usize,
+}
+
 impl Reading {
     /// One for each place where its label stands. `has_neighbours` is false for the lines of a search.
     pub fn values_on(&self, page: &Seen, has_neighbours: bool) -> Vec<String> {
         if self.controls {
+            let held = page.fields().filter(|(field, _)| label_of(field) == self.after.trim());
+            let held: Vec<String> = held.map(|(_, value)| value.into()).collect();
+            if !held.is_empty() {
+                return held;
+            }
             let lines = page.lines_with_controls();
             return self
                 .values_in(&Vec::from_iter(lines.iter().map(String::as_str)), has_neighbours);
@@ -112,8 +129,8 @@ impl Reading {
         Self::all(value, &page.value_lines()).into_iter().chain(among_controls).collect()
     }
 
-    /// In a table with a header: what the label's column is called, and the value's.
-    pub fn columns<'a>(&self, lines: &[&'a str]) -> Option<[&'a str; 2]> {
+    /// If it reads a table, whose first row is taken for its header.
+    pub fn columns<'a>(&self, lines: &[&'a str]) -> Option<Columns> {
         let cells = |line: &'a str| Vec::from_iter(line.split('|').map(str::trim));
         let (row, label) = lines.iter().enumerate().find_map(|(row, line)| {
             Some((row, cells(line).iter().position(|cell| *cell == self.after)?))
@@ -124,7 +141,8 @@ impl Reading {
         let header = above.filter(|it| it.len() >= cells(lines[row]).len()).last()?;
         let value =
             if self.back { label.checked_sub(self.skip + 1)? } else { label + self.skip + 1 };
-        Some([header.get(label)?, header.get(value)?])
+        let name = |at: usize| header.get(at).map(|it| it.to_string());
+        Some(Columns { label: name(label)?, value: name(value)?, count: header.len() })
     }
 
     fn all(value: &str, lines: &[&str]) -> Vec<Self> {
@@ -207,12 +225,13 @@ impl Reading {
     /// For a link in the first of several rows, which are known by another link that they share.
     pub fn of_first_link(value: &str, page: &Seen) -> Option<Self> {
         let rows = page.linked_lines();
-        let (_, links) = rows.iter().find(|(_, links)| links.contains(&value))?;
-        let is_shared = |name: &&&str| {
-            **name != value && rows.iter().filter(|(_, links)| links.contains(name)).count() > 1
-        };
-        let first = |key: &&str| Self::of_link(value, key, page).filter(|it| it.first_row);
-        links.iter().filter(is_shared).find_map(first)
+        let at = rows.iter().position(|(_, links)| links.contains(&value))?;
+        let (_, next) = rows.get(at + 1)?;
+        // One that only some rows have is a record's own, such as its author.
+        let count = |name: &&&str| rows.iter().filter(|(_, links)| links.contains(name)).count();
+        let key =
+            rows[at].1.iter().filter(|it| **it != value && next.contains(it)).max_by_key(count)?;
+        Self::of_link(value, key, page).filter(|it| it.first_row)
     }
 
     /// For a value in the first row of a table, such as one that has just been sorted.

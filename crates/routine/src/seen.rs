@@ -34,11 +34,17 @@ fn says_no(text: &str) -> bool {
     words_of(text).iter().any(|word| REFUSALS.split('|').any(|refusal| refusal == word))
 }
 
-fn value_in(states: &[State]) -> Option<&str> {
-    states.iter().find_map(|state| match state {
-        State::Value(value) if !value.is_empty() => Some(value.as_str()),
-        _ => None,
-    })
+/// Nothing if it is no field.
+fn value_of(element: &Element) -> Option<&str> {
+    let mut states = element.states.iter();
+    let value =
+        states.find_map(|it| if let State::Value(value) = it { Some(&**value) } else { None });
+    matches!(&*element.role, "textbox" | "combobox" | "spinbutton")
+        .then(|| value.unwrap_or_default())
+}
+
+pub(crate) fn label_of(field: &Element) -> &str {
+    field.name.trim_end_matches([':', '*', ' '])
 }
 
 /// Why a call failed, without the advice that is meant for a model.
@@ -107,12 +113,8 @@ impl Seen {
                 Node::Element(Element { role, name, .. }) if role == "link" => {
                     lines.extend((!last_text.contains(name)).then(|| name.clone()))
                 }
-                Node::Element(Element { role, name, states, .. })
-                    if matches!(&**role, "textbox" | "combobox" | "spinbutton") =>
-                {
-                    // As an empty cell, or the next line would be taken for its value.
-                    let name = name.trim_end_matches([':', '*', ' ']);
-                    lines.push(format!("{name}: {}", value_in(states).unwrap_or("|")));
+                Node::Element(field) if let Some(value) = value_of(field) => {
+                    lines.push(format!("{}: {value}", label_of(field)))
                 }
                 _ => {}
             }
@@ -120,12 +122,22 @@ impl Seen {
         lines
     }
 
-    /// What each field of that role and name holds, if anything.
-    pub fn values_of<'s>(&'s self, role: &'s str, name: &'s str) -> impl Iterator<Item = &'s str> {
-        self.report.seen.shown().filter_map(move |node| match node {
-            Node::Element(it) if it.role == role && it.name == name => value_in(&it.states),
+    /// Each with the start of what it holds, which ends in "…" if there is more.
+    pub fn fields(&self) -> impl Iterator<Item = (&Element, &str)> {
+        self.report.seen.shown().filter_map(|node| match node {
+            Node::Element(field) => Some((field, value_of(field)?)),
             _ => None,
         })
+    }
+
+    /// The fields that the call set.
+    pub fn fields_typed_in(&self) -> impl Iterator<Item = &Element> {
+        let fields = self.report.done.iter().flat_map(|done| match done {
+            Done::Typed(field) => std::slice::from_ref(field),
+            Done::Filled { fields, .. } => fields,
+            _ => &[],
+        });
+        fields.map(|field| &field.element)
     }
 
     /// Each line that holds links among other text, with their names.

@@ -177,8 +177,8 @@ impl Step {
     pub fn filled(&self, value: impl Fn(&str) -> Option<String>) -> Self {
         let mut step = self.clone();
         for Slot { usage, text, .. } in step.templates() {
-            *text = template::fill(text, |name| {
-                value(name).map(|value| if usage == Use::Address { encoded(&value) } else { value })
+            *text = template::fill_escaped(text, &value, |value| {
+                if usage == Use::Address { encoded(&value) } else { value }
             });
         }
         step

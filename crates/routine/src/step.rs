@@ -210,6 +210,9 @@ pub struct Target {
     /// How it must stand, where a click turns it on and off.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ticked: Option<bool>,
+    /// How a field's text must begin and end, with no comma or line end between.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub holds: Option<[String; 2]>,
 }
 
 /// The row has a cell that `is` this, or `has` these words anywhere.
@@ -222,6 +225,9 @@ pub struct RowRule {
     pub has: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub column: Option<String>,
+    /// The next column, where the value is the two cells together.
+    #[serde(skip_serializing_if = "is_default")]
+    pub through: Option<String>,
     /// From 1. It counts where there are no column headers.
     #[serde(skip_serializing_if = "is_default")]
     pub position: Option<usize>,

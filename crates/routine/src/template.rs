@@ -114,7 +114,16 @@ pub fn names(template: &str) -> Vec<String> {
 
 /// Plain text. A value is never read as a template, and a name without one is left in its braces.
 pub fn fill(template: &str, value: impl Fn(&str) -> Option<String>) -> String {
-    join(template, str::to_owned, |name, part| Some(part.of(&value(name)?)))
+    fill_escaped(template, value, |text| text)
+}
+
+/// The same, with `escape` applied to each value once its part has been taken.
+pub fn fill_escaped(
+    template: &str,
+    value: impl Fn(&str) -> Option<String>,
+    escape: impl Fn(String) -> String,
+) -> String {
+    join(template, str::to_owned, |name, part| Some(escape(part.of(&value(name)?))))
 }
 
 /// Puts another template in the place of a name.
@@ -169,6 +178,14 @@ mod tests {
             abstract_value("Bob and Bobby, {{Bob}}", "Bob", "who"),
             "{{who}} and Bobby, {{Bob}}"
         );
+    }
+
+    #[test]
+    fn a_part_is_taken_before_it_is_escaped() {
+        let escape = |text: String| text.replace(' ', "%20");
+        let filled =
+            fill_escaped("/{{a}}/{{a.snake}}/{{a.slug}}", |_| Some("Bike shed".into()), escape);
+        assert_eq!(filled, "/Bike%20shed/bike_shed/bike-shed");
     }
 
     proptest! {

@@ -236,6 +236,7 @@ export interface RowRule {
   is?: string;
   has?: string;
   column?: string;
+  through?: string;
   position?: number;
 }
 
@@ -252,6 +253,8 @@ export interface Sought {
   /** A `*` at either end of the name stands for any text. */
   wild?: boolean;
   ticked?: boolean;
+  /** How its text must begin and end. */
+  holds?: [string, string];
   /** Any number may fit, and the first whose row has none of these keys is taken. */
   except?: string[];
   /** In place of all the rest: the control that leads to a list's next page. */

@@ -14,7 +14,7 @@ import { findRegions } from "./regions";
 import { CONTROLS, declaredRole, isDisabled, isFieldRole } from "./roles";
 import { titleOf } from "./row-label";
 import { groupOf, rowOf } from "./rows";
-import { statesOf } from "./states";
+import { statesOf, valueOf } from "./states";
 import { clean, shorten } from "./strings";
 import { climb, discoverRoots, parentOf } from "./tree";
 import { isVisible } from "./visibility";
@@ -119,12 +119,12 @@ function oneOfEachRow(rules: RowRule[]): Element[] {
 }
 
 /** In a table a value may have been taken apart, such as a first and a last name. */
-function startsAt(cells: Cell[], index: number, value: string): boolean {
+function startsAt(cells: Cell[], index: number, value: string, through?: string): boolean {
   const wanted = fold(shorten(clean(value), MAX_CELL));
   const column = cells[index]?.column;
   const texts = cells
     .slice(index, index + (column ? MAX_JOINED_CELLS : 1))
-    .filter((cell) => (cell.column === "") === (column === ""))
+    .filter((cell) => cell.column === column || cell.column === through)
     .map(({ text }) => fold(text));
   return texts.some((_, last) => texts.slice(0, last + 1).join(" ") === wanted);
 }
@@ -132,7 +132,7 @@ function startsAt(cells: Cell[], index: number, value: string): boolean {
 /** `usual` is how many cells most rows have. */
 export function meets(
   cells: Cell[],
-  { is, has, column, position }: RowRule,
+  { is, has, column, through, position }: RowRule,
   usual: number,
 ): boolean {
   if (is == null) {
@@ -151,7 +151,7 @@ export function meets(
       : position == null || (index === position - 1 && !mayHaveMoved);
   return cells.some(
     (cell, index) =>
-      (isInPlace(cell, index) && startsAt(cells, index, is)) ||
+      (isInPlace(cell, index) && startsAt(cells, index, is, through)) ||
       (column != null && cell.column === "" && fold(cell.text) === fold(`${column}: ${is}`)),
   );
 }
@@ -169,6 +169,13 @@ function usualLength(rows: Cell[][]): number {
   return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0] ?? 0;
 }
 
+/** Between the two stands one value, and no list of them. */
+function isHeldRound(control: Element, [start, end]: [string, string]): boolean {
+  const text = valueOf(control).trim();
+  const between = text.slice(start.trimStart().length, text.length - end.trimEnd().length);
+  return text === `${start}${between}${end}`.trim() && !/[,\n]/.test(between);
+}
+
 function fits(control: Element, sought: Sought): boolean {
   const isAs = (wanted: string | undefined, of: (control: Element) => string): boolean =>
     wanted == null || fold(of(control)) === fold(wanted);
@@ -176,7 +183,8 @@ function fits(control: Element, sought: Sought): boolean {
     isAs(sought.section, sectionOf) &&
     isAs(sought.leadsTo, leadsTo) &&
     isAs(sought.field, fieldOf) &&
-    isAs(sought.list, listOf)
+    isAs(sought.list, listOf) &&
+    (sought.holds == null || isHeldRound(control, sought.holds))
   );
 }
 

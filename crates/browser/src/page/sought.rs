@@ -150,6 +150,9 @@ fn the_one(sought: &Sought, seen: &[(Arc<Document>, Sighting)]) -> Result<Handle
             "",
         ),
         (1, Some((handle, _))) => return Ok(handle),
+        (0, _) if sum(|seen| seen.named) > 0 && sought.rest.contains_key("holds") => {
+            absent("The field holds other text than it did, which the step would overwrite.")
+        }
         (0, _) if sum(|seen| seen.named) > 0 => {
             absent("The page has that control, but not in that row or section.")
         }

@@ -20,6 +20,9 @@ impl Replay<'_> {
             [value] if value.contains(MASK) => {
                 return Err(EarlyEnd::Drift("The value holds a secret, which is masked.".into()));
             }
+            [value] if reading.controls && value.ends_with('…') => {
+                return Err(EarlyEnd::Drift("The value is too long to be read whole.".into()));
+            }
             [value] if value.chars().count() <= MAX_READ_CHARS => value,
             [_] => {
                 return Err(EarlyEnd::Drift(format!(
