@@ -457,9 +457,108 @@ test("an answer in the first row of a history is read there", async (t) => {
 
 test("a text with one value changed is typed again only over the same text", async (t) => {
   const run = (user) =>
-    regrouped(t, "Move Hugo from sales to Legal", "staff,Legal,post", { item: user, groups: "Press" });
+    regrouped(t, "Move Hugo from sales to Legal", "staff,Legal,post", {
+      item: user,
+      groups: "Press",
+    });
   assert.deepEqual((await run("Hugo")).saved, ["staff,Press,post"]);
   const { result, saved } = await run("Greta");
   assert.deepEqual(saved, []);
   assert.match(result.reason, /holds other text/);
+});
+
+const send = (value) => `onclick="post('/do', { value: ${value} }); return false"`;
+const tableOf = (header, row, records) =>
+  `<table><tr>${header}${records.map(row).join("")}</table>`;
+
+for (const [name, chore, sent] of [
+  [
+    "each of the user's values in a row that the model wrote is one",
+    {
+      body: `<input id="line" aria-label="Source"><button ${send("line.value")}>Save</button>`,
+      task: "Add Rosa Whitfield to the list: team finance, extension 4231.",
+      steps: [
+        does.type("textbox", "Source", "| Rosa Whitfield | finance | 4231 |"),
+        does.click("button", "Save"),
+      ],
+      values: { source: "Bo Lind", team: "sales", extension: "77" },
+    },
+    "| Bo Lind | sales | 77 |",
+  ],
+  [
+    "a record's own link is found by its row",
+    {
+      body: tableOf(
+        "<th>Login<th>Name",
+        (who) => {
+          const login = who.split(" ")[0].toLowerCase();
+          return `<tr><td><a href="/?user=${login}" ${send("this.text")}>${login}</a><td>${who}`;
+        },
+        ["Elena Marsh", "Jonas Weber", "Omar Aziz"],
+      ),
+      task: "Open the account of Elena Marsh",
+      steps: [does.click("link", "elena")],
+      values: { name: "Jonas Weber" },
+    },
+    "jonas",
+  ],
+  [
+    "a name that a button quotes is a value",
+    {
+      body: ["old-logo", "new-shop"]
+        .map((it) => `<button ${send(`'${it}'`)}>Hide Branch "${it}"</button>`)
+        .join(""),
+      task: "Hide the branch old-logo",
+      steps: [does.click("button", 'Hide Branch "old-logo"')],
+      values: { item: "new-shop" },
+    },
+    "new-shop",
+  ],
+  [
+    "a name among a cell's links picks the row, whose address has no number",
+    {
+      body: tableOf(
+        "<th>Target<th>Expires",
+        (who) =>
+          `<tr><td>${who} (<a href="/talk">talk</a>)<td><a href="/free/${who.replace(" ", "_")}" ${send(`'${who}'`)}>free</a>`,
+        ["Grace Lin", "Dev Patel", "Kate Novak"],
+      ),
+      task: "Let Grace Lin in again",
+      steps: [does.click("link", "free", "Grace")],
+      values: { target: "Dev Patel" },
+    },
+    "Dev Patel",
+  ],
+  [
+    "an option is chosen without what it has in brackets",
+    {
+      body: `<select id="who" aria-label="Author"><option>Al (al)<option>Nora Quinn (nora)<option>Ruth Adler (ruth)</select>
+        <button ${send("who.value")}>Update</button>`,
+      task: "Make Nora Quinn the author",
+      steps: [does.type("combobox", "Author", "Nora Quinn (nora)"), does.click("button", "Update")],
+      values: { author: "Ruth Adler" },
+    },
+    "Ruth Adler (ruth)",
+  ],
+]) {
+  test(name, async (t) => assert.equal((await replayed(t, chore)).value, sent));
+}
+
+test("a line that was added after a line end gets one where the text has none", async (t) => {
+  const source = (text) =>
+    `<textarea id="own" aria-label="Line">${text}</textarea><button ${send("own.value")}>Save</button>`;
+  const texts = ["Milk\n", "Milk\nEggs", "Tea\n"];
+  const site = await serve(t, {
+    "GET /": () => page("List", `${source(texts.shift())}<script>${POST}</script>`),
+    "POST /do": () => "",
+  });
+  const { record, replay } = await setUpRoutines(t);
+  const add = (request) =>
+    call("browser_type", { ref: request.ref("textbox", "Line"), text: "Eggs", append: true });
+  await record("Chore", "Add Eggs", [does.open(site.url("/")), add, does.click("button", "Save")]);
+  for (const line of ["Rice", "Jam"]) assertExit(await replay("Chore", withValues({ line })), 0);
+  assert.deepEqual(
+    site.posts.map(({ value }) => value.replaceAll("\r", "")),
+    ["Milk\nEggs", "Milk\nEggs\nRice", "Tea\nJam"],
+  );
 });

@@ -38,9 +38,21 @@ fn round_one_change(text: &str, held: &str) -> Option<[String; 2]> {
         .then(|| [old[..at].concat(), separator.to_owned() + &old[at + 1..].concat()])
 }
 
+impl Taken {
+    /// Another record's text may lack the last line end.
+    fn keep_own_line(&mut self) {
+        if let Act::Type { place: place @ TextPlace::End, .. } = &mut self.step.act
+            && self.places.iter().any(|field| field.ends_line)
+        {
+            *place = TextPlace::Line;
+        }
+    }
+}
+
 impl Drafting {
     pub(crate) fn keep_what_fields_hold(&mut self) {
         for index in (0..self.taken.len()).rev() {
+            self.taken[index].keep_own_line();
             let Act::Type { into, text, place: TextPlace::Replace, enter } =
                 self.taken[index].step.act.clone()
             else {
@@ -58,6 +70,7 @@ impl Drafting {
                 |text, place| Act::Type { into: into.clone(), text: literal(text), place, enter };
             if let Some(added) = added(true) {
                 self.taken[index].step.act = typing(added, TextPlace::End);
+                self.taken[index].keep_own_line();
             } else if let Some(added) = added(false) {
                 let Taken { step, places, .. } = &mut self.taken[index];
                 step.act = typing(added, TextPlace::Caret);

@@ -9,6 +9,7 @@ mod demonstration;
 mod drafting;
 mod evidence;
 mod loops;
+mod names;
 mod outputs;
 mod parameters;
 mod recorded;

@@ -211,6 +211,14 @@ impl Drafting {
                     } else {
                         plain(&into.name)
                     };
+                    // What an option has in brackets after the user's value is that one record's.
+                    if let Some((named, aside)) = plain(text).split_once(" (")
+                        && into.role == "combobox"
+                        && self.request.says(named) == Said::Exactly
+                        && !has_words(&self.request.whole, aside)
+                    {
+                        *text = literal(named);
+                    }
                     let is_search = *enter || into.role == "searchbox";
                     let label = self.column_of(&plain(text)).filter(|_| is_search).unwrap_or(label);
                     doubts.extend(self.vary_input(text, &label, &mut index));
@@ -296,13 +304,31 @@ impl Drafting {
     /// Puts names for the user's values in a text that the model composed, if it has any.
     fn vary_parts(&mut self, text: &str, label: &str) -> Option<String> {
         for line in text.lines() {
-            let Some(part) = self.request.part_of(line.trim()) else { continue };
-            let is_known = self.values.iter().any(|(_, value)| has_words(value, part));
-            // Of a number that stands twice, only one may be the user's.
-            if !is_known && text.matches(part).count() == 1 {
-                let own =
-                    line.split_once(part).and_then(|(key, _)| key.trim().strip_suffix([':', '=']));
-                self.parameter_for(own.unwrap_or(label), part);
+            let cells: Vec<&str> =
+                line.split(['|', ',', ';', ':', '\t', '[', ']']).map(str::trim).collect();
+            // In a row of values, one in small letters is a value too. A word before a colon is a key.
+            let is_value = |cell: &&str| {
+                cells.len() > 2
+                    && self.request.says(cell) == Said::Exactly
+                    && !line.contains(&format!("{cell}:"))
+            };
+            let parts = self
+                .request
+                .part_of(line.trim())
+                .into_iter()
+                .chain(cells.iter().copied().filter(is_value));
+            let mut parts: Vec<&str> = parts.collect();
+            parts.sort_by_key(|part| line.find(part));
+            for part in parts {
+                let is_known = self.values.iter().any(|(_, value)| has_words(value, part));
+                // Of a number that stands twice, only one may be the user's.
+                if !is_known && text.matches(part).count() == 1 {
+                    let key = line
+                        .split_once(part)
+                        .and_then(|(key, _)| key.trim().strip_suffix([':', '=']));
+                    let said = self.request.label_before(part).map(String::from);
+                    self.parameter_for(key.or(said.as_deref()).unwrap_or(label), part);
+                }
             }
         }
         let mut values = self.routine.without_secrets(&self.values);

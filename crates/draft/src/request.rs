@@ -60,6 +60,14 @@ impl Request {
         }
     }
 
+    /// "team" for the value in "…: team finance, extension 4231".
+    pub fn label_before(&self, value: &str) -> Option<&str> {
+        let mut clauses = self.words.split([',', ':', ';']);
+        let label =
+            clauses.find_map(|it| it.trim().trim_end_matches('.').strip_suffix(value))?.trim();
+        Some(label).filter(|it| it.len() > 3 && it.chars().all(char::is_lowercase))
+    }
+
     pub fn is_question(&self) -> bool {
         self.words.contains(['?', '？'])
     }

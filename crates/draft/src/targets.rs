@@ -5,9 +5,9 @@ use reins_policy::Consequence;
 use reins_routine::{
     file::gist,
     step::{ANY_ROLE, Act, RowRule, Target},
-    template::{abstract_value, find_whole, literal, names, placeholder},
+    template::{abstract_value, literal, names, placeholder},
 };
-use reins_tool::{has_words, words_of};
+use reins_tool::has_words;
 
 use crate::{Drafting, request::Said};
 
@@ -41,16 +41,6 @@ pub(crate) fn is_navigation(place: &Whereabouts) -> bool {
     !place.leads_to.is_empty()
         && place.list.is_empty()
         && !place.leads_to.contains(|c: char| c.is_ascii_digit() || c == '=')
-}
-
-/// Whether the address has the name as a value, and not as what the site is to do or show.
-fn is_filter_for(name: &str, address: &str) -> bool {
-    const COMMAND_KEYS: [&str; 7] = ["action", "do", "op", "cmd", "mode", "tab", "view"];
-    let query = address.split_once('?').unwrap_or_default().1;
-    url::form_urlencoded::parse(query.as_bytes()).any(|(key, value)| {
-        value.to_lowercase().starts_with(&name.to_lowercase())
-            && !words_of(&key).iter().any(|word| COMMAND_KEYS.contains(&word.as_str()))
-    })
 }
 
 /// Without the site's marks round it, as in "@sales".
@@ -152,6 +142,16 @@ impl Drafting {
             let named = if is_loop { self.condition_cells(place) } else { self.named_cells(place) };
             self.add_named_cells(target, place, named, &mut rivals);
         }
+        // A link such as "elena", beside Elena Marsh, is called otherwise in another row.
+        let is_records_own =
+            |cell: &Cell| self.name_of(&cell.text).is_some() && has_words(&cell.text, &place.name);
+        if target.role == "link"
+            && !name_varies
+            && !target.row.is_empty()
+            && place.cells.iter().any(is_records_own)
+        {
+            (target.name, target.wild) = ("*".into(), true);
+        }
         if matches!(place.among, Among::Dialog | Among::Text)
             && !target.takes_text()
             && !target.is_toggle()
@@ -217,144 +217,6 @@ impl Drafting {
         }
     }
 
-    /// Makes the name a parameter if it is the user's choice among like things. Returns whether it varies.
-    fn vary_name(&mut self, target: &mut Target, place: &Whereabouts, follows_field: bool) -> bool {
-        let name = if place.stem.is_empty() || self.is_given(&place.name) {
-            &place.name
-        } else {
-            &place.stem
-        };
-        if target.takes_text() || name.is_empty() {
-            return false;
-        }
-        if let Some(known) =
-            self.known_as(name).filter(|_| place.is_choice || target.role == "link")
-        {
-            (target.name, target.counted) = (placeholder(&known), *name != place.name);
-            return true;
-        } else if self.chosen_values().iter().any(|(_, value)| has_words(name, value))
-            // What the user typed to narrow a list is only a part of what they chose in it.
-            && !(self.is_shown && self.request.whole.contains(&format!("“{name}”")))
-        {
-            // `spread_values` puts the name in.
-            (target.name, target.counted) = (literal(name), *name != place.name);
-            if let Some(pattern) = self.pattern_round_value(name).filter(|_| target.role == "link")
-            {
-                (target.name, target.wild, target.counted) = (literal(&pattern), true, false);
-            }
-            return true;
-        }
-        // The same name in other rows is a command, such as Edit.
-        let is_command = rivals_of(place).iter().any(|rival| rival.name && rival.list)
-            && place.among == Among::Twins
-            && (is_navigation(place) || !self.named_cells(place).is_empty())
-            && !name.contains(' ');
-        let is_phrase = name.contains(' ') && Consequence::named_by(name).is_none();
-        let said = self.request.says(name);
-        let part = self.request.part_of(name).filter(|_| !place.in_menu && !is_navigation(place));
-        let handle = self.handle_in(name, place).filter(|_| said == Said::No && part.is_none());
-        // The rest of the name is the page's, round a number or a title in quotation marks.
-        let is_quoted = |part: &str| {
-            let quotes = ['“', '"', '\'', '„', '«', '‘'];
-            let mut before =
-                [name, &self.request.whole].into_iter().filter_map(|text| text.split_once(part));
-            before.any(|(before, _)| before.trim_end().ends_with(quotes))
-        };
-        let core = part.filter(|part| {
-            *part != name
-                && (part.contains(|c: char| c.is_ascii_digit())
-                    || is_quoted(part)
-                    || name.ends_with(&format!(": {part}")))
-        });
-        let core = core.or(handle);
-        // A menu's entries are mostly commands, but no command is a version or a year.
-        let is_title = is_quoted(name)
-            && target.role == "link"
-            && !place.in_menu
-            && !is_navigation(place)
-            && !place.leads_to.is_empty();
-        let is_datum = is_title
-            || name.contains(|c: char| c.is_ascii_digit()) && !place.in_menu
-            || target.role == "menuitem" && !is_navigation(place);
-        let is_users = match said {
-            Said::Exactly if is_datum && !is_command && Consequence::named_by(name).is_none() => {
-                true
-            }
-            _ if handle.is_some() => true,
-            _ if !place.is_choice || is_command || place.in_menu && is_navigation(place) => false,
-            Said::Exactly => true,
-            _ if core.is_some() => true,
-            Said::Loosely if is_phrase => !place.in_menu,
-            Said::Loosely if target.role == "option" => follows_field,
-            Said::Loosely => {
-                target.is_toggle() && Consequence::named_by(name).is_none()
-                    || !place.list.is_empty()
-                    || is_filter_for(name, &place.leads_to)
-                        && self.named_cells(place).is_empty()
-                        && Consequence::named_by(name).is_none()
-            }
-            Said::No => part.is_some() && Consequence::named_by(name).is_none(),
-        };
-        if is_users {
-            let fallback = if target.role == "link" { "item" } else { "choice" };
-            // A heading such as alice/shop says where the choice is, and not what.
-            let is_label = |label: &&str| !label.is_empty() && !label.contains('/');
-            let label = Some(place.label.as_str()).filter(is_label).unwrap_or(fallback);
-            let value = core.filter(|_| said != Said::Exactly).unwrap_or(name);
-            let column = self.column_of(value).filter(|_| value != name || self.is_shown);
-            let parameter = self.parameter_for(column.as_deref().unwrap_or(label), value);
-            target.name = abstract_value(&literal(name), value, &parameter);
-            target.counted = *name != place.name;
-            if let Some(pattern) = self.pattern_round_value(name).filter(|_| value.contains('@')) {
-                (target.name, target.wild, target.counted) =
-                    (abstract_value(&literal(&pattern), value, &parameter), true, false);
-            }
-        }
-        is_users
-    }
-
-    /// A word of the name that the user said and that names a record: its row has it as a value,
-    /// it is an email address, or it tells an entry of a list from the others. Capitals do not mark a login or a branch.
-    fn handle_in<'a>(&self, name: &'a str, place: &Whereabouts) -> Option<&'a str> {
-        let is_handle = |word: &&str| {
-            let is_value = place.cells.iter().any(|cell| cell.text == *word);
-            let is_entry =
-                !place.list.is_empty() && (word.contains(['-', '_']) || name.contains(':'));
-            word.len() > 2
-                && (is_value || is_entry || word.contains('@'))
-                && self.request.says(word) == Said::Exactly
-        };
-        name.rsplit([' ', ':', '/', '<', '>', '(', ')']).find(is_handle).filter(|_| !place.in_menu)
-    }
-
-    /// `*: Heater is dead (*` for “#6: defect: Heater is dead (assigned)”, whose other words are one
-    /// record's. The marks round the value stay, so that it is not found in a longer title.
-    fn pattern_round_value(&self, name: &str) -> Option<String> {
-        let values = self.chosen_values();
-        let (start, value) = values.iter().find_map(|(_, it)| Some((find_whole(name, it)?, it)))?;
-        let (before, after) = (&name[..start], &name[start + value.len()..]);
-        let mut numbers = [before, after].into_iter().flat_map(|side| side.split(' '));
-        // The words beside an address are its owner's name.
-        let is_records = value.contains('@') && value != name
-            || numbers.any(|word| {
-                word.contains(|c: char| c.is_ascii_digit())
-                    && !values.iter().any(|(_, it)| has_words(word, it))
-            });
-        let lead = &before[before.trim_end_matches(|c: char| !c.is_alphanumeric()).len()..];
-        let tail =
-            &after[..after.len() - after.trim_start_matches(|c: char| !c.is_alphanumeric()).len()];
-        let is_marked = [(before, lead), (after, tail)]
-            .iter()
-            .all(|(side, marks)| side.is_empty() || !marks.trim().is_empty());
-        let any = |side: &str, marks: &str| if side == marks { "" } else { "*" };
-        (is_records && is_marked)
-            .then(|| format!("{}{lead}{value}{tail}{}", any(before, lead), any(after, tail)))
-    }
-
-    fn is_given(&self, text: &str) -> bool {
-        self.name_of(text).is_some() || self.request.says(text) != Said::No
-    }
-
     fn add_named_cells(
         &mut self,
         target: &mut Target,
@@ -416,7 +278,10 @@ impl Drafting {
         let known = self.chosen_values();
         for (at, cell) in cells_of(place) {
             let is_box = self.labels_a_box(place, cell);
-            if rivals.iter().any(|it| it.cells.contains(&at)) || is_navigation(place) || is_box {
+            let part = self.request.part_of(&cell.text);
+            let is_elsewhere =
+                is_navigation(place) && part.is_none_or(|part| !has_words(&place.leads_to, part));
+            if rivals.iter().any(|it| it.cells.contains(&at)) || is_elsewhere || is_box {
                 continue;
             }
             let label = if cell.column.is_empty() { "row" } else { &cell.column };
@@ -432,7 +297,18 @@ impl Drafting {
                 if target.is_toggle() && !rivals.is_empty() && rivals.iter().all(|it| !it.field) {
                     target.field = literal(&place.field);
                 }
-            } else if self.request.part_of(&cell.text).is_some() && !rivals.is_empty() {
+            } else if let Some(part) =
+                part.filter(|part| has_words(&place.leads_to, part) && part.contains(' '))
+            {
+                // The rest of its cell is the page's, such as further links.
+                let has = Some(placeholder(&self.parameter_for(label, part)));
+                target.row.push(RowRule {
+                    is: None,
+                    has,
+                    position: None,
+                    ..rule(String::new(), (at, cell))
+                });
+            } else if part.is_some() && !rivals.is_empty() {
                 target
                     .row
                     .push(rule(placeholder(&self.parameter_for(label, &cell.text)), (at, cell)));

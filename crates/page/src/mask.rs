@@ -53,7 +53,7 @@ texts! {
         Self {
             role: _, name, cells, among: _, section, is_choice: _, beside_password: _, stem,
             rivals: _, leads_to, field, list, label, key: _, is_ticked: _, is_command: _,
-            is_next_page: _, in_menu: _, in_dialog: _,
+            is_next_page: _, ends_line: _, in_menu: _, in_dialog: _,
         } => [name, cells, section, stem, leads_to, field, list, label],
     }
     Cell { Self { text, column, shared: _ } => [text, column] }

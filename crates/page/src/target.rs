@@ -81,6 +81,9 @@ pub struct Whereabouts {
     pub is_command: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub is_next_page: bool,
+    /// It is a text area whose text ends with a line end.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ends_line: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub in_menu: bool,
     #[serde(skip_serializing_if = "is_default")]

@@ -15,7 +15,7 @@ use reins_routine::{
     calls::Aim,
     seen::{Seen, cause_of},
     slots::Use,
-    step::{Act, Step},
+    step::{Act, Step, TextPlace},
     values::{Values, value_of},
 };
 use reins_tool::{Permit, shorten};
@@ -263,7 +263,12 @@ impl<'a> Replay<'a> {
         let shown = if self.mandate.is_standing { &self.job.values } else { &self.values };
         let approved = step.filled(|name| routine.parameter(name).and(value_of(shown, name)));
         self.mandate.consequences = approved.approved_consequences();
-        let step = self.step(index);
+        let mut step = self.step(index);
+        if let Act::Type { text, place: TextPlace::Line, .. } = &mut step.act
+            && !self.ends_line(index).await?
+        {
+            text.insert(0, '\n');
+        }
         let site = self.sites[index].clone();
         let mut key = String::new();
         let seen = match (&step.act, step.call(&Aim { except, ..self.aim(index) })) {

@@ -64,7 +64,7 @@ impl Step {
             Act::Type { into, text, place, enter } => (
                 "browser.type",
                 json!({
-                    "find": find(into), "text": text, "append": *place == TextPlace::End, "atCaret": *place == TextPlace::Caret,
+                    "find": find(into), "text": text, "append": matches!(place, TextPlace::End | TextPlace::Line), "atCaret": *place == TextPlace::Caret,
                     "pressEnter": enter, "mustHold": true,
                 }),
             ),

@@ -222,16 +222,19 @@ impl Reading {
         [false, true].map(reading).into_iter().find(|it| it.values_on(page, true) == [value])
     }
 
-    /// For a link in the first of several rows, which are known by another link that they share.
+    /// For a link in the first row of a list, whose rows are known by another link that they share.
     pub fn of_first_link(value: &str, page: &Seen) -> Option<Self> {
         let rows = page.linked_lines();
         let at = rows.iter().position(|(_, links)| links.contains(&value))?;
-        let (_, next) = rows.get(at + 1)?;
-        // One that only some rows have is a record's own, such as its author.
-        let count = |name: &&&str| rows.iter().filter(|(_, links)| links.contains(name)).count();
-        let key =
-            rows[at].1.iter().filter(|it| **it != value && next.contains(it)).max_by_key(count)?;
-        Self::of_link(value, key, page).filter(|it| it.first_row)
+        let count = |name: &str| rows.iter().filter(|(_, links)| links.contains(&name)).count();
+        // A link that only some rows have is a record's own, such as its author. One in small letters is the list's.
+        let is_the_lists = |name: &&&str| {
+            name.chars().all(char::is_lowercase)
+                || rows.get(at + 1).is_some_and(|(_, next)| next.contains(name))
+        };
+        let keys = rows[at].1.iter().filter(|it| **it != value).filter(is_the_lists);
+        let reading = Self::of_link(value, keys.max_by_key(|it| count(it))?, page)?;
+        Some(Self { first_row: true, ..reading })
     }
 
     /// For a value in the first row of a table, such as one that has just been sorted.

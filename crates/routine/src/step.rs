@@ -131,6 +131,8 @@ pub enum TextPlace {
     #[default]
     Replace,
     End,
+    /// At the end, on a line of its own.
+    Line,
     Caret,
     /// The text names an option, which is chosen.
     Option,

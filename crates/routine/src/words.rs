@@ -160,6 +160,7 @@ fn typing(into: &Target, text: &str, place: TextPlace) -> String {
         ("false", _) if into.is_toggle() => format!("Untick {into}"),
         ("", TextPlace::Replace) => format!("Clear {into}"),
         (_, TextPlace::Replace | TextPlace::Option) => format!("Set {into} to “{text}”"),
+        (_, TextPlace::Line) => format!("Add the line “{text}” to {into}"),
         (_, TextPlace::End) => format!("Add “{text}” to {into}"),
         (_, TextPlace::Caret) => format!("Type “{text}” at the caret in {into}"),
     }

@@ -215,6 +215,7 @@ export interface Whereabouts {
   isTicked: boolean;
   isCommand: boolean;
   isNextPage: boolean;
+  endsLine: boolean;
   inMenu: boolean;
   inDialog: boolean;
   besidePassword: boolean;
@@ -253,6 +254,8 @@ export interface Sought {
   /** A `*` at either end of the name stands for any text. */
   wild?: boolean;
   ticked?: boolean;
+  /** Its text must be empty, or end with a line end. */
+  endsLine?: boolean;
   /** How its text must begin and end. */
   holds?: [string, string];
   /** Any number may fit, and the first whose row has none of these keys is taken. */

@@ -184,6 +184,7 @@ function fits(control: Element, sought: Sought): boolean {
     isAs(sought.leadsTo, leadsTo) &&
     isAs(sought.field, fieldOf) &&
     isAs(sought.list, listOf) &&
+    (!sought.endsLine || /(^|\n)$/.test((control as HTMLTextAreaElement).value)) &&
     (sought.holds == null || isHeldRound(control, sought.holds))
   );
 }

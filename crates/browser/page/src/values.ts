@@ -116,11 +116,16 @@ function findOption(select: HTMLSelectElement, text: string): HTMLOptionElement 
   const options = [...select.options].filter((option) => !option.matches(":disabled"));
   const wanted = clean(text);
   const folded = wanted.toLowerCase();
+  // Such as "Nora Quinn (nora)".
+  const withAside = options.filter(
+    (option) => clean(option.label).replace(/ (\(.*\)|<.*>)$/, "") === wanted,
+  );
   return (
     options.find((option) => clean(option.label) === wanted) ??
     options.find((option) => option.value === text) ??
     options.find((option) => clean(option.label).toLowerCase() === folded) ??
-    options.find((option) => option.value.toLowerCase() === folded)
+    options.find((option) => option.value.toLowerCase() === folded) ??
+    (withAside.length === 1 ? withAside[0] : undefined)
   );
 }
 

@@ -149,6 +149,7 @@ export function whereaboutsOf(control: Element): Whereabouts {
     isTicked: isTicked(control, role),
     isCommand: listsCommands(control),
     isNextPage: isNextPage(control),
+    endsLine: control instanceof HTMLTextAreaElement && control.value.endsWith("\n"),
     inMenu: dom.closest(control, MENUS) !== null,
     inDialog: dialogRound(control) !== null,
     besidePassword: showsPassword(),

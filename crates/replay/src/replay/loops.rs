@@ -75,6 +75,14 @@ impl Replay<'_> {
         Some(aim.at(self.step(index).act.targets_mut().first()?))
     }
 
+    /// Whether text that is added to the step's field would begin a line.
+    pub(super) async fn ends_line(&mut self, index: usize) -> Result<bool, EarlyEnd> {
+        let Some(mut find) = self.sought(index, None) else { return Ok(true) };
+        self.look("browser.wait_for", json!({ "find": find })).await?;
+        find["endsLine"] = true.into();
+        self.is_there(Some(find), self.wait_ms()).await
+    }
+
     /// It waits no longer than until the page has come to rest.
     async fn is_there(
         &mut self,

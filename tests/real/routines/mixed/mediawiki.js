@@ -94,6 +94,8 @@ export const errands = [
     replayed: [["Liam Doyle"], ["Erin Walsh"], ["Kate Novak"]],
     async run(page, { user }) {
       await openSpecialPage(page, "User contributions");
+      // The page's script makes a list of the field a moment after it has loaded.
+      await page.see(/combobox "IP address or username/);
       await page.type(/box$/, /^IP address or username/, user, { pressEnter: true });
       const [, title] = await page.see(/link "hist"[^]*?link "(.+?)"/, "hist");
       return `It was ${title}.`;
