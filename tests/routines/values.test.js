@@ -436,7 +436,7 @@ test("cells that hold the user's values between marks pick a row", async (t) => 
 test("an answer in the first row of a history is read there", async (t) => {
   const editors = { 1: ["Ines Moreau", "Dev Patel"], 2: ["Bo de Wit", "Ines Moreau"] };
   const entry = (name, at) =>
-    `<li><a href="/old">10:2${at}</a> <a href="/u">${name}</a> (<a href="/t">talk</a>) ${at + 50} bytes`;
+    `<li>${name === "Bo de Wit" ? "" : `<a href="/old">10:2${at}</a>`} <a href="/u">${name}</a> (<a href="/t">talk</a>) ${at + 50} bytes`;
   const list = `<ul><li><a href="/p?n=1">Bike shed</a><li><a href="/p?n=2">Post room</a></ul>`;
   const routes = {
     "GET /": () => page("Pages", list),

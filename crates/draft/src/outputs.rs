@@ -101,7 +101,9 @@ impl Drafting {
     }
 
     fn is_picked(&self, label: &str) -> bool {
-        self.name_of(label).is_some() || has_words(&self.request.whole, label)
+        // A part of a value, such as a last name, would not follow that value.
+        let is_part = || self.chosen_values().iter().any(|(_, value)| has_words(value, label));
+        self.name_of(label).is_some() || has_words(&self.request.whole, label) && !is_part()
     }
 
     /// In a row that one of the user's values picks, or in the first of a list such as a history.

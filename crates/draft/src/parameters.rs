@@ -215,7 +215,7 @@ impl Drafting {
                     if let Some((named, aside)) = plain(text).split_once(" (")
                         && into.role == "combobox"
                         && self.request.says(named) == Said::Exactly
-                        && !has_words(&self.request.whole, aside)
+                        && self.request.says(aside.trim_end_matches(')')) != Said::Exactly
                     {
                         *text = literal(named);
                     }

@@ -1,5 +1,7 @@
 //! Values on a page, known by the text before them.
 
+use std::cmp::Reverse;
+
 use crate::{
     seen::{Seen, label_of},
     step::Reading,
@@ -54,11 +56,22 @@ impl Reading {
             return self.values_in(&page.value_lines(), has_neighbours);
         }
         let rows = page.linked_lines();
-        let names = rows.iter().filter_map(|(line, links)| {
-            let name = links.get(self.skip)?;
-            find_whole(&line.replacen(name, " ", 1), self.after.trim()).map(|_| name.to_string())
-        });
-        names.take(if self.first_row { has_neighbours.into() } else { usize::MAX }).collect()
+        let key = self.after.trim();
+        let names =
+            rows.iter().filter(|(line, _)| find_whole(line, key).is_some()).map(|(line, links)| {
+                // Rows differ in which links they have, so the count starts at the label's own if it has one.
+                let at = match links.iter().position(|it| *it == key) {
+                    Some(own) if self.back => own.checked_sub(self.skip + 1)?,
+                    Some(own) => own + self.skip + 1,
+                    None => Some(self.skip).filter(|_| !self.back)?,
+                };
+                let name = links.get(at)?;
+                find_whole(&line.replacen(name, " ", 1), key).map(|_| name.to_string())
+            });
+        names
+            .take(if self.first_row { has_neighbours.into() } else { usize::MAX })
+            .flatten()
+            .collect()
     }
 
     fn values_in(&self, lines: &[&str], has_neighbours: bool) -> Vec<String> {
@@ -216,9 +229,19 @@ impl Reading {
     /// For a link in a list with no columns, in the only or the first row that holds `key`.
     pub fn of_link(value: &str, key: &str, page: &Seen) -> Option<Self> {
         let rows = page.linked_lines();
-        let skip = rows.iter().find_map(|(_, links)| links.iter().position(|it| *it == value))?;
-        let reading =
-            |first_row| Self { after: key.into(), skip, link: true, first_row, ..Self::default() };
+        let (_, links) = rows.iter().find(|(_, links)| links.contains(&value))?;
+        let place = |name: &str| links.iter().position(|it| *it == name);
+        let (at, own) = (place(value)?, place(key));
+        let skip = own.map_or(at, |own| own.abs_diff(at).saturating_sub(1));
+        let back = own.is_some_and(|own| at < own);
+        let reading = |first_row| Self {
+            after: key.into(),
+            skip,
+            back,
+            link: true,
+            first_row,
+            ..Self::default()
+        };
         [false, true].map(reading).into_iter().find(|it| it.values_on(page, true) == [value])
     }
 
@@ -232,8 +255,11 @@ impl Reading {
             name.chars().all(char::is_lowercase)
                 || rows.get(at + 1).is_some_and(|(_, next)| next.contains(name))
         };
+        let place = |name: &str| rows[at].1.iter().position(|it| *it == name).unwrap_or_default();
+        let distance = |name: &str| place(name).abs_diff(place(value));
         let keys = rows[at].1.iter().filter(|it| **it != value).filter(is_the_lists);
-        let reading = Self::of_link(value, keys.max_by_key(|it| count(it))?, page)?;
+        let reading =
+            Self::of_link(value, keys.max_by_key(|it| (count(it), Reverse(distance(it))))?, page)?;
         Some(Self { first_row: true, ..reading })
     }
 
