@@ -540,6 +540,17 @@ for (const [name, chore, sent] of [
     },
     "Ruth Adler (ruth)",
   ],
+  [
+    "a numbered month is chosen by the name that the user gave",
+    {
+      body: `<select id="when" aria-label="Month"><option>02-Feb<option>03-Mar<option>09-Sep</select>
+        <button ${send("when.value")}>Update</button>`,
+      task: "Plan it for September",
+      steps: [does.type("combobox", "Month", "09-Sep"), does.click("button", "Update")],
+      values: { month: "March" },
+    },
+    "03-Mar",
+  ],
 ]) {
   test(name, async (t) => assert.equal((await replayed(t, chore)).value, sent));
 }

@@ -20,6 +20,19 @@ const MOST_SERVERS: usize = 100;
 const FOREIGN_KEYS: [&str; 6] =
     ["autoApprove", "alwaysAllow", "description", "timeout", "trust", "tools"];
 
+/// Those of a transport that other clients put beside the name, each with Reins's own.
+pub(crate) const TRANSPORT_KEYS: [(&str, &str); 9] = [
+    ("type", "kind"),
+    ("command", "command"),
+    ("args", "args"),
+    ("env", "env"),
+    ("cwd", "cwd"),
+    ("url", "url"),
+    ("serverUrl", "url"),
+    ("httpUrl", "url"),
+    ("headers", "headers"),
+];
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Entry<T> {
     pub name: String,
@@ -229,8 +242,7 @@ impl McpSection {
             Some(Value::Object(transport)) => transport,
             kind => kind.map(|kind| ("kind".into(), kind)).into_iter().collect(),
         };
-        let moved = crate::text::TRANSPORT_KEYS
-            .map(|(from, to)| Some((to.into(), fields.shift_remove(from)?)));
+        let moved = TRANSPORT_KEYS.map(|(from, to)| Some((to.into(), fields.shift_remove(from)?)));
         transport.extend(moved.into_iter().flatten());
         // People write ports and switches without quotes.
         let scalars = transport.values_mut().flat_map(|value| match value {

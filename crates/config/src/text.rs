@@ -110,19 +110,6 @@ pub fn parse_value(text: &str) -> Result<serde_json::Value> {
     })
 }
 
-/// Those of a transport that other clients put beside the name, each with Reins's own.
-pub(crate) const TRANSPORT_KEYS: [(&str, &str); 9] = [
-    ("type", "kind"),
-    ("command", "command"),
-    ("args", "args"),
-    ("env", "env"),
-    ("cwd", "cwd"),
-    ("url", "url"),
-    ("serverUrl", "url"),
-    ("httpUrl", "url"),
-    ("headers", "headers"),
-];
-
 pub enum EntryChange {
     Add(serde_json::Value),
     Enable(bool),
@@ -179,7 +166,8 @@ pub(crate) fn with_entry(text: &str, key: &str, name: &str, change: EntryChange)
             set(&entry, "enabled", enabled.into());
         }
         (EntryChange::Transport(transport), Some((Some(entry), _))) => {
-            let beside = TRANSPORT_KEYS.iter().filter_map(|(key, _)| entry.get(key));
+            let beside =
+                crate::servers::TRANSPORT_KEYS.iter().filter_map(|(key, _)| entry.get(key));
             beside.for_each(|property| property.remove());
             set(&entry, "transport", input_of(transport));
         }

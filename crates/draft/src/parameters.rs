@@ -211,13 +211,10 @@ impl Drafting {
                     } else {
                         plain(&into.name)
                     };
-                    // What an option has in brackets after the user's value is that one record's.
-                    if let Some((named, aside)) = plain(text).split_once(" (")
-                        && into.role == "combobox"
-                        && self.request.says(named) == Said::Exactly
-                        && self.request.says(aside.trim_end_matches(')')) != Said::Exactly
+                    if into.role == "combobox"
+                        && let Some(named) = self.request.name_for_option(&plain(text))
                     {
-                        *text = literal(named);
+                        *text = literal(&named);
                     }
                     let is_search = *enter || into.role == "searchbox";
                     let label = self.column_of(&plain(text)).filter(|_| is_search).unwrap_or(label);

@@ -68,6 +68,18 @@ impl Request {
         Some(label).filter(|it| it.len() > 3 && it.chars().all(char::is_lowercase))
     }
 
+    /// What the user called an option such as "Nora Quinn (nora)" or "09-Sep". A list takes that name too.
+    pub fn name_for_option(&self, option: &str) -> Option<String> {
+        if let Some((named, aside)) = option.split_once(" (") {
+            let is_said = |text: &str| self.says(text) == Said::Exactly;
+            return (is_said(named) && !is_said(aside.trim_end_matches(')'))).then(|| named.into());
+        }
+        let (number, short) = option.split_once(['-', ' '])?;
+        let is_short = number.parse::<u8>().is_ok() && short.chars().count() == 3;
+        let mut words = self.words.split(|c: char| !c.is_alphabetic());
+        words.find(|word| is_short && word.starts_with(short)).map(String::from)
+    }
+
     pub fn is_question(&self) -> bool {
         self.words.contains(['?', '？'])
     }

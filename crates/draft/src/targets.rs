@@ -87,7 +87,9 @@ impl Drafting {
             Said::Loosely => {
                 cell.text.contains(' ') || !is_navigation(place) && place.among == Among::Twins
             }
-            Said::No => self.request.says(core_of(&cell.text)) == Said::Exactly,
+            Said::No => {
+                !cell.text.contains(' ') && self.request.says(core_of(&cell.text)) == Said::Exactly
+            }
         };
         let named: Vec<Placed> =
             cells_of(place).into_iter().filter(|_| is_record).filter(is_named).collect();

@@ -116,16 +116,18 @@ function findOption(select: HTMLSelectElement, text: string): HTMLOptionElement 
   const options = [...select.options].filter((option) => !option.matches(":disabled"));
   const wanted = clean(text);
   const folded = wanted.toLowerCase();
-  // Such as "Nora Quinn (nora)".
-  const withAside = options.filter(
-    (option) => clean(option.label).replace(/ (\(.*\)|<.*>)$/, "") === wanted,
-  );
+  // Such as "Nora Quinn (nora)", or "09-Sep" for September.
+  const inOtherWords = options.filter(({ label }) => {
+    const short = /^\d{1,2}[- ](\p{L}{3})$/u.exec(clean(label))?.[1];
+    if (short) return /^\p{L}+$/u.test(wanted) && wanted.startsWith(short);
+    return clean(label).replace(/ (\(.*\)|<.*>)$/, "") === wanted;
+  });
   return (
     options.find((option) => clean(option.label) === wanted) ??
     options.find((option) => option.value === text) ??
     options.find((option) => clean(option.label).toLowerCase() === folded) ??
     options.find((option) => option.value.toLowerCase() === folded) ??
-    (withAside.length === 1 ? withAside[0] : undefined)
+    (inOtherWords.length === 1 ? inOtherWords[0] : undefined)
   );
 }
 
