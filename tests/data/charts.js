@@ -81,6 +81,7 @@ export async function checkCharts(t, { app, data, load, write, view, command, wo
       await writeFile(own, "room,n\nhall,1\n");
       const sessionId = (await view("session")).id;
       await dispatch(app, { type: "send", sessionId, text: "Chart this", attachments: [own] });
+      await data.refused("tables", {}, /sent a new message/);
       await data.ok("load", { name: "attachments/rooms.csv", table: "rooms" });
       const id = await draw("bar", "FROM rooms", "room", ["n"], { live: true });
       const shows = (n) => until(`the value ${n}`, async () => (await pointsOf(id))[0][1] === n);

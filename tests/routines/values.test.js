@@ -543,8 +543,8 @@ for (const [name, chore, sent] of [
   [
     "a numbered month is chosen by the name that the user gave",
     {
-      body: `<select id="when" aria-label="Month"><option>02-Feb<option>03-Mar<option>09-Sep</select>
-        <button ${send("when.value")}>Update</button>`,
+      body: `<select id="month" aria-label="Month"><option>02-Feb<option>03-Mar<option>09-Sep</select>
+        <button ${send("month.value")}>Update</button>`,
       task: "Plan it for September",
       steps: [does.type("combobox", "Month", "09-Sep"), does.click("button", "Update")],
       values: { month: "March" },

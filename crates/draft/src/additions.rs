@@ -81,7 +81,7 @@ impl Drafting {
             } else if !self.is_made_from(&text, &held) {
                 continue;
             } else if let Some(holds) = round_one_change(&text, &held) {
-                let into = Target { holds: Some(holds), ..into };
+                let into = Target { holds: Some(holds.into()), ..into };
                 let place = TextPlace::Replace;
                 self.taken[index].step.act = Act::Type { into, text: literal(&text), place, enter };
             } else {

@@ -214,7 +214,7 @@ pub struct Target {
     pub ticked: Option<bool>,
     /// How a field's text must begin and end, with no comma or line end between.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub holds: Option<[String; 2]>,
+    pub holds: Option<Box<[String; 2]>>,
 }
 
 /// The row has a cell that `is` this, or `has` these words anywhere.

@@ -33,7 +33,7 @@ pub struct Binding {
     keys: String,
     events: UnixStream,
     /// Those that tried it. Without them sway has no layout until the next key, and Chromium crashes at its start.
-    devices: Option<Devices>,
+    devices: Option<Box<Devices>>,
 }
 
 fn in_sways_words(chord: &Chord) -> String {
@@ -63,7 +63,7 @@ impl Binding {
             .map_err(|error| format!("sway refused it ({error})"))?;
         let devices =
             Devices::plug_in().map_err(|_| "sway offers no virtual keyboard to try it with")?;
-        binding.devices.insert(devices).press(chord).map_err(|_| "it could not be tried")?;
+        binding.devices.insert(devices.into()).press(chord).map_err(|_| "it could not be tried")?;
         proof.recv_timeout(PROOF_TIME).map_err(|_| "sway did not report it when it was tried")?;
         Ok(binding)
     }
