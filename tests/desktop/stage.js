@@ -56,6 +56,8 @@ function sway({ desktop }) {
       });
     }
     if (x !== undefined) await command(`${own} move absolute position ${x} ${y}`);
+    // sway tells of a new place at once, and draws the window there once its app has answered.
+    await desktop.run("sleep", 0.7);
   }
   return {
     find,
