@@ -11,7 +11,10 @@ use reins_routine::{
 };
 use reins_tool::has_words;
 
-use crate::{Drafting, Taken, request::Said};
+use crate::{
+    Drafting, Taken,
+    request::{Said, without_marks},
+};
 
 const MOST_OUTPUTS: usize = 8;
 const NO_ANSWER: &str = "Nothing on the page marks the answer to your question. Put a step that reads it in place of this one.";
@@ -39,9 +42,7 @@ fn candidates(line: &str) -> impl Iterator<Item = &str> {
 
 /// What a sentence may be there to tell: its names and numbers, and then its last word.
 fn stressed_parts(answer: &str) -> Vec<String> {
-    let words =
-        answer.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
-    let words: Vec<&str> = words.collect();
+    let words: Vec<&str> = answer.split_whitespace().map(without_marks).collect();
     let is_stressed =
         |word: &str| word.starts_with(|c: char| c.is_uppercase() || c.is_ascii_digit());
     let runs = words.chunk_by(|a, b| is_stressed(a) && is_stressed(b)).enumerate();

@@ -16,6 +16,11 @@ pub(crate) enum Said {
     Exactly,
 }
 
+/// "sales" for "@sales".
+pub(crate) fn without_marks(text: &str) -> &str {
+    text.trim_matches(|c: char| !c.is_alphanumeric())
+}
+
 impl Request {
     pub fn new(whole: String) -> Self {
         let words = whole.split_inclusive(char::is_whitespace).map(|word| match word {
@@ -98,8 +103,7 @@ impl Request {
     /// The line less the marks round it that the user did not write, such as a wiki's for a heading.
     pub fn core_of<'a>(&self, line: &'a str) -> Option<&'a str> {
         let is_mark = |c: char| !c.is_alphanumeric();
-        let cores =
-            [line.trim(), line.trim().trim_start_matches(is_mark), line.trim_matches(is_mark)];
+        let cores = [line.trim(), line.trim().trim_start_matches(is_mark), without_marks(line)];
         cores.into_iter().find(|core| !core.is_empty() && self.whole.contains(core))
     }
 
@@ -111,10 +115,8 @@ impl Request {
             |index: usize| words[..index].iter().map(|word| word.len() + 1).sum::<usize>();
         let runs =
             (0..words.len()).flat_map(|first| (first..words.len()).map(move |last| (first, last)));
-        let parts = runs.map(|(first, last)| {
-            text[start_of(first)..start_of(last + 1) - 1]
-                .trim_matches(|c: char| !c.is_alphanumeric())
-        });
+        let parts =
+            runs.map(|(first, last)| without_marks(&text[start_of(first)..start_of(last + 1) - 1]));
         let is_name = |part: &&str| {
             part.chars().count() > 2
                 && part.contains(|c: char| c.is_ascii_digit() || c.is_uppercase())

@@ -9,7 +9,10 @@ use reins_routine::{
 };
 use reins_tool::has_words;
 
-use crate::{Drafting, request::Said};
+use crate::{
+    Drafting,
+    request::{Said, without_marks},
+};
 
 const MOST_RULES: usize = 3;
 pub(crate) const CANNOT_BE_TOLD: &str = "Nothing on the page told its target from another, so a run stops here. Give it a row or a section.";
@@ -43,11 +46,6 @@ pub(crate) fn is_navigation(place: &Whereabouts) -> bool {
         && !place.leads_to.contains(|c: char| c.is_ascii_digit() || c == '=')
 }
 
-/// Without the site's marks round it, as in "@sales".
-fn core_of(cell: &str) -> &str {
-    cell.trim_matches(|c: char| !c.is_alphanumeric())
-}
-
 /// Those that are neither the control's own label nor a table's headers.
 fn cells_of(place: &Whereabouts) -> Vec<Placed<'_>> {
     let is_label =
@@ -58,6 +56,15 @@ fn cells_of(place: &Whereabouts) -> Vec<Placed<'_>> {
 fn rule(is: String, (at, cell): Placed) -> RowRule {
     let column = Some(cell.column.clone()).filter(|column| !column.is_empty());
     RowRule { is: Some(is), column, position: Some(at + 1), ..RowRule::default() }
+}
+
+fn rule_for_words(name: &str, placed: Placed) -> RowRule {
+    RowRule {
+        is: None,
+        has: Some(placeholder(name)),
+        position: None,
+        ..rule(String::new(), placed)
+    }
 }
 
 impl Drafting {
@@ -88,7 +95,8 @@ impl Drafting {
                 cell.text.contains(' ') || !is_navigation(place) && place.among == Among::Twins
             }
             Said::No => {
-                !cell.text.contains(' ') && self.request.says(core_of(&cell.text)) == Said::Exactly
+                !cell.text.contains(' ')
+                    && self.request.says(without_marks(&cell.text)) == Said::Exactly
             }
         };
         let named: Vec<Placed> =
@@ -257,7 +265,7 @@ impl Drafting {
                 Some(name) => placeholder(&name),
                 None => {
                     let is_whole = self.request.says(&cell.text) != Said::No;
-                    let value = if is_whole { &cell.text } else { core_of(&cell.text) };
+                    let value = if is_whole { &cell.text } else { without_marks(&cell.text) };
                     abstract_value(&literal(&cell.text), value, &self.parameter_for(label, value))
                 }
             };
@@ -288,13 +296,7 @@ impl Drafting {
             }
             let label = if cell.column.is_empty() { "row" } else { &cell.column };
             if let Some((name, _)) = known.iter().find(|(_, value)| has_words(&cell.text, value)) {
-                let whole = rule(String::new(), (at, cell));
-                target.row.push(RowRule {
-                    is: None,
-                    has: Some(placeholder(name)),
-                    position: None,
-                    ..whole
-                });
+                target.row.push(rule_for_words(name, (at, cell)));
                 // Other rows may come to hold those words too.
                 if target.is_toggle() && !rivals.is_empty() && rivals.iter().all(|it| !it.field) {
                     target.field = literal(&place.field);
@@ -303,13 +305,7 @@ impl Drafting {
                 part.filter(|part| has_words(&place.leads_to, part) && part.contains(' '))
             {
                 // The rest of its cell is the page's, such as further links.
-                let has = Some(placeholder(&self.parameter_for(label, part)));
-                target.row.push(RowRule {
-                    is: None,
-                    has,
-                    position: None,
-                    ..rule(String::new(), (at, cell))
-                });
+                target.row.push(rule_for_words(&self.parameter_for(label, part), (at, cell)));
             } else if part.is_some() && !rivals.is_empty() {
                 target
                     .row

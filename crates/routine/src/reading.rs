@@ -129,12 +129,7 @@ impl Reading {
         found
     }
 
-    /// A reading that gives exactly this value from these lines, and no other.
-    pub fn of(value: &str, lines: &[&str]) -> Option<Self> {
-        Self::all(value, lines).into_iter().next()
-    }
-
-    /// The same for a page, among its texts and then among its controls too.
+    /// The readings that give exactly this value and no other, among a page's texts and then its controls too.
     pub fn all_on(value: &str, page: &Seen) -> Vec<Self> {
         let lines = page.lines_with_controls();
         let among_controls = Self::all(value, &Vec::from_iter(lines.iter().map(String::as_str)));
@@ -324,13 +319,14 @@ mod tests {
             ("17 | Door", "17", "4 | Back Door\n9 | Door | x", &["9"]),
             ("Enter its code (a-b) below.", "a-b", "Enter its code (c d) below.", &["c d"]),
         ] {
-            let reading = Reading::of(value, &page.lines().collect::<Vec<_>>()).expect(page);
+            let readings = Reading::all(value, &page.lines().collect::<Vec<_>>());
+            let reading = readings.first().expect(page);
             assert_eq!(
                 reading.values_in(&later.lines().collect::<Vec<_>>(), true),
                 read,
                 "{reading:?}"
             );
         }
-        assert_eq!(Reading::of("12", &["12"]), None);
+        assert_eq!(Reading::all("12", &["12"]), []);
     }
 }

@@ -28,4 +28,14 @@ const stateOf = async ({ query }) => ({
   ...keyed("report", await query("SELECT title AS name, query FROM report")),
 });
 
+export const addWikiPages = (app, texts) =>
+  app.execute(
+    Object.entries(texts)
+      .map(
+        ([name, text]) => `INSERT INTO wiki (name, version, time, author, text, comment, readonly)
+          VALUES ('${name}', 1, unixepoch('now', '-30 days') * 1000000, 'bruno', '${text}', '', 0);`,
+      )
+      .join("\n"),
+  );
+
 export const trac = { title: "Trac", start: startTrac, stateOf };

@@ -1,3 +1,5 @@
+import { addWikiPages } from "../../errands/trac.js";
+
 const NOTES = {
   KeyHolders: "Bruno has the front door key.",
   PrinterTips: "Tray 2 takes envelopes.",
@@ -5,15 +7,7 @@ const NOTES = {
   MeetingRooms: "Room 4 seats twelve.",
 };
 
-export const seed = (app) =>
-  app.execute(
-    Object.entries(NOTES)
-      .map(
-        ([name, text]) => `INSERT INTO wiki (name, version, time, author, text, comment, readonly)
-          VALUES ('${name}', 1, unixepoch('now', '-30 days') * 1000000, 'bruno', '${text}', '', 0);`,
-      )
-      .join("\n"),
-  );
+export const seed = (app) => addWikiPages(app, NOTES);
 
 /** The search box goes straight to what a Trac link names, such as `#20`. */
 const jumpTo = (page, link) => page.type("textbox", "Search:", link, { pressEnter: true });

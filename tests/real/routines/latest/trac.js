@@ -1,3 +1,4 @@
+import { addWikiPages } from "../../errands/trac.js";
 import { keyed } from "../../judge.js";
 
 const NOTES = {
@@ -8,15 +9,7 @@ const NOTES = {
 };
 const PERMISSIONS = "SELECT action || ' for ' || username AS name FROM permission";
 
-export const seed = (app) =>
-  app.execute(
-    Object.entries(NOTES)
-      .map(
-        ([name, text]) => `INSERT INTO wiki (name, version, time, author, text, comment, readonly)
-          VALUES ('${name}', 1, unixepoch('now', '-30 days') * 1000000, 'bruno', '${text}', '', 0);`,
-      )
-      .join("\n"),
-  );
+export const seed = (app) => addWikiPages(app, NOTES);
 
 export const moreState = async ({ query }) => keyed("permission", await query(PERMISSIONS));
 

@@ -1,3 +1,5 @@
+import { addWikiPages } from "../../errands/trac.js";
+
 const FILES = {
   "bays.txt": "1 to 4: guests\n5 to 20: staff\n",
   "checklist.txt": "Badge\nLaptop\nLocker key\n",
@@ -11,15 +13,7 @@ const NOTES = {
   FireDrill: "Meet at the gate.",
 };
 
-export const seed = (app) =>
-  app.execute(
-    Object.entries(NOTES)
-      .map(
-        ([name, text]) => `INSERT INTO wiki (name, version, time, author, text, comment, readonly)
-          VALUES ('${name}', 1, unixepoch('now', '-30 days') * 1000000, 'bruno', '${text}', '', 0);`,
-      )
-      .join("\n"),
-  );
+export const seed = (app) => addWikiPages(app, NOTES);
 
 const keyOf = (number, state) => Object.keys(state).find((key) => state[key].number === number);
 
